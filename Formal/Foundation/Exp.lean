@@ -1,0 +1,166 @@
+module
+
+public import Formal.Foundation.Product
+public import Formal.Foundation.Series
+
+/-!
+# The exponential function
+
+`exp x` is the sum of `x ^ n / n!`.
+
+## Main statements
+
+* `hasSum_exp`: the series converges; `abs_exp_sub_sum_le` bounds its remainder.
+* `exp_add`, `add_one_le_exp`: the two facts from which the rest follows.
+* `exp_one_bounds`: `2.718 < e < 2.719`.
+-/
+
+@[expose] public section
+
+namespace Formal
+
+/-- `factorial n` is `1 * 2 * ⋯ * n`. -/
+def factorial : Nat → Nat
+  | 0 => 1
+  | n + 1 => (n + 1) * factorial n
+
+@[simp] theorem factorial_zero : factorial 0 = 1 := rfl
+theorem factorial_succ (n : Nat) : factorial (n + 1) = (n + 1) * factorial n := rfl
+@[positivity] theorem factorial_pos (n : Nat) : 0 < factorial n := by
+  induction n <;> simp [factorial_succ, *]
+
+variable {ℝ : Type} [RealField ℝ] {x y : ℝ}
+
+/-- The exponential function, as its power series. -/
+noncomputable def exp (x : ℝ) : ℝ := ∑' n, x ^ n / factorial n
+
+private theorem term_succ (x : ℝ) (n : Nat) :
+    x ^ (n + 1) / factorial (n + 1) = x / (n + 1) * (x ^ n / factorial n) := by
+  rw [factorial_succ]
+  ring
+
+private theorem abs_term_add_le {n : Nat} (h : 2 * |x| ≤ n + 1) (k : Nat) :
+    |x ^ (n + k) / factorial (n + k)| ≤ |x| ^ n / factorial n * (1 / 2) ^ k := by
+  induction k with
+  | zero => simp [abs_div, abs_pow]
+  | succ k ih =>
+    have : |x / ((n + k : Nat) + 1)| ≤ 1 / 2 := by
+      rw [abs_div, abs_of_pos (a := _ + 1) (by positivity), div_le_iff₀ (by positivity)]
+      linarith
+    rw [← Nat.add_assoc, term_succ]
+    linarith [abs_mul_le this ih]
+
+theorem hasSum_exp (x : ℝ) : HasSum (fun n => x ^ n / factorial n) (exp x) := by
+  obtain ⟨n, hn⟩ := exists_nat_gt (2 * |x|)
+  obtain ⟨a, ha⟩ := summable_of_abs_le_geometric (by simp) (by simp)
+    (abs_term_add_le (x := x) (n := n) (by linarith))
+  refine Summable.hasSum ⟨_, .of_shift (k := n) <|
+    ((tendsto_const (∑ i < n, x ^ i / factorial i)).add ha).congr fun k => ?_⟩
+  rw [Nat.add_comm k, sum_range_add]
+
+/-- The remainder of the series is at most twice its first term. -/
+theorem abs_exp_sub_sum_le {n : Nat} (h : 2 * |x| ≤ n + 1) :
+    |exp x - ∑ i < n, x ^ i / factorial i| ≤ 2 * (|x| ^ n / factorial n) := by
+  linarith [((hasSum_exp x).tail n).abs_le
+    ((hasSum_geometric (by simp) (by simp)).mul_left _) (abs_term_add_le h)]
+
+theorem sum_le_exp (h : 0 ≤ x) (n : Nat) : ∑ i < n, x ^ i / factorial i ≤ exp x :=
+  (hasSum_exp x).sum_le (by positivity) n
+
+@[simp] theorem exp_zero : exp (0 : ℝ) = 1 := by
+  simpa [sub_eq_zero] using abs_exp_sub_sum_le (x := (0 : ℝ)) (n := 1) (by simp)
+
+/-- The binomial theorem, divided by `n!`. -/
+private theorem sum_term_mul_term (x y : ℝ) (n : Nat) :
+    ∑ k < n + 1, x ^ (n - k) / factorial (n - k) * (y ^ k / factorial k) =
+      (x + y) ^ n / factorial n := by
+  induction n with
+  | zero => simp
+  | succ n ih =>
+    let t (k : Nat) := x ^ (n + 1 - k) / factorial (n + 1 - k) * (y ^ k / factorial k)
+    have hx : ∑ k < n + 2, (n + 1 - k) * t k = x * ((x + y) ^ n / factorial n) := by
+      rw [sum_range_succ, ← ih, mul_sum, cast_add, cast_one, sub_self, zero_mul, add_zero]
+      refine sum_range_congr fun k hk => ?_
+      obtain ⟨j, rfl⟩ := Nat.exists_eq_add_of_le (Nat.le_of_lt_succ hk)
+      simp only [t, Nat.add_assoc, Nat.add_sub_cancel_left, term_succ]
+      field
+    have hy : ∑ k < n + 2, k * t k = y * ((x + y) ^ n / factorial n) := by
+      rw [sum_range_succ', ← ih, mul_sum, cast_zero, zero_mul, zero_add]
+      exact sum_congr fun k => by simp only [t, Nat.add_sub_add_right, term_succ]; field
+    have : (n + 1) * ∑ k < n + 2, t k = ∑ k < n + 2, (n + 1 - k) * t k + ∑ k < n + 2, k * t k := by
+      sum_ring
+    show ∑ k < n + 2, t k = _
+    rw [term_succ]
+    field [this, hx, hy]
+
+theorem exp_add (x y : ℝ) : exp (x + y) = exp x * exp y :=
+  (hasSum_exp (x + y)).unique <| ((hasSum_exp x).mul
+    ⟨_, by simpa only [abs_div, abs_pow, abs_cast] using hasSum_exp |x|⟩ (hasSum_exp y)).congr
+      (sum_term_mul_term x y)
+
+theorem exp_mul_exp_neg (x : ℝ) : exp x * exp (-x) = 1 := by simp [← exp_add]
+
+@[simp, positivity] theorem exp_pos (x : ℝ) : 0 < exp x := by
+  rw [show x = x / 2 + x / 2 by ring, exp_add, ← sq]
+  exact sq_pos_of_ne_zero (by grind [exp_mul_exp_neg (x / 2)])
+
+@[simp, positivity] theorem exp_nonneg (x : ℝ) : 0 ≤ exp x := le_of_lt (exp_pos x)
+@[simp] theorem exp_ne_zero (x : ℝ) : exp x ≠ 0 := by positivity
+theorem exp_neg (x : ℝ) : exp (-x) = (exp x)⁻¹ := by field [exp_mul_exp_neg x]
+
+theorem exp_sub (x y : ℝ) : exp (x - y) = exp x / exp y := by
+  rw [sub_eq_add_neg, exp_add, exp_neg]; ring
+
+theorem exp_nat_mul (x : ℝ) (n : Nat) : exp (n * x) = exp x ^ n := by
+  induction n <;> simp [add_mul, exp_add, pow_succ, *]
+
+theorem exp_sum {ι : Type _} (l : List ι) (f : ι → ℝ) : exp (∑ i ∈ l, f i) = ∏ i ∈ l, exp (f i) :=
+  by
+
+  induction l <;> simp [exp_add, *]
+
+theorem add_one_le_exp (x : ℝ) : x + 1 ≤ exp x := by
+  obtain h | h := le_total 0 x
+  · simpa [sum_range_succ, factorial, add_comm] using sum_le_exp h 2
+  obtain h1 | h1 := le_or_gt x (-1)
+  · linarith [exp_pos x]
+  have : exp (-x) ≤ 1 / (1 - -x) :=
+    (hasSum_exp (-x)).le_of_le (hasSum_geometric (by linarith) (by linarith)) fun n => calc
+      (-x) ^ n / factorial n ≤ (-x) ^ n / 1 := by gcongr [factorial_pos n]
+      _ = _ := div_one _
+  rw [le_div_iff₀ (by linarith), exp_neg, mul_comm, ← div_eq_mul_inv,
+    div_le_one (exp_pos x)] at this
+  linarith
+
+/-- `exp` lies above each of its tangents. -/
+theorem exp_mul_le_exp (a x : ℝ) : exp a * (1 + x - a) ≤ exp x := calc
+  _ ≤ exp a * exp (x - a) := by gcongr [add_one_le_exp (x - a)]
+  _ = exp x := by simp [← exp_add]
+
+@[gcongr] theorem exp_le_exp_of_le (h : x ≤ y) : exp x ≤ exp y := by nlinarith [exp_mul_le_exp x y]
+@[gcongr] theorem exp_lt_exp_of_lt (h : x < y) : exp x < exp y := by nlinarith [exp_mul_le_exp x y]
+@[simp] theorem exp_le_exp : exp x ≤ exp y ↔ x ≤ y :=
+  ⟨fun h => not_lt.1 fun hxy => not_lt.2 h (exp_lt_exp_of_lt hxy), exp_le_exp_of_le⟩
+
+@[simp] theorem exp_lt_exp : exp x < exp y ↔ x < y := by simp only [← not_le, exp_le_exp]
+theorem exp_injective (h : exp x = exp y) : x = y := by
+  apply le_antisymm <;> rw [← exp_le_exp] <;> linarith
+
+theorem one_le_exp (h : 0 ≤ x) : 1 ≤ exp x := by linarith [add_one_le_exp x]
+theorem exp_le_one (h : x ≤ 0) : exp x ≤ 1 := by simpa using exp_le_exp_of_le h
+
+theorem one_add_pow_le_exp (h : -1 ≤ x) (n : Nat) : (1 + x) ^ n ≤ exp (n * x) := by
+  rw [exp_nat_mul]
+  gcongr [add_one_le_exp x]
+
+theorem exp_le_one_add_add_sq (h : |x| ≤ 1) : exp x ≤ 1 + x + x ^ 2 := by
+  have := (abs_le.1 (abs_exp_sub_sum_le (x := x) (n := 2) (by linarith))).2
+  simp [sum_range_succ, factorial] at this
+  linarith
+
+theorem exp_one_bounds : 2718 / 1000 < exp (1 : ℝ) ∧ exp (1 : ℝ) < 2719 / 1000 := by
+  have := abs_le.1 (abs_exp_sub_sum_le (x := (1 : ℝ)) (n := 8) (by simp))
+  simp [sum_range_succ, factorial] at this
+  constructor <;> linarith
+
+end Formal

@@ -1,0 +1,1 @@
+"""The commands of `formal-rl`, one to a module."""

@@ -1,0 +1,13 @@
+import Lake
+open Lake DSL
+
+package «formal-rl» where
+  leanOptions := #[
+    ⟨`autoImplicit, false⟩,
+    ⟨`linter.missingDocs, true⟩,
+    ⟨`linter.extra, true⟩]
+
+/-- Every file under `Formal/` is built, whether or not another one imports it. -/
+@[default_target]
+lean_lib Formal where
+  globs := #[.andSubmodules `Formal]
