@@ -1,0 +1,111 @@
+"""Find the pinned Lean toolchain, build modules of the library, and run Lean on a file."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from harness.errors import InputError
+
+Completed = subprocess.CompletedProcess[str]
+
+
+class LeanUnavailable(InputError):
+    """There is no Lake project here, or no Lean of the version that it pins."""
+
+
+class LeanError(RuntimeError):
+    """Lean or Lake failed. The message is what it printed."""
+
+
+def checkout() -> Path | None:
+    """The source tree that this package runs from, or `None` if it was installed from a wheel."""
+    root = Path(__file__).resolve().parent.parent
+    return root if (root / "lakefile.lean").is_file() else None
+
+
+def enclosing_project(path: Path) -> Path | None:
+    """The nearest Lake project that holds `path`."""
+    path = path.resolve()
+    return next((p for p in (path, *path.parents) if (p / "lake-manifest.json").is_file()), None)
+
+
+@dataclass(frozen=True)
+class Lean:
+    """A Lake project at `root`, and the `lake` of the version that it pins."""
+
+    root: Path
+    lake: Path
+
+    @classmethod
+    def find(cls, root: Path | None = None) -> "Lean":
+        """The toolchain of the project at `root`: the one on PATH, or else `.toolchain/`.
+
+        By default the project is the checkout or, from a wheel, the one around the working folder.
+        """
+        root = root or checkout() or enclosing_project(Path.cwd())
+        if root is None or not (root / "lean-toolchain").is_file():
+            raise LeanUnavailable(
+                "this needs Lean: run it in a checkout of formal-rl, or in a Lake project that "
+                "requires it"
+            )
+        version = (root / "lean-toolchain").read_text().strip().rpartition(":v")[2]
+        for folder in (None, root / ".toolchain" / "bin"):
+            if lake := shutil.which("lake", path=folder):
+                lean = cls(root.resolve(), Path(lake).absolute())
+                if f"(Lean version {version})" in lean.run_lake("--version").stdout:
+                    return lean
+        raise LeanUnavailable(
+            f"Lean {version} is neither on PATH nor in {root / '.toolchain'}; "
+            "`make setup` in a checkout installs it"
+        )
+
+    def run_lake(self, *args: str) -> Completed:
+        """Run `lake` in the project and capture its output."""
+        return self._spawn([self.lake, *args], self.lake_environment)
+
+    def build(self, *modules: str) -> None:
+        """Bring the modules up to date (all of them, if none is named), or raise `LeanError`."""
+        output(self.run_lake("build", *modules))
+
+    def run(
+        self,
+        tool: str,
+        *args: str | Path,
+        env: Mapping[str, str] | None = None,
+        timeout: float | None = None,
+    ) -> Completed:
+        """Run `lean` or another tool as `lake env` would, with `env` added. Nothing is built."""
+        return self._spawn([tool, *args], {**self.environment, **(env or {})}, timeout)
+
+    def run_file(self, file: Path, *options: str, timeout: float | None = None) -> Completed:
+        """Compile a file whose imports are built. Lean's messages are in `stdout`."""
+        return self.run("lean", *options, file.resolve(), timeout=timeout)
+
+    @property
+    def lake_environment(self) -> dict[str, str]:
+        """The process's variables, with this toolchain first on PATH."""
+        return {**os.environ, "PATH": os.pathsep.join([str(self.lake.parent), *os.get_exec_path()])}
+
+    @cached_property
+    def environment(self) -> dict[str, str]:
+        """The variables under `lake env`. Lake is slow to start, so it is asked once."""
+        settings = (line.partition("=") for line in output(self.run_lake("env")).splitlines())
+        return {**os.environ, **{name: value for name, _, value in settings if value}}
+
+    def _spawn(
+        self, command: list[str | Path], env: Mapping[str, str], timeout: float | None = None
+    ) -> Completed:
+        return subprocess.run(
+            command, cwd=self.root, env=env, capture_output=True, encoding="utf-8", timeout=timeout
+        )
+
+
+def output(process: Completed) -> str:
+    """What a process wrote to `stdout`. Raises `LeanError` if it failed."""
+    if process.returncode != 0:
+        raise LeanError((process.stdout + process.stderr).strip())
+    return process.stdout
