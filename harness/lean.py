@@ -12,6 +12,10 @@ from harness.errors import InputError
 
 Completed = subprocess.CompletedProcess[str]
 
+#: Where `make` installs Lean, and a file beside it that exists until the installation is whole.
+TOOLCHAIN = ".toolchain"
+PARTIAL = ".toolchain.partial"
+
 
 class LeanUnavailable(InputError):
     """There is no Lake project here, or no Lean of the version that it pins."""
@@ -33,6 +37,11 @@ def enclosing_project(path: Path) -> Path | None:
     return next((p for p in (path, *path.parents) if (p / "lake-manifest.json").is_file()), None)
 
 
+def pinned_version(root: Path) -> str:
+    """The version of Lean that the project at `root` asks for, such as "4.33.0"."""
+    return (root / "lean-toolchain").read_text().strip().rpartition(":")[2].removeprefix("v")
+
+
 @dataclass(frozen=True)
 class Lean:
     """A Lake project at `root`, and the `lake` of the version that it pins."""
@@ -52,14 +61,17 @@ class Lean:
                 "this needs Lean: run it in a checkout of formal-rl, or in a Lake project that "
                 "requires it"
             )
-        version = (root / "lean-toolchain").read_text().strip().rpartition(":v")[2]
-        for folder in (None, root / ".toolchain" / "bin"):
+        root = root.resolve()
+        version, own = pinned_version(root), root / TOOLCHAIN / "bin"
+        for folder in (None, own):
             if lake := shutil.which("lake", path=folder):
-                lean = cls(root.resolve(), Path(lake).absolute())
+                lean = cls(root, Path(lake).absolute())
+                if lean.lake.parent == own and (root / PARTIAL).exists():
+                    continue
                 if f"(Lean version {version})" in lean.run_lake("--version").stdout:
                     return lean
         raise LeanUnavailable(
-            f"Lean {version} is neither on PATH nor in {root / '.toolchain'}; "
+            f"Lean {version} is neither on PATH nor in {root / TOOLCHAIN}; "
             "`make setup` in a checkout installs it"
         )
 

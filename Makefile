@@ -1,0 +1,49 @@
+# Every target sets up what it is missing: Python in .venv/ and, unless the pinned version is on
+# PATH, Lean in .toolchain/.
+
+PYTHON ?= python3
+PY := .venv/bin/python
+LAKE := $(PY) -m scripts.lake
+
+.PHONY: check test lint build blueprint bench catalogue imports lock setup venv
+.NOTPARALLEL:
+
+# Build every proof, audit it, and print the table of results.
+check: build
+	@$(PY) .venv/bin/formal-rl status
+
+# The linters and every test. One of the tests is the audit.
+test: build lint
+	$(PY) -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: venv
+	$(PY) -m ruff check
+	$(PY) -m ruff format --check
+	$(PY) -m mypy
+
+build: venv
+	$(LAKE) build --wfail
+
+# The site, in blueprint/web/. It shows unfinished proofs as such, so warnings do not stop it.
+blueprint: setup
+	$(PY) blueprint/build.py
+
+bench: build
+	$(PY) benchmarks/run.py
+
+# Refresh the files that are generated from the Lean sources. A test fails while one is stale.
+catalogue: imports build
+	$(PY) -m scripts.catalogue
+
+imports: venv
+	$(PY) -m scripts.imports
+
+# Pin the newest versions that pyproject.toml allows.
+lock: venv
+	$(PY) -m scripts.lock
+
+setup: venv
+	$(LAKE) --version
+
+venv:
+	@$(PYTHON) -m scripts.setup_python

@@ -1,0 +1,1 @@
+"""What the Makefile runs. Each module is started with `python -m` from the checkout."""
