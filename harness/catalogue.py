@@ -1,0 +1,37 @@
+"""The catalogue: what the compiled library says of each `@[result "id"]`.
+
+`harness.audit.audit` exports it afresh. The package ships a copy for use without Lean, which
+`make catalogue` rewrites.
+"""
+
+import json
+from pathlib import Path
+from typing import TypedDict
+
+SHIPPED = Path(__file__).with_name("catalogue.json")
+
+
+class Result(TypedDict):
+    """One result. `Entry` in `Formal/Meta/Audit.lean` defines the fields."""
+
+    id: str
+    lean: str
+    proved: bool
+    axioms: list[str]
+    module: str
+    lines: list[int] | None
+    doc: str
+    statement: str
+    uses: list[str]
+
+
+def shipped() -> list[Result]:
+    """The results as they stood when `make catalogue` last ran, in the order of their ids."""
+    results: list[Result] = json.loads(SHIPPED.read_bytes())
+    return results
+
+
+def ship(results: list[Result]) -> None:
+    """Replace the shipped copy. Each result takes one line, so that changes merge."""
+    lines = ",\n".join(json.dumps(result, ensure_ascii=False, sort_keys=True) for result in results)
+    SHIPPED.write_text(f"[\n{lines}\n]\n", encoding="utf-8")

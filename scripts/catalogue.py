@@ -1,0 +1,16 @@
+"""Rewrite the shipped catalogue from the compiled library, if that passes the audit."""
+
+import sys
+
+from harness import catalogue
+from harness.audit import audit
+from harness.lean import Lean
+
+if __name__ == "__main__":
+    report = audit(Lean.find())
+    if report.problems:
+        sys.exit(
+            "\n".join(["The audit failed, so the catalogue stays as it is.", *report.problems])
+        )
+    catalogue.ship(report.results)
+    print(f"Wrote {len(report.results)} results to {catalogue.SHIPPED}")

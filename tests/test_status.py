@@ -1,0 +1,77 @@
+"""`formal-rl status`, live and from the shipped catalogue."""
+
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from harness import catalogue
+from harness.audit import Audit, audit
+from harness.cli import main
+from harness.lean import Lean, LeanError, LeanUnavailable
+
+ROOT = Path(__file__).parent.parent
+KEYS = ("id", "lean", "proved", "axioms")
+
+
+def raising(error):
+    def fail(*args):
+        raise error
+
+    return fail
+
+
+def test_the_library_passes_the_audit_and_the_shipped_catalogue_is_current(lean):
+    report = audit(lean)
+    assert report.problems == []
+    assert report.results == catalogue.shipped(), "run `make catalogue`"
+    assert all(
+        result.keys() == catalogue.Result.__annotations__.keys() for result in report.results
+    )
+
+
+def test_a_wheel_shows_the_shipped_table_without_lean(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path)
+    code = "from harness.cli import main; raise SystemExit(main(['status', '--json']))"
+    process = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, env={"PATH": ""}, capture_output=True, text=True
+    )
+    assert process.returncode == 0, process.stderr
+    assert "Shipped table" in process.stderr and "not a checkout" in process.stderr
+    rows = [{key: row[key] for key in KEYS} for row in json.loads(process.stdout)]
+    assert rows == [{key: result[key] for key in KEYS} for result in catalogue.shipped()]
+
+
+def test_a_checkout_without_lean_says_that_it_checked_nothing(monkeypatch, capsys):
+    monkeypatch.setattr(Lean, "find", raising(LeanUnavailable("no Lean")))
+    assert main(["status"]) == 0
+    assert "no proof was checked now (no Lean)" in capsys.readouterr().out
+
+
+def test_a_broken_build_does_not_fall_back_on_the_shipped_table(monkeypatch, capsys):
+    monkeypatch.setattr(Lean, "find", lambda: None)
+    monkeypatch.setattr("harness.audit.audit", raising(LeanError("unsolved goals")))
+    assert main(["status"]) == 1
+    out, err = capsys.readouterr()
+    assert out == "" and "unsolved goals" in err
+
+
+@pytest.mark.parametrize(
+    ("proved", "problems", "status"), [(True, [], 0), (False, [], 1), (True, ["a stray gap"], 1)]
+)
+def test_the_exit_status_follows_the_audit(monkeypatch, capsys, proved, problems, status):
+    result = {"id": "toy.one", "lean": "Toy.one", "proved": proved, "axioms": ["propext"]}
+    monkeypatch.setattr(Lean, "find", lambda: None)
+    monkeypatch.setattr("harness.audit.audit", lambda _: Audit([result], problems, 1, ["Toy"], []))
+    assert main(["status"]) == status
+    out, err = capsys.readouterr()
+    assert out.splitlines()[2].split()[:3] == ["toy.one", "Toy.one", "yes" if proved else "NO"]
+    assert f"{int(proved)} of 1 results proved" in out
+    assert err.splitlines() == [f"audit failed: {problem}" for problem in problems]
