@@ -46,7 +46,8 @@ def evalNumber : Simp.Simproc := fun e => do
 
 /-- Decides a comparison of closed arithmetic, where `holds` decides it at `Rat`. -/
 def evalComparison (holds : Rat → Rat → Bool) : Simp.Simproc := fun e => do
-  let (some a, some b) := (value? e.appFn!.appArg!, value? e.appArg!) | return .continue
+  let .app (.app _ a) b := e | return .continue
+  let (some a, some b) := (value? a, value? b) | return .continue
   let some K ← Carrier.ofComparison? e | return .continue
   let goal := if holds a b then e else mkNot e
   let some proof ← (byRefutation? K goal (refute? K)).run' #[] | return .continue
