@@ -81,7 +81,7 @@ class Lean:
 
     def build(self, *modules: str) -> None:
         """Bring the modules up to date (all of them, if none is named), or raise `LeanError`."""
-        output(self.run_lake("build", *modules))
+        output(self.run_lake("build", "--quiet", *modules))
 
     def run(
         self,
