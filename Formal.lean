@@ -1,9 +1,19 @@
 module
 
+public import Formal.Chain.Ergodic
+public import Formal.Chain.GroupInverse
 public import Formal.Chain.Mixing
+public import Formal.Chain.Perturbation
 public import Formal.Chain.Stochastic
 public import Formal.Chain.TotalVariation
+public import Formal.Chain.TwoState
+public import Formal.DQ.Bias
+public import Formal.DQ.Defs
+public import Formal.DQ.Examples
+public import Formal.DQ.Milestones
+public import Formal.DQ.Refutations
 public import Formal.Foundation.Abs
+public import Formal.Foundation.Elimination
 public import Formal.Foundation.Exp
 public import Formal.Foundation.Field
 public import Formal.Foundation.Fintype
@@ -11,8 +21,10 @@ public import Formal.Foundation.Limit
 public import Formal.Foundation.Log
 public import Formal.Foundation.Matrix
 public import Formal.Foundation.Maximum
+public import Formal.Foundation.Model
 public import Formal.Foundation.Order
 public import Formal.Foundation.Product
+public import Formal.Foundation.RatCast
 public import Formal.Foundation.Real
 public import Formal.Foundation.Result
 public import Formal.Foundation.Series
