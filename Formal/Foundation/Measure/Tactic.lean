@@ -1,0 +1,115 @@
+module
+
+public import Formal.Foundation.Measure.Attr
+public import Formal.Foundation.Tactic.Positivity
+
+/-!
+# The tactic `measurability`
+
+A claim about `fun x => e` is proved from a hypothesis or a `@[measurability]` lemma that matches
+`e`, as it stands or after a change of variable: `Measurable fun p => q p.1 p.2` reduces
+`Measurable fun x => q (f x) (g x)` to `Measurable fun x => (f x, g x)`. A definition that has no
+lemma is unfolded.
+
+## Implementation notes
+
+The change of variable for a property `P` is the lemma `P.comp`, in which the inner function is
+called `g` and the claim about the outer one `hf`.
+-/
+
+public meta section
+
+namespace Formal.Tactic
+
+open Lean Meta Elab Tactic
+
+/-- An unknown of type `type`; if that is a product, a tuple of unknowns. -/
+private partial def unknownTuple (type : Expr) : MetaM Expr := do
+  let_expr Prod a b := ← whnfR type | mkFreshExprMVar type
+  mkAppM ``Prod.mk #[← unknownTuple a, ← unknownTuple b]
+
+/-- A function `g` such that the function of `claim` is that of `outer` after `g`. -/
+private def innerFunction? (claim outer : Claim) : MetaM (Option Expr) := do
+  if (outer.fn.find? fun e => e.getAppFn.isMVar && e.hasLooseBVars).isSome then return none
+  claim.withValue fun x value => do
+    let domain ← outer.domain
+    for y in [← mkFreshExprMVar domain, ← unknownTuple domain] do
+      if ← withReducible (isDefEq (← tidy (.app outer.fn y)) value) then
+        return some (← mkLambdaFVars #[x] (← instantiateMVars y))
+    return none
+
+/-- Finds the instances among `args`. -/
+private def synthesize (args : Array Expr) (infos : Array BinderInfo) : MetaM Bool :=
+  (args.zip infos).allM fun (arg, info) => do
+    if !info.isInstImplicit || (← arg.mvarId!.isAssigned) then return true
+    let .some inst ← trySynthInstance (← inferType arg) | return false
+    isDefEq arg inst
+
+/-- Applies `fact` to `goal` after a change of variable, and returns all the arguments. -/
+private def applyComposed? (goal : MVarId) (claim : Claim) (fact : Fact) :
+    MetaM (Option (Array Expr)) := do
+  let comp := claim.property ++ `comp
+  unless ← hasConst comp do return none
+  let (args, infos, conclusion) ← forallMetaTelescope fact.type
+  let some outer ← Claim.of? conclusion | return none
+  let some inner ← innerFunction? claim outer | return none
+  unless ← synthesize args infos do return none
+  let comp ← mkConstWithFreshMVarLevels comp
+  let (more, infos, conclusion) ← forallMetaTelescope (← inferType comp)
+  for arg in more do
+    let name := (← arg.mvarId!.getDecl).userName
+    if let some value := [(`g, inner), (`hf, mkAppN fact.proof args)].lookup name then
+      unless ← isDefEq arg value do return none
+  unless ← isDefEq conclusion (← goal.getType) <&&> synthesize more infos do return none
+  goal.assign (mkAppN comp more)
+  return args ++ more
+
+/-- Whether `fact` concludes the property of `claim`. -/
+private def Fact.bearsOn (fact : Fact) (claim : Claim) : Bool :=
+  fact.type.getForallBody.cleanupAnnotations.isAppOf claim.property
+
+/-- The rules filed under `key` that bear on `claim`, with their priorities. -/
+private def rulesFor (claim : Claim) (key : DiscrTree.Key) : MetaM (Array (Fact × Nat)) := do
+  ((measurabilityRules.getState (← getEnv)).findD key #[]).flatMapM fun rule => do
+    let facts ← Fact.expand (← mkConstWithFreshMVarLevels rule.name)
+    return (facts.filter (·.bearsOn claim)).map (·, rule.priority)
+
+/-- The function of `claim` with its outermost symbol unfolded. -/
+private def unfolded? (claim : Claim) : MetaM (Option Expr) := claim.withValue fun x value => do
+  let reduced ← tidy (← whnfCore value)
+  let next ← if reduced != value then pure (some reduced) else unfoldDefinition? value
+  next.mapM (mkLambdaFVars #[x] ·)
+
+/-- Proves `goal` by facts and `@[measurability]` lemmas, without coming back to a goal in `above`.
+A premise of any other kind goes to `positivity`. -/
+partial def byMeasurability (above : List Expr) (goal : MVarId) : SearchM Bool :=
+  withIncRecDepth <| underBinders goal [] fun goal _ => do
+    let some claim ← Claim.of? (← goal.getType) | byPositivity goal
+    let claim := { claim with fn := ← claim.withValue fun x value => mkLambdaFVars #[x] value }
+    let type := claim.about claim.fn
+    if above.contains type then return false
+    goal.setType type
+    let next := byMeasurability (type :: above)
+    let use (fact : Fact) : SearchM Bool :=
+      attempt (do proveArguments (← approxDefEq (applyProof? goal fact.proof fact.type)) next) <||>
+        attempt do proveArguments (← applyComposed? goal claim fact) next
+    if ← ((← read).filter (·.bearsOn claim)).reverse.anyM use then return true
+    let key ← claim.key
+    let special ← if key == .star then pure #[] else rulesFor claim key
+    let rules := (special ++ (← rulesFor claim .star)).insertionSort (·.2 > ·.2)
+    if ← rules.anyM (use ·.1) then return true
+    unless special.isEmpty do return false
+    let some fn ← unfolded? claim | return false
+    attempt do next (← goal.replaceTargetDefEq (claim.about fn))
+
+/-- `measurability [h₁, h₂]` proves `Measurable f`, `MeasurableSet A`, `IsBounded f`,
+`BddMeasurable f` or `Integrable f μ` from the shape of the function. Its parts may have the
+property by a hypothesis or hint (under `∀` or in a structure too); `∀ x, |f x| ≤ C` counts as a
+bound, and so do `∀ x, a ≤ f x` and `∀ x, f x ≤ b` together. -/
+elab "measurability" stx:(hints)? : tactic => do
+  let hints ← hintFacts stx
+  liftMetaFinishingTactic fun goal => do
+    unless ← (attempt (byMeasurability [] goal)).from ((← localFacts) ++ hints) do
+      throwTacticEx `measurability goal "no hypothesis or rule accounts for some part of it"
+
+end Formal.Tactic
