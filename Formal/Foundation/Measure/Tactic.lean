@@ -64,21 +64,37 @@ private def applyComposed? (goal : MVarId) (claim : Claim) (fact : Fact) :
   goal.assign (mkAppN comp more)
   return args ++ more
 
-/-- Whether `fact` concludes the property of `claim`. -/
-private def Fact.bearsOn (fact : Fact) (claim : Claim) : Bool :=
-  fact.type.getForallBody.cleanupAnnotations.isAppOf claim.property
+/-- Whether `fact` concludes that something has `property`. -/
+private def Fact.concludes (fact : Fact) (property : Name) : Bool :=
+  fact.type.getForallBody.cleanupAnnotations.isAppOf property
 
-/-- The rules filed under `key` that bear on `claim`, with their priorities. -/
+/-- The rules filed under `key` that bear on `claim`, with their priorities. A rule that some
+particular function is bounded and measurable also counts for each of the two. -/
 private def rulesFor (claim : Claim) (key : DiscrTree.Key) : MetaM (Array (Fact × Nat)) := do
   ((measurabilityRules.getState (← getEnv)).findD key #[]).flatMapM fun rule => do
-    let facts ← Fact.expand (← mkConstWithFreshMVarLevels rule.name)
-    return (facts.filter (·.bearsOn claim)).map (·, rule.priority)
+    let proof ← mkConstWithFreshMVarLevels rule.name
+    let fact : Fact := ⟨proof, ← inferType proof⟩
+    let split := key != .star && fact.concludes `Formal.BddMeasurable
+    let facts ← if split then Fact.expand proof else pure #[fact]
+    return (facts.filter (·.concludes claim.property)).map (·, rule.priority)
+
+/-- Whether a value with this key may be a coordinate of a measurable tuple. Reading every `a + c`
+as the coordinate `c` of `(a + ·)` would make a failing search exponential. -/
+private def isCoordinate : DiscrTree.Key → MetaM Bool
+  | .const name (arity + 1) => do
+    let rules := measurabilityRules.getState (← getEnv)
+    return (List.range (arity + 1)).any fun fewer => rules.contains (.const name fewer)
+  | _ => return true
 
 /-- The function of `claim` with its outermost symbol unfolded. -/
 private def unfolded? (claim : Claim) : MetaM (Option Expr) := claim.withValue fun x value => do
   let reduced ← tidy (← whnfCore value)
   let next ← if reduced != value then pure (some reduced) else unfoldDefinition? value
   next.mapM (mkLambdaFVars #[x] ·)
+
+/-- Lets unification read `f (g x)` as an unknown function applied to another, and guess no more. -/
+private def firstOrder {α : Type} (x : MetaM α) : MetaM α :=
+  withConfig ({ · with foApprox := true, quasiPatternApprox := false, constApprox := false }) x
 
 /-- Proves `goal` by facts and `@[measurability]` lemmas, without coming back to a goal in `above`.
 A premise of any other kind goes to `positivity`. -/
@@ -91,13 +107,15 @@ partial def byMeasurability (above : List Expr) (goal : MVarId) : SearchM Bool :
     goal.setType type
     let next := byMeasurability (type :: above)
     let use (fact : Fact) : SearchM Bool :=
-      attempt (do proveArguments (← approxDefEq (applyProof? goal fact.proof fact.type)) next) <||>
+      attempt (do proveArguments (← firstOrder (applyProof? goal fact.proof fact.type)) next) <||>
         attempt do proveArguments (← applyComposed? goal claim fact) next
-    if ← ((← read).filter (·.bearsOn claim)).reverse.anyM use then return true
+    if ← ((← read).filter (·.concludes claim.property)).reverse.anyM use then return true
     let key ← claim.key
     let special ← if key == .star then pure #[] else rulesFor claim key
-    let rules := (special ++ (← rulesFor claim .star)).insertionSort (·.2 > ·.2)
-    if ← rules.anyM (use ·.1) then return true
+    let isCoordinate ← isCoordinate key
+    let general := (← rulesFor claim .star).filter fun (fact, _) =>
+      !fact.proof.isConstOf `Formal.Measurable.eval || isCoordinate
+    if ← ((special ++ general).insertionSort (·.2 > ·.2)).anyM (use ·.1) then return true
     unless special.isEmpty do return false
     let some fn ← unfolded? claim | return false
     attempt do next (← goal.replaceTargetDefEq (claim.about fn))
