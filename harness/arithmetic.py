@@ -1,0 +1,184 @@
+"""Arithmetic that is the same on floats, rationals and balls.
+
+An array holds `float64`, or objects: `Fraction`s, or python-flint's `fmpq` rationals and `arb`
+balls. Results have the kind of their arguments, except that an irrational result of rational
+arguments is a ball that encloses it. The last axes of an array are those of the vector or matrix;
+any before them are batch axes, and broadcast.
+"""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+
+#: An array of floats or of exact numbers, one such number, or (as an argument) nested lists.
+Array: TypeAlias = Any
+
+
+def each(function: Callable[[Any], Any], x: Array) -> Array:
+    """Apply a function to each entry, giving an array of objects."""
+    return np.asarray(np.frompyfunc(function, 1, 1)(np.asarray(x, dtype=object)), dtype=object)
+
+
+def is_exact(x: Array) -> bool:
+    """Whether `x` holds rationals or balls."""
+    return bool(np.asarray(x).dtype == object)
+
+
+def is_ball(x: object) -> bool:
+    """Whether one number is a ball. The test by name spares float code the import of flint."""
+    return type(x).__name__ == "arb"
+
+
+def _fraction(x: Any) -> Any:
+    if is_ball(x):
+        return x
+    if isinstance(x, float | str):
+        return Fraction(str(x))
+    return Fraction(int(x.numerator), int(x.denominator))
+
+
+def _flint(x: Any) -> Any:
+    from flint import fmpq
+
+    if isinstance(x, fmpq) or is_ball(x):
+        return x
+    x = _fraction(x)
+    return fmpq(x.numerator, x.denominator)
+
+
+def exact(x: Array) -> Array:
+    """`x` as `Fraction`s. A float stands for the decimal that it prints as.
+
+    >>> exact([0.1, "2/3"]).tolist()
+    [Fraction(1, 10), Fraction(2, 3)]
+    """
+    return each(_fraction, x)[()]
+
+
+def to_flint(x: Array) -> Array:
+    """`x` as flint's rationals, which are faster than `Fraction`s and mix with balls."""
+    return each(_flint, x)
+
+
+def floats(x: Array) -> Array:
+    """The nearest floats."""
+    return np.asarray(x, dtype=float)
+
+
+def common(*values: Array) -> list[Array]:
+    """The values as arrays of one kind.
+
+    That is flint's if any value is; else `Fraction`s if some are and none is a float; else floats.
+    """
+    arrays = [np.asarray(value) for value in values]
+    kinds = {type(x).__name__ for a in arrays if a.dtype == object for x in a.flat}
+    if kinds & {"arb", "fmpq"}:
+        return [to_flint(a) for a in arrays]
+    if kinds and "float" not in kinds and all(a.dtype.kind != "f" for a in arrays):
+        return [each(_fraction, a) for a in arrays]
+    return [floats(a) for a in arrays]
+
+
+def like(integers: Array, model: Array) -> Array:
+    """Integers or booleans, as numbers of the kind that `model` holds."""
+    if not is_exact(model):
+        return floats(integers)
+    convert = _fraction if isinstance(np.asarray(model).flat[0], Fraction) else _flint
+    return each(convert, np.asarray(integers, dtype=int))
+
+
+def eye(n: int, model: Array) -> Array:
+    """The identity matrix, in the kind that `model` holds."""
+    return like(np.eye(n, dtype=int), model)
+
+
+def _by_ball(name: str, x: Any) -> Any:
+    from flint import arb
+
+    return getattr(arb(_flint(x)), name)()
+
+
+def _sqrt(x: Any) -> Any:
+    if is_ball(x):
+        return x.nonnegative_part().sqrt()
+    if x <= 0:
+        return x * 0
+    root = type(x)(math.isqrt(int(x.numerator)), math.isqrt(int(x.denominator)))
+    return root if root * root == x else _by_ball("sqrt", x)
+
+
+def sqrt(x: Array) -> Array:
+    """The square root, and 0 below 0. That of a rational square is rational."""
+    return each(_sqrt, x)[()] if is_exact(x) else np.sqrt(np.maximum(x, 0))
+
+
+def exp(x: Array) -> Array:
+    """The exponential."""
+    return each(lambda y: _by_ball("exp", y), x)[()] if is_exact(x) else np.exp(x)
+
+
+def log(x: Array) -> Array:
+    """The natural logarithm of positive numbers."""
+    return each(lambda y: _by_ball("log", y), x)[()] if is_exact(x) else np.log(x)
+
+
+def divide(x: Array, y: Array) -> Array:
+    """`x / y`, and 0 where `y` is 0, as in Lean."""
+    vanishes = np.asarray(y) == 0
+    return np.where(vanishes, x * 0, x / np.where(vanishes, y + 1, y))[()]
+
+
+def _larger(x: Any, y: Any) -> Any:
+    # Overlapping balls are not ordered; the last form encloses the maximum all the same.
+    return x if x >= y else y if y >= x else (x + y + abs(x - y)) / 2
+
+
+_LARGER = np.frompyfunc(_larger, 2, 1)
+
+
+def maximum(x: Array, y: Array) -> Array:
+    """The entrywise maximum."""
+    return _LARGER(x, y) if is_exact(x) or is_exact(y) else np.maximum(x, y)
+
+
+def minimum(x: Array, y: Array) -> Array:
+    """The entrywise minimum."""
+    return -maximum(-x, -y)
+
+
+def largest(x: Array) -> Array:
+    """The maximum along the last axis."""
+    return _LARGER.reduce(x, axis=-1) if is_exact(x) else np.max(x, axis=-1)
+
+
+def sup_norm(v: Array) -> Array:
+    """The largest absolute entry of a vector."""
+    return largest(np.abs(v))
+
+
+def span(v: Array) -> Array:
+    """The largest entry of a vector less the smallest."""
+    return largest(v) + largest(-v)
+
+
+def dot(x: Array, y: Array) -> Array:
+    """The dot product of two vectors."""
+    return (x * y).sum(axis=-1)
+
+
+def mul_vec(M: Array, v: Array) -> Array:
+    """A matrix times a column vector."""
+    return (M @ v[..., None])[..., 0]
+
+
+def vec_mul(x: Array, M: Array) -> Array:
+    """A row vector times a matrix."""
+    return (x[..., None, :] @ M)[..., 0, :]
+
+
+def expand(x: Array, axes: int = 1) -> Array:
+    """`x` with trailing axes of length 1, so that a batch of scalars scales a batch of arrays."""
+    return np.asarray(x)[(..., *[None] * axes)]

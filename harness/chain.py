@@ -1,0 +1,205 @@
+"""Finite Markov chains, as in `Formal.Chain`.
+
+`P[s, t]` is the probability of a step from `s` to `t`, and distributions are row vectors. `Π` is
+the limit of the averages of the powers of `P`; with one stationary law `ρ`, each row of `Π` is `ρ`.
+The group inverse is `G = (I - P + Π)⁻¹ - Π`.
+"""
+
+import math
+
+import numpy as np
+
+from harness import checks, linear
+from harness.arithmetic import Array, common, dot, eye, floats, is_exact, largest, like, mul_vec
+from harness.errors import InputError
+
+
+def _checked(P: Array) -> Array:
+    (P,) = common(P)
+    checks.stochastic("P", P)
+    return P
+
+
+def _one_chain(P: Array) -> Array:
+    if (P := _checked(P)).ndim != 2:
+        raise InputError(f"P has shape {P.shape}; expected one matrix, not a batch")
+    return P
+
+
+def reachable(P: Array) -> Array:
+    """Whether `s` leads to `t` in zero or more steps, as booleans (…, n, n)."""
+    reach = ~(P == 0) | np.eye(P.shape[-1], dtype=bool)
+    while not reach.all():
+        weights = reach.astype(np.float32)
+        if np.array_equal(further := weights @ weights > 0, reach):
+            break
+        reach = further
+    return reach
+
+
+def _recurrent(reach: Array) -> Array:
+    return (reach <= reach.swapaxes(-1, -2)).all(axis=-1)
+
+
+def closed_classes(P: Array) -> list[list[int]]:
+    """The closed communicating classes of one chain. Every other state is transient."""
+    reach = reachable(_one_chain(P))
+    firsts = np.unique(reach[_recurrent(reach)].argmax(axis=-1))
+    return [np.flatnonzero(reach[s]).tolist() for s in firsts]
+
+
+def periods(P: Array) -> list[int]:
+    """The period of each closed class of one chain."""
+    edges, result = ~(_one_chain(P) == 0), []
+    for states in closed_classes(P):
+        inside = edges[np.ix_(states, states)]
+        depth = np.full(len(states), -1)
+        front = np.arange(len(states)) == 0
+        while front.any():
+            depth[front] = depth.max() + 1
+            front = inside[front].any(axis=0) & (depth < 0)
+        s, t = np.nonzero(inside)
+        result.append(int(np.gcd.reduce(depth[s] + 1 - depth[t])))
+    return result
+
+
+def period(P: Array) -> int:
+    """The least common multiple of the periods: 1 exactly when the powers of `P` converge."""
+    return math.lcm(*periods(P))
+
+
+def _rooted_law(P: Array, unique: bool) -> Array:
+    """The law of the first closed class of each chain (b, n, n), moved to hold state 0."""
+    reach, chains = reachable(P), np.arange(len(P))
+    root = _recurrent(reach).argmax(axis=-1)
+    stranded = ~reach[chains, :, root]
+    if unique and stranded.any():
+        first = int(stranded.any(axis=-1).argmax())
+        raise InputError(
+            f"the stationary law is not unique: {closed_classes(P[first])} are closed classes; "
+            "stationary_laws gives the law of each"
+        )
+    order = np.tile(np.arange(P.shape[-1]), (len(P), 1))
+    order[chains, root], order[:, 0] = 0, root
+    P = np.where(stranded[..., None], eye(P.shape[-1], P)[root, None], P)
+    swapped = P[chains[:, None, None], order[:, :, None], order[:, None, :]]
+    return np.take_along_axis(linear.balance(swapped, not is_exact(P)), order, axis=-1)
+
+
+def stationary(P: Array, *, unique: bool = True) -> Array:
+    """The stationary law (…, n) of `P` (…, n, n), each entry to full relative accuracy.
+
+    A chain with several closed classes is refused; with `unique=False` it gets the law of the first.
+
+    >>> stationary([[0.75, 0.25], [0.75, 0.25]]).tolist()
+    [0.75, 0.25]
+    """
+    P = _checked(P)
+    chains = P.reshape(-1, *P.shape[-2:])
+    if is_exact(P):
+        return _rooted_law(chains, unique).reshape(P.shape[:-1])
+    with np.errstate(all="ignore"):
+        laws = linear.balance(chains, rescale=P.shape[-1] > 16)
+        if not abs(laws.sum() - len(laws)) < 0.5:
+            failed = ~(laws.sum(axis=-1) > 0.5)
+            laws[failed] = _rooted_law(chains[failed], unique)
+            if np.isnan(laws).any():
+                raise InputError("P has probabilities too small for floats; use exact numbers")
+    return laws.reshape(P.shape[:-1])
+
+
+def stationary_laws(P: Array) -> Array:
+    """One law for each closed class of one chain, (c, n). Their mixtures are all the others."""
+    P = _one_chain(P)
+    classes = closed_classes(P)
+    laws = like(np.zeros((len(classes), len(P))), P)
+    for law, states in zip(laws, classes, strict=True):
+        law[states] = stationary(P[np.ix_(states, states)])
+    return laws
+
+
+def _excursions(P: Array, laws: Array) -> tuple[Array, Array]:
+    """Stop the chain at the likeliest state of each law (…, c, n).
+
+    Returns the expected visits before it stops (…, n, n), and the law of where it does (…, n, c).
+    """
+    n = P.shape[-1]
+    roots = like(floats(laws).argmax(axis=-1)[..., None, :] == np.arange(n)[:, None], P)
+    stops = roots.sum(axis=-1)
+    goes, enters = 1 - stops, P @ roots
+    inside = P * goes[..., None] * goes[..., None, :]
+    leave = enters.sum(axis=-1) * goes + stops
+    visits = linear.accumulate(inside, leave, eye(n, P) * goes[..., None])
+    return visits, visits @ enters + roots
+
+
+def limit(P: Array) -> Array:
+    """`Π` for one chain: row `s` is the long-run law of the chain started at `s`."""
+    P = _one_chain(P)
+    laws = stationary_laws(P)
+    return _excursions(P, laws)[1] @ laws
+
+
+def group_inverse(P: Array, rho: Array | None = None) -> Array:
+    """The group inverse (…, n, n) of `I - P`.
+
+    One chain may be periodic or reducible. Each chain of a batch needs a unique stationary law,
+    which may be passed as `rho` to save finding it again.
+    """
+    P = _checked(P)
+    if rho is None and P.ndim == 2:
+        laws = stationary_laws(P)
+    else:
+        laws = (stationary(P) if rho is None else common(rho, P)[0])[..., None, :]
+    visits, ends = _excursions(P, laws)
+    centred = visits - ends @ (laws @ visits)
+    return centred - (centred @ ends) @ laws
+
+
+def tv_dist(mu: Array, nu: Array) -> Array:
+    """The total variation distance: half the sum of the absolute differences."""
+    return np.abs(mu - nu).sum(axis=-1) / 2
+
+
+def row_norm(M: Array) -> Array:
+    """The largest sum of the absolute entries of a row."""
+    return largest(np.abs(M).sum(axis=-1))
+
+
+def spread(M: Array) -> Array:
+    """The largest total variation distance between two rows."""
+    n = M.shape[-2]
+    if M.ndim == 2 and n > 300 and not is_exact(M):
+        from scipy.spatial.distance import pdist
+
+        return pdist(M, "cityblock").max() / 2
+    farthest = [largest(tv_dist(M[..., s : s + 1, :], M[..., s:, :])) for s in range(n)]
+    return largest(np.stack(farthest, axis=-1))
+
+
+def step_variance(P: Array, f: Array) -> Array:
+    """The variance of `f` at the next state, `P(f²) - (Pf)²`, summed without cancellation."""
+    P, f = common(P, f)
+    deviation = f[..., None, :] - mul_vec(P, f)[..., None]
+    return dot(P, deviation * deviation)
+
+
+def paths(start: Array, P: Array, steps: int) -> tuple[Array, Array]:
+    """The possible paths (m, steps + 1) from the law `start`, and their probabilities (…, m).
+
+    In a batch, a path is listed if its steps are each possible in some chain.
+    """
+    start, P = common(start, P)
+    n = P.shape[-1]
+    possible = ~(P == 0).reshape(-1, n, n).all(axis=0)
+    states = np.flatnonzero(~(start == 0).reshape(-1, n).all(axis=0))
+    weights, layers = start[..., states], [(states, states)]
+    for _ in range(steps):
+        parent, following = np.nonzero(possible[states])
+        weights = weights[..., parent] * P[..., states[parent], following]
+        states = following
+        layers.append((states, parent))
+    listed, index = np.empty((len(states), steps + 1), dtype=int), np.arange(len(states))
+    for t, (states, parent) in reversed(list(enumerate(layers))):
+        listed[:, t], index = states[index], parent[index]
+    return listed, weights

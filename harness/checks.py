@@ -1,0 +1,86 @@
+"""Checks of arguments. Each raises an `InputError` that names the key, the index and the value."""
+
+import numpy as np
+
+from harness.arithmetic import Array, is_exact
+from harness.errors import InputError
+
+#: How far from 1 a sum of floats may be. Rationals must sum to 1 exactly.
+ROUNDING = 1e-12
+
+
+def entry(key: str, index: Array) -> str:
+    """The name of an entry, such as `P[1][0]`."""
+    return key + "".join(f"[{i}]" for i in index)
+
+
+def show(x: Array) -> str:
+    """One number, for a message."""
+    return f"{x:.15g}" if isinstance(x, float) else str(x)
+
+
+def require(key: str, x: Array, holds: Array, expected: str) -> None:
+    """Refuse the first entry of `x` at which `holds` is false."""
+    if not np.all(holds):
+        index = tuple(np.argwhere(~np.asarray(holds, dtype=bool))[0])
+        raise InputError(f"{entry(key, index)} is {show(np.asarray(x)[index])}; {expected}")
+
+
+def shape(key: str, x: Array, *sizes: int) -> None:
+    """The last axes of `x` have these sizes."""
+    if np.shape(x)[-len(sizes) :] != sizes:
+        found, wanted = (" x ".join(map(str, s)) or "()" for s in (np.shape(x), sizes))
+        raise InputError(f"{key} has shape {found}; expected {wanted}")
+
+
+def finite(key: str, x: Array) -> None:
+    """No entry is infinite or NaN."""
+    if not is_exact(x):
+        require(key, x, np.isfinite(x), "expected a finite number")
+
+
+def discount(gamma: Array) -> None:
+    """`0 ≤ gamma < 1`."""
+    require("gamma", gamma, (gamma >= 0) & (gamma < 1), "expected 0 <= gamma < 1")
+
+
+def _misses_one(sums: Array) -> Array:
+    return np.asarray(abs(sums - 1) > (0 if is_exact(sums) else ROUNDING))
+
+
+def distributions(key: str, x: Array) -> None:
+    """Each vector along the last axis is a probability distribution."""
+    if x.ndim == 0 or x.shape[-1] == 0:
+        raise InputError(f"{key} holds no probabilities")
+    if is_exact(x):
+        require(key, x, ~(x < 0), "a probability cannot be negative")
+        sums = np.asarray(x.sum(axis=-1))
+    else:
+        if not x.min(initial=0) >= 0:
+            require(key, x, x >= 0, "a probability must be a number from 0 to 1")
+        sums = (x.reshape(-1, x.shape[-1]) @ np.ones(x.shape[-1])).reshape(x.shape[:-1])
+        if sums.min(initial=1) >= 1 - ROUNDING and sums.max(initial=1) <= 1 + ROUNDING:
+            return
+    if (wrong := _misses_one(sums)).any():
+        index = tuple(np.argwhere(wrong)[0])
+        name = f"row {index[0]} of {key}" if x.ndim == 2 else entry(key, index)
+        hint = ""
+        if x.ndim == 2 and len(x) == len(x.T) and not _misses_one(x.sum(axis=0)).any():
+            hint = "; its columns sum to 1, so transpose it: a row is the law of the next state"
+        elif abs(float(sums[index]) - 1) < 0.011:
+            hint = '; if the entries were rounded, write them as fractions such as "1/3"'
+        raise InputError(f"{name} sums to {show(sums[index])}, not 1{hint}")
+
+
+def stochastic(key: str, P: Array) -> None:
+    """`P` is a square matrix whose rows are distributions, or a batch of them."""
+    if P.ndim < 2 or P.shape[-1] != P.shape[-2]:
+        raise InputError(f"{key} has shape {P.shape}; expected a square matrix")
+    distributions(key, P)
+
+
+def kernel(key: str, P: Array) -> None:
+    """`P[s][a]` is a distribution of next states."""
+    if P.ndim < 3 or P.shape[-1] != P.shape[-3]:
+        raise InputError(f"{key} has shape {P.shape}; expected states x actions x states")
+    distributions(key, P)

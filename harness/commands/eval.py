@@ -1,0 +1,28 @@
+"""Print a model's quantities, and each proved bound beside the true value.
+
+SOURCE is a JSON, TOML or .npz file, a CSV matrix for a chain, or gym:NAME for an MDP.
+"""
+
+import argparse
+
+KINDS = ("chain", "mdp", "dq", "td", "ope", "drl")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """Add the command's options."""
+    parser.add_argument("kind", choices=KINDS, metavar="KIND", help=", ".join(KINDS))
+    parser.add_argument("source", metavar="SOURCE", help="the model")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="add or replace a key"
+    )
+    parser.add_argument("--exact", action="store_true", help="compute with rationals")
+
+
+def run(args: argparse.Namespace) -> int:
+    """Print the report."""
+    from harness import output, reports, sources
+
+    keys = sources.read(args.source) | dict(map(sources.setting, args.set))
+    report = reports.evaluate(args.kind, keys, exact=args.exact)
+    print(output.as_json(report) if args.json else output.as_text(report))
+    return 0

@@ -1,0 +1,23 @@
+"""The limits of the command line. Each is checked before the work that it bounds begins."""
+
+from harness.errors import InputError
+
+FILE_BYTES = 128 * 2**20
+ENTRIES = 20_000_000
+STATES = 2_000
+EXACT_STATES = 128
+FEATURES = 256
+DIGITS = 1_000
+LARGEST = 1e50
+SMALLEST = 1e-300
+#: Of a TD simulation: `T`, and `runs * T * features`.
+STEPS = 10**7
+SIMULATED = 10**10
+RUNS = 10**6
+SAMPLES = 10**15
+
+
+def at_most(what: str, size: float, limit: float) -> None:
+    """Refuse a size past its limit."""
+    if size > limit:
+        raise InputError(f"{what} is {size:,}, past the limit of {limit:,}")
