@@ -72,8 +72,13 @@ example (hq : BddMeasurable q) :
 example (learner : ∀ n, (Fin n → S × A) → S × A → ℝ) (hq : Measurable q)
     (h : ∀ n, Measurable fun z : (Fin n → S × A) × S × A => learner n z.1 z.2) (m : Nat) :
     Measurable fun v : Fin (n + m) → S × A =>
-      l2Norm (fun s => stateValue π (learner n fun i => v (i.castAdd m)) s - stateValue π q s) μ := by
-  measurability
+      l2Norm (fun s => stateValue π (learner n fun i => v (i.castAdd m)) s - stateValue π q s)
+        μ := by measurability
+
+example (P : Measure ℝ ((S × A) × ℝ × S)) (hq : BddMeasurable q) (hw : BddMeasurable w)
+    (hr : Integrable (fun o => o.2.1) P) :
+    Integrable (fun o => (1 - γ) * ∫ s, stateValue π q s ∂μ +
+      w o.1.1 * (o.2.1 + γ * stateValue π q o.2.2 - q o.1)) P := by measurability
 
 example := refuses Measurable q → BddMeasurable (stateValue π q)
 example := refuses ∀ m : S → Measure ℝ S, Measurable f → Measurable fun s => ∫ t, f t ∂m s

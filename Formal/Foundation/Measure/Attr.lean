@@ -22,7 +22,11 @@ def measureProperties : List Name :=
 
 /-- Applies functions to their arguments and projections to pairs, throughout `e`. -/
 def tidy (e : Expr) : MetaM Expr := do
-  Meta.transform (← Core.betaReduce (← instantiateMVars e)) (post := fun e => do
+  let e ← Core.betaReduce (← instantiateMVars e)
+  let reducible (e : Expr) := e.isMData || e.isProj ||
+    (e.isAppOfArity ``Prod.fst 3 || e.isAppOfArity ``Prod.snd 3) && e.appArg!.isAppOf ``Prod.mk
+  if (e.find? reducible).isNone then return e
+  Meta.transform e (post := fun e => do
     match_expr e.consumeMData with
     | Prod.fst _ _ p => return .done (if p.isAppOfArity ``Prod.mk 4 then p.appFn!.appArg! else e)
     | Prod.snd _ _ p => return .done (if p.isAppOfArity ``Prod.mk 4 then p.appArg! else e)

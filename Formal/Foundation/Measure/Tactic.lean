@@ -30,12 +30,15 @@ private partial def unknownTuple (type : Expr) : MetaM Expr := do
 
 /-- A function `g` such that the function of `claim` is that of `outer` after `g`. -/
 private def innerFunction? (claim outer : Claim) : MetaM (Option Expr) := do
-  if (outer.fn.find? fun e => e.getAppFn.isMVar && e.hasLooseBVars).isSome then return none
-  claim.withValue fun x value => do
+  let generic := outer.fn.find? fun e => e.getAppFn.isMVar && e.hasLooseBVars
+  if outer.fn.getAppFn.isMVar || generic.isSome then return none
+  withLocalDeclD `x (← claim.domain) fun x => do
     let domain ← outer.domain
-    for y in [← mkFreshExprMVar domain, ← unknownTuple domain] do
-      if ← withReducible (isDefEq (← tidy (.app outer.fn y)) value) then
-        return some (← mkLambdaFVars #[x] (← instantiateMVars y))
+    for unknown in [mkFreshExprMVar domain, unknownTuple domain] do
+      let y ← unknown
+      if ← withReducible (isDefEq (← tidy (.app outer.fn y)) (claim.fn.beta #[x])) then
+        let y ← instantiateMVars y
+        return ← if y.hasExprMVar then pure none else some <$> mkLambdaFVars #[x] y
     return none
 
 /-- Finds the instances among `args`. -/
@@ -106,16 +109,18 @@ partial def byMeasurability (above : List Expr) (goal : MVarId) : SearchM Bool :
     if above.contains type then return false
     goal.setType type
     let next := byMeasurability (type :: above)
+    let directly (fact : Fact) : SearchM Bool :=
+      attempt do proveArguments (← firstOrder (applyProof? goal fact.proof fact.type)) next
     let use (fact : Fact) : SearchM Bool :=
-      attempt (do proveArguments (← firstOrder (applyProof? goal fact.proof fact.type)) next) <||>
-        attempt do proveArguments (← applyComposed? goal claim fact) next
+      directly fact <||> attempt do proveArguments (← applyComposed? goal claim fact) next
     if ← ((← read).filter (·.concludes claim.property)).reverse.anyM use then return true
     let key ← claim.key
     let special ← if key == .star then pure #[] else rulesFor claim key
     let isCoordinate ← isCoordinate key
     let general := (← rulesFor claim .star).filter fun (fact, _) =>
       !fact.proof.isConstOf `Formal.Measurable.eval || isCoordinate
-    if ← ((special ++ general).insertionSort (·.2 > ·.2)).anyM (use ·.1) then return true
+    let steps := special.map (Prod.map use id) ++ general.map (Prod.map directly id)
+    if ← (steps.insertionSort (·.2 > ·.2)).anyM (·.1) then return true
     unless special.isEmpty do return false
     let some fn ← unfolded? claim | return false
     attempt do next (← goal.replaceTargetDefEq (claim.about fn))
