@@ -39,6 +39,9 @@ include hμ
 theorem eventProb_le_one : eventProb μ E ≤ 1 :=
   hμ.sum_eq_one ▸ sum_le_sum fun x => by grind [hμ.nonneg x]
 
+theorem le_eventProb {x : Ω} (hx : E x) : μ x ≤ eventProb μ E := by
+  simpa [hx, eventProb] using single_le_sum (f := fun x => if E x then μ x else 0) (by positivity) x
+
 theorem eventProb_mono {_ : DecidablePred F} (h : ∀ x, E x → F x) : eventProb μ E ≤ eventProb μ F :=
   sum_le_sum fun x => by grind [hμ.nonneg x]
 
@@ -52,10 +55,13 @@ theorem eventProb_add_le_one {_ : DecidablePred F} (h : ∀ x, E x → ¬F x) :
   rw [← hμ.sum_eq_one, eventProb, eventProb, ← sum_add_distrib]
   exact sum_le_sum fun x => by grind [hμ.nonneg x]
 
-theorem eventProb_add_eq_one {_ : DecidablePred F} (h : ∀ x, E x ↔ ¬F x) :
-    eventProb μ E + eventProb μ F = 1 := by
-  rw [← hμ.sum_eq_one, eventProb, eventProb, ← sum_add_distrib]
-  exact sum_congr fun x => by grind
+/-- What holds outside an event of probability `δ` has probability at least `1 - δ`. -/
+theorem one_sub_le_eventProb {_ : DecidablePred F} (hF : eventProb μ F ≤ δ) (h : ∀ x, ¬F x → E x) :
+    1 - δ ≤ eventProb μ E := by
+  have : 1 ≤ eventProb μ E + eventProb μ F := by
+    rw [← hμ.sum_eq_one, eventProb, eventProb, ← sum_add_distrib]
+    exact sum_le_sum fun x => by grind [hμ.nonneg x]
+  linarith
 
 /-- Markov's inequality. -/
 theorem eventProb_le_dotProduct (h0 : ∀ x, 0 ≤ f x) (h1 : ∀ x, E x → 1 ≤ f x) :

@@ -52,17 +52,30 @@ theorem HasRatioMoment.sq_eventProb_le {ν μ : S → K} {c : K} (h : HasRatioMo
 
 end OrderedField
 
+namespace HasRatioMoment
+
+variable {ℝ : Type} [RealField ℝ] {S : Type _} [Fintype S] {ν μ : S → ℝ} {χ δ : ℝ} {N : Nat}
+  {E F : S → Prop} {_ : DecidablePred E} {_ : DecidablePred F}
+  (h : HasRatioMoment ν μ ((1 + χ) ^ N)) (hμ : IsDist μ) (hχ : 0 ≤ χ) (hδ : δ < 1)
+include h hμ hχ hδ
+
 /-- **The two-point bound.** If the ratio has the moment `(1 + χ²) ^ N` and a test errs with
 probability at most `δ` under each law, then `log ((1 - δ)² / δ) ≤ N χ²`. -/
-theorem HasRatioMoment.log_le {ℝ : Type} [RealField ℝ] {S : Type _} [Fintype S] {ν μ : S → ℝ}
-    {χ δ : ℝ} {N : Nat} (h : HasRatioMoment ν μ ((1 + χ) ^ N)) (hμ : IsDist μ) (hχ : 0 ≤ χ)
-    (hδ : δ < 1) {E : S → Prop} [DecidablePred E] (h₀ : eventProb μ E ≤ δ)
-    (h₁ : 1 - δ ≤ eventProb ν E) : log ((1 - δ) ^ 2 / δ) ≤ N * χ := by
+theorem log_le (h₀ : eventProb μ E ≤ δ) (h₁ : 1 - δ ≤ eventProb ν E) :
+    log ((1 - δ) ^ 2 / δ) ≤ N * χ := by
   have key : (1 - δ) ^ 2 ≤ δ * exp (N * χ) := calc
     (1 - δ) ^ 2 ≤ eventProb ν E ^ 2 := by gcongr
     _ ≤ eventProb μ E * (1 + χ) ^ N := h.sq_eventProb_le hμ E
     _ ≤ δ * exp (N * χ) := by gcongr [one_add_pow_le_exp (x := χ) (by linarith) N]
   have : 0 < δ := by nlinarith [show 0 < (1 - δ) ^ 2 by positivity]
   rwa [log_le_iff_le_exp (by positivity), div_le_iff₀ this, mul_comm]
+
+/-- The two-point bound, for disjoint events that are each likely under their own law. -/
+theorem log_le_of_disjoint (h₀ : 1 - δ ≤ eventProb μ F) (h₁ : 1 - δ ≤ eventProb ν E)
+    (apart : ∀ x, F x → ¬E x) : log ((1 - δ) ^ 2 / δ) ≤ N * χ := by
+  have : eventProb μ F + eventProb μ E ≤ 1 := hμ.eventProb_add_le_one apart
+  exact h.log_le hμ hχ hδ (by linarith) h₁
+
+end HasRatioMoment
 
 end Formal

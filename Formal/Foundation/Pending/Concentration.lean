@@ -23,6 +23,13 @@ theorem prod_div_distrib : ∏ i ∈ l, f i / g i = (∏ i ∈ l, f i) / ∏ i �
 
 theorem prod_eq_zero_iff : ∏ i ∈ l, f i = 0 ↔ ∃ i ∈ l, f i = 0 := by induction l <;> simp [*]
 
+-- Home: Maximum.lean
+
+theorem iSup_prod {κ : Type _} [Fintype ι] [Fintype κ] [Nonempty ι] [Nonempty κ] (f : ι × κ → K) :
+    ⨆ p, f p = ⨆ i, ⨆ j, f (i, j) :=
+  le_antisymm (iSup_le fun (i, j) => le_trans (le_iSup (f ⟨i, ·⟩) j)
+    (le_iSup (fun i => ⨆ j, f (i, j)) i)) (iSup_le fun _ => iSup_le fun _ => le_iSup f _)
+
 -- Home: Vector.lean
 
 theorem supNorm_le_of_nonneg [Fintype ι] {c : K} (hc : 0 ≤ c) (h0 : ∀ i, 0 ≤ f i)
@@ -82,5 +89,20 @@ theorem exp_le_of_abs_le (h : |x| ≤ b) (hb : b < 3) :
     ((hasSum_geometric (by linarith) (by linarith)).mul_left _) term).2
   simp [sum_range_succ, factorial] at this
   linarith
+
+-- Home: Log.lean
+
+/-- `exp (u n * x)` tends to zero if `x` is negative and `u` tends to infinity. -/
+theorem tendsto_exp_mul_zero {u : Nat → ℝ} (hu : ∀ c, Eventually fun n => c ≤ u n) (hx : x < 0) :
+    Tendsto (fun n => exp (u n * x)) 0 := fun ε hε => (hu ((1 - log ε) / -x)).mono fun n hn => by
+  rw [div_le_iff₀ (by linarith)] at hn
+  rw [sub_zero, abs_of_pos (exp_pos _), ← lt_log_iff_exp_lt hε]
+  linarith
+
+/-- Solves a tail bound for its exponent. -/
+theorem mul_exp_neg_le {c δ : ℝ} (hc : 0 < c) (hδ : 0 < δ) (h : log (c / δ) ≤ x) :
+    c * exp (-x) ≤ δ := by
+  rwa [log_le_iff_le_exp (by positivity), div_le_iff₀ hδ, mul_comm, ← div_le_iff₀ (exp_pos x),
+    div_eq_mul_inv, ← exp_neg] at h
 
 end Formal

@@ -1,0 +1,65 @@
+module
+
+public import Formal.Chain.Testing
+public import Formal.Foundation.Result
+public import Formal.MDP.HardChain
+
+/-!
+# No estimator needs fewer samples
+
+Two hard chains have values more than `2 ε` apart, so an accurate estimator tells them apart. The
+two-point bound then asks for `(1 - γ)⁻³ ε⁻² log (1 / δ)` samples, up to a constant.
+
+The accuracy has to be limited: from `ε = 1 / (2 (1 - γ))` on, a constant guess needs no data.
+-/
+
+@[expose] public section
+
+namespace Formal.PlugIn
+
+open MDP
+
+variable {ℝ : Type} [RealField ℝ] {γ ε δ p : ℝ} {N : Nat}
+
+private theorem hasRatioMoment_hardChain (h0 : 0 < p) (h1 : p < 1) (Δ γ : ℝ) (N : Nat) :
+    HasRatioMoment ((hardChain (p + Δ) γ).sampleLaw N) ((hardChain p γ).sampleLaw N)
+      ((1 + Δ ^ 2 / (p * (1 - p))) ^ N) := by
+  have rows : ∀ s, HasRatioMoment (coin (![p + Δ, 0] s)) (coin (![p, 0] s))
+      (![1 + Δ ^ 2 / (p * (1 - p)), 1] s) := Fin.forall_fin_two.2
+    ⟨hasRatioMoment_coin h0 h1 Δ, (isDist_coin le_rfl zero_le_one).hasRatioMoment_self⟩
+  simpa [prod_fin_succ, sampleLaw_eq, hardChain] using
+    HasRatioMoment.pi fun s => HasRatioMoment.pi fun _ : Fin 1 => (rows s).iid N
+
+/-- The limit on `ε` keeps the second chain's probability of staying at most one. -/
+theorem shift_le (hγ : 0 < γ) (hγ1 : γ < 1) (hε : ε ≤ 3 / (32 * (1 - γ))) :
+    32 * (1 - γ) ^ 2 * ε / (9 * γ) ≤ 1 - hardStay γ := calc
+  _ ≤ 32 * (1 - γ) ^ 2 * (3 / (32 * (1 - γ))) / (9 * γ) := by gcongr
+  _ = _ := by rw [one_sub_hardStay hγ]; field
+
+/-- Any function of the data that is within `ε` of the value with probability `1 - δ`, on each of
+two hard chains, needs `9 (4 γ - 1) log ((1 - δ)² / δ) / (1024 (1 - γ)³ ε²)` samples. -/
+@[result "plugin.lower_bound"]
+theorem lower_bound (hγ : 1 / 4 < γ) (hγ1 : γ < 1) (hε : 0 < ε) (hε1 : ε ≤ 3 / (32 * (1 - γ)))
+    (hδ1 : δ < 1) (estimate : (Fin 2 → Fin 1 → Fin N → Fin 2) → ℝ)
+    (accurate : ∀ i, let p := ![hardStay γ, hardStay γ + 32 * (1 - γ) ^ 2 * ε / (9 * γ)] i
+      1 - δ ≤ eventProb ((hardChain p γ).sampleLaw N) fun x => |estimate x - hardValue p γ| ≤ ε) :
+    9 * (4 * γ - 1) * log ((1 - δ) ^ 2 / δ) / (1024 * (1 - γ) ^ 3 * ε ^ 2) ≤ N := by
+  obtain ⟨h₀, h₁⟩ := Fin.forall_fin_two.1 accurate
+  simp only [vecCons_zero, vecCons_one] at h₀ h₁
+  generalize hΔ : 32 * (1 - γ) ^ 2 * ε / (9 * γ) = Δ at h₁
+  have p0 := hardStay_pos hγ
+  have p1 := (hardStay_mem (le_of_lt hγ) hγ1).2
+  have gap := lt_hardValue_sub (Δ := Δ) (le_of_lt hγ) hγ1 (by rw [← hΔ]; positivity)
+    (hΔ ▸ shift_le (by linarith) hγ1 hε1)
+  rw [show 9 * γ * Δ / (16 * (1 - γ) ^ 2) = 2 * ε by rw [← hΔ]; field] at gap
+  have h := isStandard_hardChain (le_of_lt p0) (le_of_lt p1) (by linarith) hγ1
+  have bound := (hasRatioMoment_hardChain p0 p1 Δ γ N).log_le_of_disjoint (h.isDist_sampleLaw N)
+    (by positivity) hδ1 h₀ h₁ fun x near far => by linarith [abs_le.1 near, abs_le.1 far]
+  rw [show Δ ^ 2 / (hardStay γ * (1 - hardStay γ)) =
+    1024 * (1 - γ) ^ 3 * ε ^ 2 / (9 * (4 * γ - 1)) by
+      rw [one_sub_hardStay (by linarith), hardStay, ← hΔ]; field,
+    ← mul_div_assoc, le_div_iff₀ (by linarith)] at bound
+  rw [div_le_iff₀ (by positivity)]
+  linarith
+
+end Formal.PlugIn
