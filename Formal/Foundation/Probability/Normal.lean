@@ -215,6 +215,9 @@ theorem abs_Φ_sub_le (x y : ℝ) : |Φ y - Φ x| ≤ |y - x| := by
     linarith [gauss_le_one t, half_le_halfMass (ℝ := ℝ)]
   simpa using this
 
+theorem Φ_sub_le (h : x ≤ y) : Φ y - Φ x ≤ y - x := by
+  linarith [abs_le.1 (abs_Φ_sub_le x y), abs_of_nonneg (sub_nonneg.2 h)]
+
 theorem tendsto_Φ : Tendsto (fun n => Φ (n : ℝ)) 1 :=
   cast (congrArg _ (by field)) ((tendsto_const (1 / 2)).add
     (tendsto_gaussArea.const_mul (2 * halfMass ℝ)⁻¹))
