@@ -1,0 +1,150 @@
+module
+
+public import Formal.DQ.Bias
+public import Formal.Foundation.Model
+public import Formal.PlugIn.SampleSize
+public import Formal.TD.Rates
+
+/-!
+# The four theorems
+
+Each theorem is restated here in full, as its paper has it, and then in our sharper form. This file
+and the definitions that it names are all that a sceptic has to read. They are in `Formal.DQ.Defs`,
+`Formal.TD.Defs`, `Formal.PlugIn.Defs` with `Formal.MDP.Defs`, and `Formal.DRL.Defs`.
+
+`ℝ` is any complete ordered field. The last section shows that there is one, and pins the axioms.
+-/
+
+@[expose] public section
+
+universe u v
+
+namespace Formal.Main
+
+variable {ℝ : Type} [RealField ℝ]
+
+/-! ### Differences-in-Q (Farias, Li, Peng and Zheng, Theorem 1) -/
+
+/-- There is one polynomial `q` such that, in every finite model whose experiment mixes and whose
+treatment moves each row by at most `δ`, the bias of differences-in-Q is at most
+`q (log C) (1 - λ)⁻² r_max δ²`. -/
+theorem dq_bias : ∃ (degree : Nat) (q : Nat → ℝ),
+    ∀ (S : Type u) [Fintype S] (M : DQ.Model S ℝ) (ρ : S → ℝ) (C lam δ : ℝ),
+      IsStochastic M.P₀ → IsStochastic M.P₁ → IsPrimitive M.P₀ → IsPrimitive M.P₁ →
+      IsStationary M.P₀ M.ρ₀ → IsStationary M.P₁ M.ρ₁ → IsStationary M.P ρ →
+      0 < lam → lam < 1 → (∀ s (k : Nat), tvDist ((M.P ^ k) s) ρ ≤ C * lam ^ k) →
+      (∀ s, tvDist (M.P₁ s) (M.P₀ s) ≤ δ) →
+      |(M.ρ₁ ⬝ᵥ M.r₁ - M.ρ₀ ⬝ᵥ M.r₀) - ∑ s, ρ s * (M.Q ρ s 1 - M.Q ρ s 0)| ≤
+        (∑ i < degree + 1, q i * log C ^ i) * (1 / (1 - lam)) ^ 2 * max ‖M.r₀‖ ‖M.r₁‖ * δ ^ 2 :=
+  DQ.bias.imp fun _ => .imp fun _ h S _ M ρ C lam δ P₀ P₁ p₀ p₁ ρ₀ ρ₁ hρ h0 h1 mix =>
+    h S M ρ C lam δ ⟨P₀, P₁, ρ₀, ρ₁⟩ p₀ p₁ hρ ⟨h0, h1, mix⟩
+
+/-- Sharper, and without primitivity: the bias is at most `w κ² δ²`, where `w` is the mean span of
+the rewards and `κ` the spread of the group inverse, and `κ` grows only as `log C`. -/
+theorem dq_bias_sharp {S : Type u} [Fintype S] {M : DQ.Model S ℝ} {ρ : S → ℝ} {C lam δ : ℝ}
+    (hM : M.IsValid) (hρ : IsStationary M.P ρ) (hmix : Mixes M.P ρ C lam) (hδ : M.Impact δ) :
+    let κ := spread (groupInverse M.P ρ)
+    |M.ATE - M.D ρ| ≤ (span M.r₀ + span M.r₁) / 2 * κ ^ 2 * δ ^ 2 ∧
+      κ ≤ clippedLog (2 * C) / (1 - lam) :=
+  (DQ.bias_sharp hM hρ hmix hδ).imp_right (·.1)
+
+/-! ### Projected TD(0) under Markov sampling (Bhandari, Russo and Singal, Theorem 3) -/
+
+section TD
+
+variable {S : Type u} [Fintype S] {d : Nat} {M : TD.Problem S d ℝ} {m ρ ω : ℝ} {T : Nat}
+
+/-- Along one stationary trajectory: (a) the step size `1 / √T`, (b) a constant step size, and
+(c) decaying step sizes. `M.θ α s t` is the iterate at time `t` on the path `s`. -/
+theorem td_theorem3 (h : M.IsValid) (hmix : Mixes M.P M.π m ρ) (hω : M.IsLeastEigenvalue ω) :
+    let E := pathExpect M.π M.P T
+    let τ (ε : ℝ) : ℝ := mixingTime m ρ ε
+    let G := M.rmax + 2 * M.R
+    let averaged (α : Nat → ℝ) := E fun s => M.valueNormSq (M.θstar - TD.average (M.θ α s) T)
+    (1 ≤ T → averaged (fun _ => 1 / √(T : ℝ)) ≤
+      (‖M.θstar - M.θ₀‖₂ ^ 2 + G ^ 2 * (9 + 12 * τ (1 / √(T : ℝ)))) / (2 * √(T : ℝ) * (1 - M.γ))) ∧
+    (∀ a : ℝ, 0 < a → a < 1 / (2 * ω * (1 - M.γ)) →
+      E (fun s => ‖M.θstar - M.θ (fun _ => a) s T‖₂ ^ 2) ≤
+        exp (-2 * a * (1 - M.γ) * ω * T) * ‖M.θstar - M.θ₀‖₂ ^ 2 +
+          a * G ^ 2 * (9 + 12 * τ a) / (2 * (1 - M.γ) * ω)) ∧
+    (1 ≤ T → averaged (fun t => 1 / (ω * (t + 1) * (1 - M.γ))) ≤
+      G ^ 2 * (9 + 24 * τ (1 / (ω * (T + 1) * (1 - M.γ)))) * (1 + log (T : ℝ)) /
+        (T * (1 - M.γ) ^ 2 * ω)) :=
+  ⟨TD.theorem3a h hmix, fun _ ha _ => TD.theorem3b h hmix hω ha, TD.theorem3c h hmix hω⟩
+
+/-- Sharper: each part holds with the smaller of `5 + 12 τ` and `1 + 12 K` for its constant. Here
+`K` is at most `clippedLog m / (1 - ρ)` whatever `T` and the step size, so each rate loses a
+logarithm. -/
+theorem td_sharp (h : M.IsValid) (hmix : Mixes M.P M.π m ρ) (hω : M.IsCoercive ω) (hT : 1 ≤ T) :
+    let K := ∑ k < T, mixDist M.P M.π k
+    let B (ε : ℝ) : ℝ := min (1 + 12 * K) (5 + 12 * mixingTime m ρ ε)
+    K ≤ clippedLog m / (1 - ρ) ∧
+    M.averageError M.π (fun _ => 1 / √(T : ℝ)) T ≤
+      (‖M.θstar - M.θ₀‖₂ ^ 2 + M.G ^ 2 * B (1 / √(T : ℝ))) / (2 * √(T : ℝ) * (1 - M.γ)) ∧
+    (∀ a q : ℝ, 0 < a → 0 ≤ q → q = 1 - 2 * a * (1 - M.γ) * ω → M.lastError M.π (fun _ => a) T ≤
+      q ^ T * ‖M.θstar - M.θ₀‖₂ ^ 2 + (1 - q ^ T) * (a * M.G ^ 2 * B a / (2 * (1 - M.γ) * ω))) ∧
+    M.averageError M.π (M.decayingStep ω) T ≤
+      M.G ^ 2 * B (M.decayingStep ω T) * harmonic T / (T * (1 - M.γ) ^ 2 * ω) := by
+  refine ⟨hmix.sum_mixDist_le h.stochastic h.stationary.toIsDist T, ?_, ?_, ?_⟩ <;>
+    simp only [min_def]
+  · split
+    · exact (TD.sharp_a h hT).1
+    · exact (TD.sharp_a h hT).2 m ρ hmix
+  · rintro a _ ha hq rfl
+    split
+    · exact (TD.sharp_b h hω ha hq).1
+    · exact (TD.sharp_b h hω ha hq).2 m ρ hmix
+  · split
+    · exact (TD.sharp_c h hω hT).1
+    · exact (TD.sharp_c h hω hT).2 m ρ hmix
+
+end TD
+
+/-! ### Plug-in policy evaluation (Li, Wei, Chi and Chen, Theorem 3) -/
+
+open MDP in
+/-- There is one constant `c₀` such that, for every discounted MDP and every policy fixed in
+advance, this many samples per pair make the value in the empirical MDP accurate to `ε`, except with
+probability `δ`. The data `x` give `N` next states for each state and action. -/
+theorem plugin_theorem3 : ∃ c₀ : ℝ, 0 < c₀ ∧
+    ∀ (S : Type u) (A : Type v) [Fintype S] [Fintype A] [Nonempty S] (M : MDP S A ℝ) (π : S → A)
+      (δ ε : ℝ) (N : Nat), M.IsStandard → 0 < δ → δ < 1 → 0 < ε → ε ≤ 1 / (1 - M.γ) → 0 < N →
+      c₀ * log (card S * log (exp 1 / (1 - M.γ)) / δ) / ((1 - M.γ) ^ 3 * ε ^ 2) ≤ N →
+      eventProb (fun x : S → A → Fin N → S => ∏ s, ∏ a, ∏ i, M.P s a (x s a i))
+        (fun x => ε < ‖(M.empirical x).V (deterministic π) - M.V (deterministic π)‖) ≤ δ :=
+  PlugIn.theorem3
+
+/-- Sharper: a tail bound for every `N` and `ε`, with no iterated logarithm. It gives `c₀ = 1`. -/
+theorem plugin_sharp {S : Type u} {A : Type v} [Fintype S] [Fintype A] {M : MDP S A ℝ} {N : Nat}
+    {ε : ℝ} (h : M.IsStandard) (π : S → A) (hN : 0 < N) (hε : 0 < ε) :
+    PlugIn.failureProb M π N ε ≤ 2 * card S * exp (-(2 * N * (1 - M.γ) ^ 3 * ε ^ 2 / M.γ ^ 2)) :=
+  PlugIn.sharp h π hN hε
+
+/-! ### The numbers exist, and the axioms are the standard three -/
+
+/-- Cauchy sequences of rationals form a complete ordered field. -/
+theorem reals_exist : Nonempty (RealField Real) := ⟨inferInstance⟩
+
+/-- info: 'Formal.Main.dq_bias' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms dq_bias
+
+/-- info: 'Formal.Main.dq_bias_sharp' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms dq_bias_sharp
+
+/-- info: 'Formal.Main.td_theorem3' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms td_theorem3
+
+/-- info: 'Formal.Main.td_sharp' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms td_sharp
+
+/-- info: 'Formal.Main.plugin_theorem3' depends on axioms: [propext, Classical.choice,
+Quot.sound] -/
+#guard_msgs in #print axioms plugin_theorem3
+
+/-- info: 'Formal.Main.plugin_sharp' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms plugin_sharp
+
+/-- info: 'Formal.Main.reals_exist' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms reals_exist
+
+end Formal.Main

@@ -1,0 +1,89 @@
+module
+
+public import Formal.Foundation.Result
+public import Formal.MDP.Episodic
+
+/-!
+# Linear MDPs
+
+Exercise 30.6. When transitions and rewards are linear in known features, the Bellman backup of any
+function is linear. That the optimal action value is linear is much weaker, and does not keep fitted
+value iteration stable.
+-/
+
+@[expose] public section
+
+namespace Formal.Textbook
+
+variable {K : Type} [OrderedField K] {S : Type _} {A : Type _} {ι : Type _} [Fintype S] [Fintype ι]
+  {H : Nat} {M : Episodic S A H K} {φ : S → A → ι → K} {μ : Nat → S → ι → K} {θ : Nat → ι → K}
+
+/-- The transitions and rewards of `M` are linear in the features `φ`. -/
+structure IsLinear (M : Episodic S A H K) (φ : S → A → ι → K) (μ : Nat → S → ι → K)
+    (θ : Nat → ι → K) : Prop where
+  /-- The transitions are linear. -/
+  P_eq : ∀ j s a t, M.P j s a t = φ s a ⬝ᵥ μ j t
+  /-- The rewards are linear. -/
+  r_eq : ∀ j s a, M.r j s a = φ s a ⬝ᵥ θ j
+
+theorem IsLinear.backup_eq (h : IsLinear M φ μ θ) (j : Nat) (f : S → K) (s : S) (a : A) :
+    M.backup j f s a = φ s a ⬝ᵥ (θ j + f ᵥ* μ j) := by
+  rw [dotProduct_add, dotProduct_comm _ (f ᵥ* _), ← dotProduct_mulVec, Episodic.backup, h.r_eq]
+  simp only [dotProduct, mulVec, h.P_eq]
+  congr 1
+  sum_ring
+
+variable [Fintype A]
+
+/-- The squared error of the linear fit `w` to the targets `y`, with the weights `ν` on pairs. -/
+def fitError (φ : S → A → ι → K) (ν y : S → A → K) (w : ι → K) : K :=
+  ∑ s, ∑ a, ν s a * (φ s a ⬝ᵥ w - y s a) ^ 2
+
+/-- The backup of every function is linear, so a least-squares fit of it has no residual. -/
+@[result "textbook.linear_complete"]
+theorem linear_complete (h : IsLinear M φ μ θ) (j : Nat) (f : S → K) :
+    (∀ s a, M.backup j f s a = φ s a ⬝ᵥ (θ j + f ᵥ* μ j)) ∧
+      ∀ (ν : S → A → K) (w : ι → K), (∀ s a, 0 ≤ ν s a) →
+        (∀ w', fitError φ ν (M.backup j f) w ≤ fitError φ ν (M.backup j f) w') →
+        fitError φ ν (M.backup j f) w = 0 :=
+  ⟨h.backup_eq j f, fun ν w _ least => le_antisymm
+    (le_trans (least (θ j + f ᵥ* μ j)) (by simp [fitError, h.backup_eq]))
+    (by unfold fitError; positivity)⟩
+
+/-- The action value of every policy is linear, and so is the optimal one. -/
+@[result "textbook.linear_q"]
+theorem linear_q (h : IsLinear M φ μ θ) (π : Nat → Matrix S A K) (j : Nat) (s : S) (a : A) :
+    M.Q π j s a = φ s a ⬝ᵥ (θ j + M.V π (j + 1) ᵥ* μ j) ∧
+      M.Qopt j s a = φ s a ⬝ᵥ (θ j + M.Vopt (j + 1) ᵥ* μ j) :=
+  ⟨h.backup_eq .., h.backup_eq ..⟩
+
+/-- Two states and one action, with no reward. Every step leads to the second state. -/
+def drain (H : Nat) : Episodic (Fin 2) (Fin 1) H K := ⟨fun _ _ _ => ![0, 1], fun _ _ _ => 0⟩
+
+/-- On `drain` with the feature `(1, 2)`, the optimal action value `0` is linear, but the backup of
+the feature is not. The least-squares fit to the backup of `c φ` is `6 / 5 * c φ`, so errors
+grow. -/
+@[result "textbook.realizable_not_complete"]
+theorem realizable_not_complete (H j : Nat) :
+    let M : Episodic (Fin 2) (Fin 1) H K := drain H
+    let φ : Fin 2 → Fin 1 → Fin 1 → K := fun s _ _ => ![1, 2] s
+    M.IsStandard ∧ (∀ s a, M.Qopt j s a = φ s a ⬝ᵥ 0) ∧ (∀ s a, M.backup j ![1, 2] s a = 2) ∧
+      (∀ w, ¬∀ s a, M.backup j ![1, 2] s a = φ s a ⬝ᵥ w) ∧
+      ∀ c w : K, fitError φ (fun _ _ => 1) (M.backup j (c • ![1, 2])) ![w] =
+        fitError φ (fun _ _ => 1) (M.backup j (c • ![1, 2])) ![6 / 5 * c] + 5 *
+          (w - 6 / 5 * c) ^ 2 := by
+  intro M φ
+  have backup (j : Nat) (f : Fin 2 → K) (s a) : M.backup j f s a = f 1 := by
+    simp [Episodic.backup, M, drain, dotProduct]
+  have zero (j : Nat) : M.Vopt j = 0 := by
+    induction j using backward_induction H with
+    | last j h => exact M.Vopt_of_le h
+    | step j h ih => funext s; simp [M.Vopt_of_lt h, Episodic.Qopt, backup, ih]
+  refine ⟨⟨fun _ => ⟨?_⟩, ?_, ?_⟩, by simp [Episodic.Qopt, backup, zero], by simp [backup], ?_,
+    fun c w => by entrywise [fitError, backup, φ, dotProduct]⟩
+  any_goals simp [M, drain, isDist_iff, Fin.forall_fin_two]; done
+  simp [backup, φ, dotProduct, Fin.forall_fin_two]
+  intros
+  linarith
+
+end Formal.Textbook
