@@ -28,13 +28,11 @@ def _one_chain(P: Array) -> Array:
 
 def reachable(P: Array) -> Array:
     """Whether `s` leads to `t` in zero or more steps, as booleans (…, n, n)."""
-    reach = ~(P == 0) | np.eye(P.shape[-1], dtype=bool)
-    while not reach.all():
-        weights = reach.astype(np.float32)
-        if np.array_equal(further := weights @ weights > 0, reach):
-            break
-        reach = further
-    return reach
+    n = P.shape[-1]
+    bits = np.packbits(~(P == 0) | np.eye(n, dtype=bool), axis=-1, bitorder="little")
+    for k in range(n):  # Warshall's algorithm, eight states to a byte.
+        bits |= (bits[..., k // 8, None] >> k % 8 & 1) * bits[..., None, k, :]
+    return np.unpackbits(bits, axis=-1, count=n, bitorder="little").view(bool)
 
 
 def _recurrent(reach: Array) -> Array:
@@ -89,7 +87,7 @@ def _rooted_law(P: Array, unique: bool) -> Array:
 def stationary(P: Array, *, unique: bool = True) -> Array:
     """The stationary law (…, n) of `P` (…, n, n), each entry to full relative accuracy.
 
-    A chain with several closed classes is refused; with `unique=False` it gets the law of the first.
+    A chain with several closed classes is refused; `unique=False` gives it the law of the first.
 
     >>> stationary([[0.75, 0.25], [0.75, 0.25]]).tolist()
     [0.75, 0.25]

@@ -30,7 +30,8 @@ class Experiment:
     A chain with several stationary laws needs one to be chosen, as `rho0` or `rho1`.
 
     >>> from harness import exact
-    >>> model = Experiment(exact([[0.75, 0.25], [0.5, 0.5]]), exact([[0.5] * 2] * 2), [0, 1], [0, 2])
+    >>> P0, P1 = exact([[[0.75, 0.25], [0.5, 0.5]], [[0.5, 0.5], [0.5, 0.5]]])
+    >>> model = Experiment(P0, P1, [0, 1], [0, 2])
     >>> print(model.ATE, model.naive, model.D)
     2/3 3/7 33/49
     """

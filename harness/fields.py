@@ -127,6 +127,10 @@ class Fields:
             return default
         return integer(key, self[key], least, most)
 
+    def seed(self) -> int:
+        """The seed of whatever is random; 0 unless it is given."""
+        return self.integer("seed", 0, 2**64, default=0)
+
     def scalar(self, key: str) -> Array:
         """One number."""
         return self.array(key)[()]

@@ -7,10 +7,11 @@ ENTRIES = 20_000_000
 STATES = 2_000
 EXACT_STATES = 128
 FEATURES = 256
+EXACT_FEATURES = 32
 DIGITS = 1_000
 LARGEST = 1e50
 SMALLEST = 1e-300
-#: Of a TD simulation: `T`, and `runs * T * features`.
+#: The steps of one TD path, and of all the runs of a simulation together.
 STEPS = 10**7
 SIMULATED = 10**10
 RUNS = 10**6

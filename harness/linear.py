@@ -75,11 +75,11 @@ def balance(P: Array, rescale: bool) -> Array:
     return laws
 
 
-def accumulate(Q: Array, leave: Array, B: Array) -> Array:
-    """The solution `X` of `X = B + Q X`: the total of the rewards `B` until the chain is left.
+def accumulate(Q: Array, leave: Array, B: Array, scale: Array = 1) -> Array:
+    """The solution `X` of `X = B + scale Q X`: the total of the rewards `B` until the chain is left.
 
-    `Q` (…, n, n) is nonnegative, and row `s` sums to `1 - leave[s]`; every state must lead out of
-    the chain. `B` has shape (…, n, m). The diagonal of `Q` is never read.
+    `scale Q` (…, n, n) is nonnegative, and its row `s` sums to `1 - leave[s]`; every state must
+    lead out of the chain. `B` has shape (…, n, m). The diagonal of `Q` is never read.
     """
     n, m = B.shape[-2:]
     batch = np.broadcast_shapes(Q.shape[:-2], leave.shape[:-1], B.shape[:-2])
@@ -88,10 +88,12 @@ def accumulate(Q: Array, leave: Array, B: Array) -> Array:
         np.broadcast_to(part, (*batch, n, width)).reshape(count, n, width).transpose(1, 2, 0)
         for part, width in ((B, m), (leave[..., None], 1), (Q, n))
     ]
+    scales = np.broadcast_to(scale, batch).reshape(count)
     X = np.empty((count, n, m), Q.dtype)
     for chunk in _chunks(count, n * (n + m + 1)):
         W = np.empty((n, m + 1 + n, len(X[chunk])), Q.dtype)
         np.concatenate([part[..., chunk] for part in parts], axis=1, out=W)
+        W[:, m + 1 :] *= scales[chunk]
         pivots = _remove_states(W, m + 1)
         for k in range(n):
             if k:

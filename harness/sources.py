@@ -109,7 +109,7 @@ def read(source: str) -> dict[str, Any]:
     return keys
 
 
-def setting(option: str) -> tuple[str, Any]:
+def _setting(option: str) -> tuple[str, Any]:
     """The key and value of `KEY=VALUE`. A list is written as in JSON."""
     key, equals, value = (part.strip() for part in option.partition("="))
     if not equals:
@@ -118,3 +118,13 @@ def setting(option: str) -> tuple[str, Any]:
         return key, _json(value) if value.startswith(("[", "{", '"')) else value
     except (ValueError, RecursionError) as error:
         raise InputError(f'--set {key}: {error}; in a list, quote fractions: ["1/3"]') from None
+
+
+def model(source: str, settings: list[str]) -> dict[str, Any]:
+    """The keys of a source, under those of `--set`. A file of transitions is read in its place."""
+    keys, given = read(source), dict(map(_setting, settings))
+    keys |= given
+    if isinstance(name := keys.get("transitions"), str):
+        folder = Path() if "transitions" in given else Path(source).parent
+        keys["transitions"] = tables.transitions(text(folder / name))
+    return keys

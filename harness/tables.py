@@ -83,7 +83,7 @@ def matrix(content: str) -> list[list[str]]:
 
 
 def transitions(content: str) -> list[list[str]]:
-    """Rows of state, action, reward and next state. A header may order the columns, and add more."""
+    """Rows of state, action, reward and next state. A header may reorder and add columns."""
     rows = _rows(content)
     if all(map(_NUMERAL.fullmatch, rows[0])):
         return [[_decimal_point(cell) for cell in row] for row in rows]

@@ -4,6 +4,7 @@ SOURCE is a JSON, TOML or .npz file, a CSV matrix for a chain, or gym:NAME for a
 """
 
 import argparse
+import os
 
 KINDS = ("chain", "mdp", "dq", "td", "ope", "drl")
 
@@ -20,9 +21,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print the report."""
+    # On a busy machine, waking threads costs more than a small model does.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from harness import output, reports, sources
 
-    keys = sources.read(args.source) | dict(map(sources.setting, args.set))
+    keys = sources.model(args.source, args.set)
     report = reports.evaluate(args.kind, keys, exact=args.exact)
     print(output.as_json(report) if args.json else output.as_text(report))
     return 0

@@ -1,0 +1,181 @@
+"""Finite discounted MDPs, as in `Formal.MDP`.
+
+`P[s, a, t]` is the probability that action `a` leads from `s` to `t`, `r[s, a]` is its reward, and
+`policy[s, a]` its probability. The library defines a value as the series `Σ γᵗ E r_t`, and proves
+it equal to `(I - γP)⁻¹ r` in `plugin.matrix_form`.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from harness import chain, checks, linear
+from harness.arithmetic import (
+    Array,
+    common,
+    dot,
+    exp,
+    expand,
+    eye,
+    is_exact,
+    largest,
+    like,
+    log,
+    mul_vec,
+    sup_norm,
+    vec_mul,
+)
+
+
+def discounted(P: Array, B: Array, gamma: Array) -> Array:
+    """`(I - γP)⁻¹ B` for arrays of one kind that are already checked."""
+    leave = np.broadcast_to(expand(1 - gamma), (*np.shape(gamma), P.shape[-1]))
+    return linear.accumulate(P, leave, B, scale=gamma)
+
+
+def resolvent(P: Array, gamma: Array) -> Array:
+    """`(I - γP)⁻¹` for chains `P` (…, n, n)."""
+    P, gamma = common(P, gamma)
+    checks.stochastic("P", P)
+    checks.discount(gamma)
+    return discounted(P, eye(P.shape[-1], P), gamma)
+
+
+def value(P: Array, r: Array, gamma: Array) -> Array:
+    """The discounted value (…, n) of the chain `P` (…, n, n) with rewards `r` (…, n).
+
+    >>> value([[0.5, 0.5], [0, 1]], [1, 0], 0.4).tolist()
+    [1.25, 0.0]
+    """
+    P, r, gamma = common(P, r, gamma)
+    checks.stochastic("P", P)
+    checks.shape("r", r, P.shape[-1])
+    checks.finite("r", r)
+    checks.discount(gamma)
+    return discounted(P, r[..., None], gamma)[..., 0]
+
+
+def expected_next(P: Array, f: Array) -> Array:
+    """The mean of `f` (…, n) at the state after each state and action, (…, n, m)."""
+    return mul_vec(P, f[..., None, :])
+
+
+def greedy(Q: Array) -> Array:
+    """The policy that takes the first best action of `Q` (…, n, m)."""
+    return like(Q.argmax(axis=-1)[..., None] == np.arange(Q.shape[-1]), Q)
+
+
+class MDP:
+    """A kernel `P` (…, n, m, n), rewards `r` (…, n, m) and a discount `gamma` (…).
+
+    A policy is always a matrix (…, n, m); `deterministic` makes one from a list of actions.
+    """
+
+    def __init__(self, P: Array, r: Array, gamma: Array) -> None:
+        self.P, self.r, self.gamma = common(P, r, gamma)
+        checks.kernel("P", self.P)
+        self.states, self.actions = self.P.shape[-3:-1]
+        checks.shape("r", self.r, self.states, self.actions)
+        checks.finite("r", self.r)
+        checks.discount(self.gamma)
+
+    def deterministic(self, actions: Array) -> Array:
+        """The policy that takes `actions[s]` at `s`."""
+        chosen = np.asarray(actions)[..., None] == np.arange(self.actions)
+        checks.require("actions", actions, chosen.any(axis=-1), "there is no such action")
+        return like(chosen, self.P)
+
+    def uniform(self) -> Array:
+        """The policy that takes every action equally often."""
+        return like(np.ones((self.states, self.actions)), self.P) / self.actions
+
+    def follow(self, policy: Array) -> tuple[Array, Array]:
+        """The chain (…, n, n) and the rewards (…, n) of a policy."""
+        policy, P, r = common(policy, self.P, self.r)
+        checks.shape("policy", policy, self.states, self.actions)
+        checks.distributions("policy", policy)
+        return vec_mul(policy, P), dot(policy, r)
+
+    def V(self, policy: Array) -> Array:
+        """The value of each state (…, n)."""
+        P, r, gamma = common(*self.follow(policy), self.gamma)
+        return discounted(P, r[..., None], gamma)[..., 0]
+
+    def backup(self, f: Array) -> Array:
+        """`r + γPf`, (…, n, m)."""
+        f, P, r, gamma = common(f, self.P, self.r, self.gamma)
+        return r + expand(gamma, 2) * expected_next(P, f)
+
+    def Q(self, policy: Array) -> Array:
+        """The value of each state and first action (…, n, m)."""
+        return self.backup(self.V(policy))
+
+    def bellman(self, f: Array) -> Array:
+        """The optimality operator: the best backup at each state."""
+        return largest(self.backup(f))
+
+    def variance(self, policy: Array) -> Array:
+        """The variance of the next state's value (…, n)."""
+        return chain.step_variance(self.follow(policy)[0], self.V(policy))
+
+    def visitation(self, policy: Array, start: Array) -> Array:
+        """The discounted law of the state (…, n), from the initial law `start`."""
+        P, start, gamma = common(self.follow(policy)[0], start, self.gamma)
+        checks.shape("start", start, self.states)
+        checks.distributions("start", start)
+        return expand(1 - gamma) * vec_mul(start, discounted(P, eye(self.states, P), gamma))
+
+    def occupancy(self, policy: Array, start: Array) -> Array:
+        """The discounted law of the state and action (…, n, m)."""
+        d, policy = common(self.visitation(policy, start), policy)
+        return expand(d) * policy
+
+    def J(self, policy: Array, start: Array) -> Array:
+        """The value of the initial law `start`, not normalized."""
+        return dot(*common(start, self.V(policy)))
+
+    def policy_iteration(self, policy: Array) -> Iterator[Array]:
+        """`policy`, then for ever the policy that is greedy for the last one's `Q`."""
+        while True:
+            yield policy
+            policy = greedy(self.Q(policy))
+
+    def optimal_policy(self) -> Array:
+        """A deterministic optimal policy, by policy iteration on floats or rationals."""
+        policy, seen = greedy(self.Q(self.uniform())), set()
+        while (key := policy.argmax(axis=-1).tobytes()) not in seen:
+            seen.add(key)
+            Q = self.Q(policy)
+            # In floats, an action must win by more than rounding error to replace the present one.
+            noise = 0 if is_exact(Q) else 8 * np.finfo(float).eps * sup_norm(Q)
+            policy = np.where(expand(largest(Q) - dot(policy, Q) > noise), greedy(Q), policy)
+        return policy
+
+    def optimal_V(self) -> Array:
+        """The optimal value of each state."""
+        return self.V(self.optimal_policy())
+
+    def optimal_Q(self) -> Array:
+        """The optimal value of each state and first action."""
+        return self.Q(self.optimal_policy())
+
+    def mirror_step(self, policy: Array, eta: Array) -> Array:
+        """A step of mirror descent: the policy times `exp(eta Q)`, normalized."""
+        policy, eta, Q = common(policy, eta, self.Q(policy))
+        scores = expand(eta, 2) * Q
+        if not is_exact(scores):  # A shift of each row changes nothing, and prevents overflow.
+            scores = np.where(policy > 0, scores, -np.inf)
+            scores -= scores.max(axis=-1, keepdims=True)
+        weights = np.multiply(*common(policy, exp(scores)))
+        return weights / weights.sum(axis=-1, keepdims=True)
+
+    def mirror_descent(self, policy: Array, etas: Array) -> Array:
+        """The policy after one step of mirror descent for each of the step sizes `etas`."""
+        for eta in etas:
+            policy = self.mirror_step(policy, eta)
+        return policy
+
+    def greedy_gap(self, policy: Array) -> Array:
+        """The largest `log(1/p)`, where `p` is the policy's mass on its own best actions."""
+        policy, Q = common(policy, self.Q(policy))
+        return largest(-log(np.where(expand(largest(Q)) > Q, policy * 0, policy).sum(axis=-1)))

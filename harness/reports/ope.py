@@ -1,0 +1,77 @@
+"""An off-policy problem's value, density ratios and efficiency bound."""
+
+import numpy as np
+
+from harness import checks, drl, limits
+from harness.arithmetic import Array
+from harness.fields import Fields, entries, is_list, number
+from harness.output import Report
+from harness.reports import bound
+
+KEYS = ("P", "r", "gamma", "pi_e", "pi_b", "init_e", "init_b", "w_hat", "q_hat")
+
+
+def _rewards(fields: Fields, n: int, m: int) -> tuple[Array, Array]:
+    """The values and probabilities (n, m, k) of `r`, padded with outcomes of probability 0."""
+    laws = {}
+    for s, row in enumerate(entries("r", fields["r"], n)):
+        for a, law in enumerate(entries(f"r[{s}]", row, m)):
+            name = f"r[{s}][{a}]"
+            if not is_list(law):
+                laws[s, a] = [[number(name, law), 1]]
+                continue
+            laws[s, a] = [
+                [number(f"{name}[{i}]", x) for x in entries(f"{name}[{i}]", pair, 2)]
+                for i, pair in enumerate(law)
+            ]
+    k = max(map(len, laws.values()))
+    limits.at_most("the number of entries in r", n * m * k, limits.ENTRIES)
+    padded = [law + [[0, 0]] * (k - len(law)) for law in laws.values()]
+    table = fields.convert(padded).reshape(n, m, k, 2)
+    checks.distributions("the law of r", table[..., 1])
+    return table[..., 0], table[..., 1]
+
+
+def _candidates(fields: Fields, model: drl.Model) -> Report:
+    w, q = fields.array("w_hat", model.states), fields.array("q_hat", *model.q.shape)
+    bias, variance = model.bias(w, q), model.variance(w, q)
+    result: Report = {"bias": bias, "variance": variance}
+    rewards = model.r[model.r_prob > 0]
+    if min(rewards.min(), w.min(), q.min()) < 0:
+        return result | {"notes": ["No bound applies: r, w_hat or q_hat has a negative entry."]}
+    escapes = (model.next_law > 0) & (model.init_b == 0)
+    if escapes.any() or ((model.pi_e > 0) & (model.pi_b == 0)).any():
+        return result | {"notes": ["No bound applies: C_S' or C_eta is infinite."]}
+    r_max = max(rewards.max(), (1 - model.gamma) * q.max())
+    plain, sharp = (model.bounds(w, q, r_max, sharp=form) for form in (False, True))
+    result["bounds"] = [
+        bound("drl.bias", "|bias|", abs(bias), plain[0]),
+        bound("drl.bias_sharp", "|bias|", abs(bias), sharp[0]),
+        bound("drl.variance", "variance", variance, plain[1]),
+        bound("drl.bias_sharp", "variance", variance, sharp[1]),
+    ]
+    return result
+
+
+def report(fields: Fields) -> Report:
+    """Evaluate an off-policy problem."""
+    n, m = fields.states("P"), fields.length("P", 1)
+    P, (r, r_prob) = fields.distributions("P", n, m, n), _rewards(fields, n, m)
+    policies = (fields.policy(key, n, m) for key in ("pi_e", "pi_b"))
+    laws = (fields.distributions(key, n) for key in ("init_e", "init_b"))
+    model = drl.Model(P, r, fields.scalar("gamma"), *policies, *laws, r_prob=r_prob)
+    overlap = not model.uncovered.any()
+    result: Report = {
+        **{key: getattr(model, key) for key in ("rho", "q", "v", "d")},
+        "overlap": overlap,
+        "uncovered": np.argwhere(model.uncovered),
+        **{key: getattr(model, key) if overlap else None for key in ("w", "eta", "EB")},
+    }
+    if not overlap:
+        result["notes"] = [
+            "The target visits the uncovered [state, action] pairs and the data never do, so no "
+            "estimator can find rho from such data. The value shown comes from the model."
+        ]
+    elif "w_hat" in fields or "q_hat" in fields:
+        result |= _candidates(fields, model)
+    return result

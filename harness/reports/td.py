@@ -1,0 +1,123 @@
+"""TD's fixed point, its expected errors after `T` steps, and the bounds on them."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+
+from harness import checks, limits, mixing, td
+from harness.arithmetic import Array, common, dot, floats, minimum, sqrt
+from harness.fields import Fields, is_list
+from harness.output import Report
+from harness.reports import bound, sampling
+from harness.reports.chain import NO_MIXING
+
+KEYS = ("P", "reward", "phi", "gamma", "R", "theta0", "alpha", "T", "runs", "seed")
+
+
+def _few_paths(problem: td.Problem, T: int, exact: bool) -> bool:
+    if T > (64 if exact else 2000):
+        return False
+    most = (20_000 if exact else 3_000_000) / (T * problem.phi.shape[1] + len(problem.P))
+    ending, edges = (problem.pi != 0).astype(float), (problem.P != 0).astype(float)
+    for _ in range(T):
+        if (ending := ending @ edges).sum() > most:
+            return False
+    return True
+
+
+def _unmet(problem: td.Problem, exact: bool) -> list[str]:
+    slack, radius = 1 if exact else 1 + checks.ROUNDING, problem.R**2
+    hypotheses = {
+        "|phi[s]| <= 1": (dot(problem.phi, problem.phi) <= slack).all(),
+        "|theta_star| <= R": dot(problem.theta_star, problem.theta_star) <= radius * slack,
+        "|theta0| <= R": dot(problem.theta0, problem.theta0) <= radius * slack,
+    }
+    return [f"No bound applies: {name} fails." for name, holds in hypotheses.items() if not holds]
+
+
+def _mixing_sum(problem: td.Problem, T: int, mixes: mixing.Mixing, exact: bool) -> Array:
+    """The sum of the first `T` distances from stationarity; those past a few are bounded."""
+    count = min(T, 4 if len(problem.P) > 64 else 16 if exact else 1000)
+    head = sum(itertools.islice(mixing.distances(problem.P, problem.pi), count))
+    tail = mixing.clipped_log(mixes.C * mixes.lam**count) / (1 - mixes.lam)
+    return head if count == T else head + minimum(*common(tail, T - count))
+
+
+def bounds(
+    problem: td.Problem, alpha: Array, T: int, errors: td.Errors, mixes: mixing.Mixing, exact: bool
+) -> list[dict[str, Any]]:
+    """The parts of Theorem 3 that fit the step sizes, each beside its sharper form."""
+    last, average = errors.mse_last.value, errors.value_error_avg.value
+    tau = mixing.mixing_time(*mixes, alpha(T) if callable(alpha) else alpha)
+    B = minimum(*common(5 + 12 * tau, 1 + 12 * _mixing_sum(problem, T, mixes, exact)))
+    short = T <= (1000 if exact else 10**5)  # Else the sharp forms take long and gain little.
+    if callable(alpha):
+        return [
+            bound("td.theorem3c", "value_error_avg", average, problem.bound_c(9 + 24 * tau, T)),
+            bound("td.sharp_c", "value_error_avg", average, problem.bound_c(B, T, sharp=short)),
+        ]
+    rows = []
+    if abs(alpha**2 * T - 1) <= (0 if exact and type(alpha) is type(mixes.C) else 1e-12):
+        rows += [
+            bound("td.theorem3a", "value_error_avg", average, problem.bound_a(9 + 12 * tau, T)),
+            bound("td.sharp_a", "value_error_avg", average, problem.bound_a(B, T)),
+        ]
+    rows.append(bound("td.theorem3b", "mse_last", last, problem.bound_b(9 + 12 * tau, T, alpha)))
+    if 2 * alpha * (1 - problem.gamma) * problem.omega <= 1:
+        rows.append(
+            bound("td.sharp_b", "mse_last", last, problem.bound_b(B, T, alpha, sharp=short))
+        )
+    return rows
+
+
+def report(fields: Fields) -> Report:
+    """Evaluate projected TD(0)."""
+    n, T = fields.states("P"), fields.integer("T", 1, limits.STEPS)
+    P, reward = fields.distributions("P", n, n), fields.array("reward", n, n)
+    fields.length("phi")
+    if is_list(fields["phi"][0]):
+        d = fields.length("phi", 1)
+        limit = limits.EXACT_FEATURES if fields.exact else limits.FEATURES
+        limits.at_most("the number of features in phi", d, limit)
+        phi = fields.array("phi", n, d)
+    else:
+        d, phi = 1, fields.array("phi", n)[:, None]
+    theta0 = None
+    if "theta0" in fields:
+        listed = d > 1 or is_list(fields["theta0"])
+        theta0 = fields.array("theta0", d) if listed else np.array([fields.scalar("theta0")])
+    problem = td.Problem(P, reward, phi, fields.scalar("gamma"), fields.scalar("R"), theta0)
+    theta_star = problem.theta_star
+    schedules = {"decaying": problem.decaying, "1/sqrt(T)": 1 / sqrt(fields.convert(T))}
+    if (alpha := schedules.get(str(fields["alpha"]))) is None:
+        alpha = fields.scalar("alpha")
+        checks.require("alpha", alpha, alpha > 0, "expected alpha > 0, decaying or 1/sqrt(T)")
+    if _few_paths(problem, T, fields.exact):
+        errors, method = problem.errors(alpha, T), "summed over all paths"
+    else:
+        runs, seed = sampling(fields, T * d + n * d, default=1000)
+        limits.at_most("runs x states", runs * max(n, d), limits.ENTRIES)
+        rounded = td.Problem(
+            *map(floats, (P, reward, phi, problem.gamma, problem.R, problem.theta0))
+        )
+        errors = rounded.simulate_errors(
+            rounded.decaying if callable(alpha) else float(alpha), T, runs, seed
+        )
+        method = f"simulated in floats from {runs:,} paths"
+    mixes = mixing.mixing_constants(P)
+    notes = _unmet(problem, fields.exact) + ([] if mixes else [NO_MIXING])
+    result: Report = {"theta_star": theta_star, "method": method}
+    for key, (value, error) in errors._asdict().items():
+        result |= {key: value} if error is None else {key: value, f"{key}_standard_error": error}
+    return result | {
+        "pi": problem.pi,
+        "omega": problem.omega,
+        "G": problem.G,
+        "C": mixes and mixes.C,
+        "lambda": mixes and mixes.lam,
+        "bounds": bounds(problem, alpha, T, errors, mixes, fields.exact)
+        if mixes and not notes
+        else [],
+        "notes": notes,
+    }

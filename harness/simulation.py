@@ -1,0 +1,107 @@
+"""Simulate a chain by the alias method: one uniform number and one comparison to a step."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from harness import checks
+from harness.arithmetic import Array, floats
+from harness.errors import InputError
+from harness.jit import compiled
+
+Seed: TypeAlias = int | np.random.Generator
+
+#: How many random numbers are held at once.
+BLOCK = 2**15
+#: From this many iterations of a loop, compiling it is faster.
+_WORTH_COMPILING = 50_000
+
+
+def _fill_aliases(cut: Array, alias: Array) -> None:
+    """Level each row of `cut`, whose mean is 1, by topping up each small entry from a large one."""
+    n = cut.shape[1]
+    stack = np.empty(n, np.int64)
+    for s in range(len(cut)):
+        small, large = 0, n  # The small entries are `stack[:small]`, the others `stack[large:]`.
+        for j in range(n):
+            if cut[s, j] < 1:
+                stack[small], small = j, small + 1
+            else:
+                stack[large - 1], large = j, large - 1
+        while small > 0 and large < n:
+            j, donor = stack[small - 1], stack[large]
+            alias[s, j, 1] = donor
+            cut[s, donor] -= 1 - cut[s, j]
+            if cut[s, donor] < 1:
+                stack[small - 1], large = donor, large + 1
+            else:
+                small -= 1
+
+
+def alias_table(P: Array) -> tuple[Array, Array]:
+    """The tables from which `draw` samples the rows of `P`."""
+    n = P.shape[-1]
+    cut = np.ascontiguousarray(floats(P) * n)
+    alias = np.empty((*cut.shape, 2), np.uint32)
+    alias[..., 0] = alias[..., 1] = np.arange(n)
+    (compiled(_fill_aliases) if cut.size > _WORTH_COMPILING // 5 else _fill_aliases)(cut, alias)
+    return cut, alias
+
+
+def draw(cut: Array, alias: Array, s: Array, u: Array) -> Array:
+    """The state after `s`, given `u` uniform on [0, 1)."""
+    x = u * cut.shape[1]
+    j = np.uint32(x)
+    return alias[s, j, np.uint8(x - j >= cut[s, j])]
+
+
+def _walk(cut: Array, alias: Array, s: Array, uniforms: Array, out: Array) -> None:
+    for t in range(len(uniforms)):
+        s = draw(cut, alias, s, uniforms[t])
+        out[t] = s
+
+
+def walk(P: Array, steps: int, start: int = 0, seed: Seed = 0) -> Iterator[Array]:
+    """The states after `start`, in blocks, so that memory does not grow with `steps`."""
+    P = floats(P)
+    checks.stochastic("P", P)
+    if P.ndim != 2 or not 0 <= start < len(P) or steps < 0:
+        raise InputError(
+            f"expected one matrix, one of its states, and steps >= 0; P has shape {P.shape}, "
+            f"start is {start} and steps is {steps}"
+        )
+    rng, table, state = np.random.default_rng(seed), alias_table(P), np.uint32(start)
+    run = compiled(_walk, draw) if steps > _WORTH_COMPILING else _walk
+    for done in range(0, steps, BLOCK):
+        block = np.empty(min(BLOCK, steps - done), np.int32)
+        run(*table, state, rng.random(len(block)), block)
+        state = np.uint32(block[-1])
+        yield block
+
+
+def simulate(P: Array, steps: int, start: int = 0, seed: Seed = 0) -> Array:
+    """A path of `steps + 1` states that begins at `start`.
+
+    >>> simulate([[0, 1], [1, 0]], 3).tolist()
+    [0, 1, 0, 1]
+    """
+    path, filled = np.empty(max(steps, 0) + 1, np.int32), 1
+    for block in walk(P, steps, start, seed):
+        path[filled : filled + len(block)] = block
+        filled += len(block)
+    path[0] = start
+    return path
+
+
+def visits(P: Array, steps: int, start: int = 0, seed: Seed = 0) -> Array:
+    """How often the path of `simulate` is at each state after the start. The path is not kept."""
+    counts = np.zeros(len(P), np.int64)
+    for block in walk(P, steps, start, seed):
+        counts += np.bincount(block, minlength=len(P))
+    return counts
+
+
+def choose(laws: Array, rows: Array, rng: np.random.Generator) -> Array:
+    """An independent draw from `laws[row]` for each of `rows`."""
+    return draw(*alias_table(laws), rows, rng.random(len(rows))).astype(int)
