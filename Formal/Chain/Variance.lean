@@ -1,7 +1,7 @@
 module
 
 public import Formal.Chain.Resolvent
-public import Formal.Foundation.Pending.Concentration
+public import Formal.Foundation.Sqrt
 
 /-!
 # Variance

@@ -61,9 +61,8 @@ theorem perturbation (hP : IsStochastic P) (hprim : IsPrimitive P) (hρ : IsStat
     (hρ' : IsStationary P' ρ') : ρ' = ρ + ρ' ᵥ* ((P' - P) * groupInverse P ρ) :=
   (hprim.isErgodic hP hρ).stationary_eq hρ'
 
-private theorem two_mul_clippedLog_half_le (hC : 1 ≤ C) : 2 * clippedLog (C / 2) ≤ 2 * log C + 1 :=
-  by
-
+private theorem two_mul_clippedLog_half_le (hC : 1 ≤ C) :
+    2 * clippedLog (C / 2) ≤ 2 * log C + 1 := by
   obtain h | h := le_total C 2
   · rw [clippedLog_of_le_one (by linarith)]
     nlinarith [one_sub_inv_le_log (x := C) (by linarith),

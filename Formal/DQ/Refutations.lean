@@ -76,8 +76,8 @@ private theorem fourStates_mixes : Mixes (fourStates (ℝ := ℝ)).P (fun _ => 1
     | k + 2 => by rw [fourStates_pow, rankOne_apply, tvDist_self]; positivity⟩
 
 private theorem fourStates_G (h : IsErgodic (fourStates (ℝ := ℝ)).P fun _ => 1 / 4) (s t : Fin 4) :
-    fourStates.G (fun _ => (1 / 4 : ℝ)) s t = (if s = t then 1 else 0) + fourStates.P s t - 1 / 2 :=
-      by
+    fourStates.G (fun _ => (1 / 4 : ℝ)) s t =
+      (if s = t then 1 else 0) + fourStates.P s t - 1 / 2 := by
   have := ((h.hasSum_groupInverse s t).tail 2).unique <| hasSum_zero.congr fun k => by
     rw [Nat.add_comm, fourStates_pow, rankOne_apply, sub_self]
   simp [sum_range_succ] at this

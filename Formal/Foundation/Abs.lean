@@ -102,6 +102,12 @@ theorem abs_le_of_sq_le_sq (h : a ^ 2 ≤ b ^ 2) (hb : 0 ≤ b) : |a| ≤ b :=
 theorem sq_le_sq_of_abs_le (h : |a| ≤ b) : a ^ 2 ≤ b ^ 2 := by
   simpa using pow_le_pow_left₀ (abs_nonneg a) h 2
 
+theorem le_of_forall_pos_le_add_mul (c : K) (h : ∀ ε : K, 0 < ε → a ≤ b + c * ε) : a ≤ b :=
+  le_of_forall_pos_le_add fun ε hε => le_trans (h (ε / (|c| + 1)) (by positivity)) <| by
+    gcongr 1
+    rw [← mul_div_assoc, div_le_iff₀ (by positivity)]
+    nlinarith [le_abs_self c]
+
 open Lean.Parser.Tactic in
 /-- `norm_num [defs] at h` is `simp` that also evaluates `|a|`, `max` and `min` at numbers. -/
 macro "norm_num" args:(simpArgs)? loc:(location)? : tactic => do

@@ -26,8 +26,8 @@ theorem exists_mulVec_eq {d : Nat} {A : Matrix (Fin d) (Fin d) K}
       A i.succ j.succ - A i.succ 0 / A 0 0 * A 0 j.succ
     let lift (c : K) (y : Fin d → K) := vecCons ((c - ∑ j : Fin d, A 0 j.succ * y j) / A 0 0) y
     have head (c y) : (A *ᵥ lift c y) 0 = c := by simp [mulVec_apply, sum_fin_succ, lift, pivot]
-    have tail (c y) (i : Fin d) : (A *ᵥ lift c y) i.succ = A i.succ 0 / A 0 0 * c + (rest *ᵥ y) i :=
-      by
+    have tail (c y) (i : Fin d) :
+        (A *ᵥ lift c y) i.succ = A i.succ 0 / A 0 0 * c + (rest *ᵥ y) i := by
       simp only [mulVec_apply, sum_fin_succ, lift, rest, vecCons_zero, vecCons_succ, sub_mul,
         sum_sub_distrib, mul_assoc, ← mul_sum]
       ring

@@ -29,6 +29,13 @@ theorem factorial_succ (n : Nat) : factorial (n + 1) = (n + 1) * factorial n := 
 @[positivity] theorem factorial_pos (n : Nat) : 0 < factorial n := by
   induction n <;> simp [factorial_succ, *]
 
+theorem two_pow_mul_factorial_le (n : Nat) : 2 ^ n * factorial n ≤ factorial (2 * n) := by
+  induction n with
+  | zero => simp
+  | succ n ih => calc
+    _ = (2 * n + 1 + 1) * (1 * (2 ^ n * factorial n)) := by grind [factorial_succ]
+    _ ≤ _ := Nat.mul_le_mul_left _ (Nat.mul_le_mul (Nat.le_add_left 1 (2 * n)) ih)
+
 variable {ℝ : Type} [RealField ℝ] {x y : ℝ}
 
 /-- The exponential function, as its power series. -/
@@ -114,9 +121,8 @@ theorem exp_sub (x y : ℝ) : exp (x - y) = exp x / exp y := by
 theorem exp_nat_mul (x : ℝ) (n : Nat) : exp (n * x) = exp x ^ n := by
   induction n <;> simp [add_mul, exp_add, pow_succ, *]
 
-theorem exp_sum {ι : Type _} (l : List ι) (f : ι → ℝ) : exp (∑ i ∈ l, f i) = ∏ i ∈ l, exp (f i) :=
-  by
-
+theorem exp_sum {ι : Type _} (l : List ι) (f : ι → ℝ) :
+    exp (∑ i ∈ l, f i) = ∏ i ∈ l, exp (f i) := by
   induction l <;> simp [exp_add, *]
 
 theorem add_one_le_exp (x : ℝ) : x + 1 ≤ exp x := by
@@ -155,6 +161,39 @@ theorem one_add_pow_le_exp (h : -1 ≤ x) (n : Nat) : (1 + x) ^ n ≤ exp (n * x
 
 theorem exp_le_one_add_add_sq (h : |x| ≤ 1) : exp x ≤ 1 + x + x ^ 2 := by
   have := (abs_le.1 (abs_exp_sub_sum_le (x := x) (n := 2) (by linarith))).2
+  simp [sum_range_succ, factorial] at this
+  linarith
+
+/-- The hyperbolic cosine is at most `exp (x ^ 2 / 2)`. -/
+theorem exp_add_exp_neg_le (x : ℝ) : exp x + exp (-x) ≤ 2 * exp (x ^ 2 / 2) := by
+  refine (((hasSum_exp x).add (hasSum_exp (-x))).tendsto.comp (k := (2 * ·))
+    fun N => ⟨N, by omega⟩).le_of_le ((hasSum_exp (x ^ 2 / 2)).mul_left 2) fun n => ?_
+  induction n with
+  | zero => simp
+  | succ n ih =>
+    have : (x ^ 2) ^ n / factorial (2 * n) ≤ (x ^ 2 / 2) ^ n / factorial n := by
+      rw [div_pow, div_div]
+      gcongr
+      exact_mod_cast two_pow_mul_factorial_le n
+    simp only [Nat.mul_succ, sum_range_succ, pow_succ _ (2 * n), pow_mul,
+      show (-x) ^ 2 = x ^ 2 by ring]
+    linarith
+
+/-- The bound on `exp` behind Bernstein's inequality. -/
+theorem exp_le_of_abs_le {b : ℝ} (h : |x| ≤ b) (hb : b < 3) :
+    exp x ≤ 1 + x + x ^ 2 / (2 * (1 - b / 3)) := by
+  have := abs_nonneg x
+  have term (k : Nat) : |x ^ (2 + k) / factorial (2 + k)| ≤ x ^ 2 / 2 * (b / 3) ^ k := by
+    induction k with
+    | zero => simp [factorial, abs_div, abs_of_nonneg]
+    | succ k ih => calc
+      _ = |x ^ (2 + k) / factorial (2 + k) * (x / (3 + k))| := by
+        rw [← Nat.add_assoc, factorial_succ]; congr 1; field
+      _ ≤ x ^ 2 / 2 * (b / 3) ^ k * (b / 3) := abs_mul_le ih <| by
+        rw [abs_div, abs_of_pos (a := 3 + _) (by positivity)]; gcongr [cast_nonneg (K := ℝ) k]
+      _ = _ := by ring
+  have := (abs_le.1 <| ((hasSum_exp x).tail 2).abs_le
+    ((hasSum_geometric (by linarith) (by linarith)).mul_left _) term).2
   simp [sum_range_succ, factorial] at this
   linarith
 

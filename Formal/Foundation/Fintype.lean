@@ -95,6 +95,12 @@ theorem univ_prod : (univ : List (α × β)) = univ.flatMap fun a => univ.map (a
   rw [card, univ_prod]
   simp [List.map_const']
 
+theorem univ_fin_add (m n : Nat) :
+    (univ : List (Fin (m + n))) = univ.map (Fin.castAdd n) ++ univ.map (Fin.natAdd m) := by
+  refine List.ext_getElem (by simp) fun i _ _ => ?_
+  simp only [univ_fin, List.getElem_append]
+  split <;> grind
+
 /-! ### Tuples -/
 
 /-- The tuple that starts with `a` and goes on as `v`. -/

@@ -78,4 +78,17 @@ theorem half_le_log_two : 1 / 2 ≤ log (2 : ℝ) := by
 
 theorem log_two_le_one : log (2 : ℝ) ≤ 1 := by linarith [log_le_sub_one (x := (2 : ℝ)) (by simp)]
 
+/-- `exp (u n * x)` tends to zero if `x` is negative and `u` tends to infinity. -/
+theorem tendsto_exp_mul_zero {u : Nat → ℝ} (hu : ∀ c, Eventually fun n => c ≤ u n) (hx : x < 0) :
+    Tendsto (fun n => exp (u n * x)) 0 := fun ε hε => (hu ((1 - log ε) / -x)).mono fun n hn => by
+  rw [div_le_iff₀ (by linarith)] at hn
+  rw [sub_zero, abs_of_pos (exp_pos _), ← lt_log_iff_exp_lt hε]
+  linarith
+
+/-- Solves a tail bound for its exponent. -/
+theorem mul_exp_neg_le {c δ : ℝ} (hc : 0 < c) (hδ : 0 < δ) (h : log (c / δ) ≤ x) :
+    c * exp (-x) ≤ δ := by
+  rwa [log_le_iff_le_exp (by positivity), div_le_iff₀ hδ, mul_comm, ← div_le_iff₀ (exp_pos x),
+    div_eq_mul_inv, ← exp_neg] at h
+
 end Formal

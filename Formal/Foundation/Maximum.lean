@@ -97,6 +97,11 @@ theorem abs_iSup_sub_iSup_le [Nonempty ι] (h : ∀ i, |f i - g i| ≤ c) :
   obtain ⟨j, hj⟩ := exists_eq_iSup g
   grind [h i, h j, le_iSup f j, le_iSup g i]
 
+theorem iSup_prod {κ : Type _} [Fintype κ] [Nonempty ι] [Nonempty κ] (f : ι × κ → K) :
+    ⨆ p, f p = ⨆ i, ⨆ j, f (i, j) :=
+  le_antisymm (iSup_le fun (i, j) => le_trans (le_iSup (f ⟨i, ·⟩) j)
+    (le_iSup (fun i => ⨆ j, f (i, j)) i)) (iSup_le fun _ => iSup_le fun _ => le_iSup f _)
+
 theorem iInf_le (f : ι → K) (i : ι) : ⨅ i, f i ≤ f i := by
   linarith [le_iSup (fun i => -f i) i, iInf.eq_1 f]
 

@@ -61,6 +61,16 @@ theorem prod_mul_distrib : ∏ i ∈ l, f i * g i = (∏ i ∈ l, f i) * ∏ i �
   | nil => simp
   | cons a l ih => exact mul_le_mul_of_le_of_le (h a) ih (h0 a) (prod_nonneg h0)
 
+theorem prod_div_distrib : ∏ i ∈ l, f i / g i = (∏ i ∈ l, f i) / ∏ i ∈ l, g i := by
+  induction l <;> simp [*]
+  ring
+
+theorem prod_eq_zero_iff : ∏ i ∈ l, f i = 0 ↔ ∃ i ∈ l, f i = 0 := by induction l <;> simp [*]
+
+theorem prod_filter (l : List ι) (p : ι → Bool) (f : ι → K) :
+    ∏ i ∈ l.filter p, f i = ∏ i ∈ l, if p i then f i else 1 := by
+  induction l <;> grind [prod_nil, prod_cons]
+
 theorem prod_range_succ (f : Nat → K) (n : Nat) : ∏ i < n + 1, f i = (∏ i < n, f i) * f n := by
   simp [List.range_succ, prod_append]
 
@@ -72,12 +82,22 @@ theorem prod_range_succ' (f : Nat → K) (n : Nat) :
 theorem prod_fin_succ (f : Fin (n + 1) → K) : ∏ i, f i = f 0 * ∏ i : Fin n, f i.succ := by
   simp only [univ_fin, List.finRange_succ, prod_cons, prod_map]
 
+theorem prod_fin_add {m n : Nat} (f : Fin (m + n) → K) :
+    ∏ i, f i = (∏ i : Fin m, f (i.castAdd n)) * ∏ i : Fin n, f (i.natAdd m) := by
+  rw [univ_fin_add, prod_append, prod_map, prod_map]
+
 variable [Fintype ι] [Fintype κ]
 
 theorem prod_eq_single (a : ι) (h : ∀ i, i ≠ a → f i = 1) : ∏ i, f i = f a := by
   rw [prod_perm (List.perm_cons_erase (mem_univ a)), prod_cons,
     prod_congr_of_mem fun i hi => h i (nodup_univ.mem_erase_iff.1 hi).1]
   simp
+
+theorem prod_ite_mem (hl : l.Nodup) (f : ι → K) :
+    ∏ i, (if i ∈ l then f i else 1) = ∏ i ∈ l, f i := by
+  have : (univ.filter (· ∈ l)).Perm l :=
+    (List.perm_ext_iff_of_nodup (nodup_univ.filter _) hl).2 (by simp)
+  simp [← prod_perm this, prod_filter]
 
 private theorem prod_eq_prod_get (f : ι → K) : ∏ i, f i = ∏ k, f (Fintype.get k) := by
   rw [← prod_map univ Fintype.get]

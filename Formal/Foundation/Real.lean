@@ -42,4 +42,11 @@ theorem exists_nat_gt (x : ℝ) : ∃ n : Nat, x < n := by
   obtain ⟨_, ⟨n, rfl⟩, hn⟩ := hb.exists_gt (c := b - 1) (by linarith)
   linarith [hb.le _ ⟨n + 1, rfl⟩]
 
+/-- A number that is not negative has an integer part. -/
+theorem exists_nat_le_lt_add_one {x : ℝ} (h : 0 ≤ x) : ∃ n : Nat, n ≤ x ∧ x < n + 1 := by
+  obtain ⟨n, hn⟩ := exists_nat_gt x
+  induction n with
+  | zero => linarith
+  | succ n ih => exact (lt_or_ge x n).elim ih fun _ => ⟨n, by linarith, by linarith⟩
+
 end Formal

@@ -19,11 +19,6 @@ variable {K : Type} [OrderedField K] {u a c : Nat → K} {q b : K} {T : Nat}
 theorem le_of_forall_lt_succ_le (h : ∀ t < T, u (t + 1) ≤ u t) {i j : Nat} (hij : i ≤ j)
     (hj : j ≤ T) : u j ≤ u i := by induction hij <;> grind
 
-theorem sum_range_le_of_le {m : Nat} (h : m ≤ T) (ha : ∀ t < T, 0 ≤ a t) :
-    ∑ t < m, a t ≤ ∑ t < T, a t := by
-  obtain ⟨k, rfl⟩ := Nat.exists_eq_add_of_le h
-  linarith [sum_range_add a m k, show 0 ≤ ∑ i < k, a (m + i) by positivity]
-
 /-- A sequence that contracts towards `b` by the factor `q`. -/
 theorem le_of_contracts (hq : 0 ≤ q) (h : ∀ t < T, u (t + 1) ≤ q * u t + (1 - q) * b) :
     u T ≤ q ^ T * u 0 + (1 - q ^ T) * b := by

@@ -95,6 +95,17 @@ theorem hasSum_sum {ι : Type _} (l : List ι) {f : ι → Nat → K} {a : ι �
     (h : ∀ i, HasSum (f i) (a i)) : HasSum (fun n => ∑ i ∈ l, f i n) (∑ i ∈ l, a i) :=
   (tendsto_sum l h).congr fun _ => sum_comm
 
+/-- Dominated convergence for series, when the terms tend to zero. -/
+theorem tendsto_zero_of_hasSum_of_le {f : Nat → Nat → K} {g s : Nat → K} (hg : HasSum g b)
+    (hs : ∀ n, HasSum (f n) (s n)) (hfg : ∀ n k, |f n k| ≤ g k) (hf : ∀ k, Tendsto (f · k) 0) :
+    Tendsto s 0 := by
+  refine tendsto_of_abs_le_mul 2 fun ε hε => ?_
+  obtain ⟨N, hN⟩ := (hg ε hε).exists
+  refine (tendsto_sum (.range N) hf ε hε).mono fun n hn => ?_
+  have tail := ((hs n).tail N).abs_le (hg.tail N) fun _ => hfg n _
+  simp only [sum_const, mul_zero] at hn hN
+  grind
+
 /-- The convolution of an absolutely convergent series with a null sequence is null. -/
 theorem tendsto_sum_mul_rev (hf : HasSum (|f ·|) a) (hg : Tendsto g 0) :
     Tendsto (fun n => ∑ k < n, f (n - 1 - k) * g k) 0 := by

@@ -70,4 +70,9 @@ theorem sqrt_div (hx : 0 ≤ x) (y : ℝ) : √(x / y) = √x / √y := by
 theorem sqrt_add_le (x y : ℝ) : √(x + y) ≤ √x + √y :=
   sqrt_le_of_le_sq (by positivity) (by nlinarith [le_sq_sqrt x, le_sq_sqrt y])
 
+theorem tendsto_div_sqrt (c : ℝ) : Tendsto (fun n => c / √(n : ℝ)) 0 := fun ε hε =>
+  ((tendsto_div_cast (c ^ 2)).eventually_lt (pow_pos hε 2)).mono fun n h => by
+    rw [← sq_sqrt (cast_nonneg n), ← div_pow, ← sq_abs] at h
+    exact not_le.1 fun le => not_le.2 h (by rw [sub_zero] at le; gcongr)
+
 end Formal

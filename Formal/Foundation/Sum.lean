@@ -233,10 +233,13 @@ theorem sum_range_congr (h : ∀ i < n, f i = g i) : ∑ i < n, f i = ∑ i < n,
 @[positivity] theorem sum_range_nonneg (h : ∀ i < n, 0 ≤ f i) : 0 ≤ ∑ i < n, f i :=
   sum_nonneg_of_mem (by simpa)
 
-@[gcongr low] theorem sum_range_mono {m : Nat} (h : m ≤ n) (hf : ∀ i, 0 ≤ f i) :
+theorem sum_range_le_of_le {m : Nat} (h : m ≤ n) (hf : ∀ i < n, 0 ≤ f i) :
     ∑ i < m, f i ≤ ∑ i < n, f i := by
   obtain ⟨k, rfl⟩ := Nat.exists_eq_add_of_le h
   linarith [sum_range_add f m k, show 0 ≤ ∑ i < k, f (m + i) by positivity]
+
+@[gcongr low] theorem sum_range_mono {m : Nat} (h : m ≤ n) (hf : ∀ i, 0 ≤ f i) :
+    ∑ i < m, f i ≤ ∑ i < n, f i := sum_range_le_of_le h fun i _ => hf i
 
 /-- A telescoping sum. -/
 theorem sum_range_sub (f : Nat → K) (n : Nat) : ∑ i < n, (f (i + 1) - f i) = f n - f 0 := by

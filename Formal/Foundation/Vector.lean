@@ -116,6 +116,9 @@ theorem supNorm_le_iff [Nonempty S] : ‖v‖ ≤ c ↔ ∀ s, |v s| ≤ c := iS
 @[simp] theorem supNorm_zero : ‖(0 : S → K)‖ = 0 :=
   le_antisymm (supNorm_le le_rfl (by simp)) (supNorm_nonneg _)
 
+theorem supNorm_le_of_nonneg (hc : 0 ≤ c) (h0 : ∀ s, 0 ≤ v s)
+    (h : ∀ s, v s ≤ c) : ‖v‖ ≤ c := supNorm_le hc fun s => by grind
+
 theorem supNorm_sub_comm (v x : S → K) : ‖v - x‖ = ‖x - v‖ := by simp [supNorm, abs_sub_comm]
 theorem oneNorm_sub_comm (v x : S → K) : ‖v - x‖₁ = ‖x - v‖₁ := by simp [oneNorm, abs_sub_comm]
 
@@ -168,9 +171,8 @@ theorem span_le_two_mul_supNorm [Nonempty S] (v : S → K) : span v ≤ 2 * ‖v
 theorem exists_abs_sub_le_span (v : S → K) : ∃ c, ∀ s, |v s - c| ≤ span v / 2 :=
   ⟨((⨆ s, v s) + ⨅ s, v s) / 2, fun s => by grind [span, le_iSup v s, iInf_le v s]⟩
 
-theorem abs_dotProduct_le_span (hx : ∑ s, x s = 0) (v : S → K) : |x ⬝ᵥ v| ≤ ‖x‖₁ * (span v / 2) :=
-  by
-
+theorem abs_dotProduct_le_span (hx : ∑ s, x s = 0) (v : S → K) :
+    |x ⬝ᵥ v| ≤ ‖x‖₁ * (span v / 2) := by
   obtain ⟨c, hc⟩ := exists_abs_sub_le_span v
   have := abs_dotProduct_le_of_abs_le (v := v - fun _ => c) x hc
   simpa [dotProduct_const, hx] using this

@@ -26,9 +26,8 @@ def backward (step : Nat → (S → K) → S → K) : (n j : Nat) → S → K
   | 0, _ => 0
   | n + 1, j => step j (backward step n (j + 1))
 
-theorem backward_of_le (step : Nat → (S → K) → S → K) (h : H ≤ j) : backward step (H - j) j = 0 :=
-  by
-
+theorem backward_of_le (step : Nat → (S → K) → S → K) (h : H ≤ j) :
+    backward step (H - j) j = 0 := by
   rw [Nat.sub_eq_zero_of_le h, backward]
 
 theorem backward_of_lt (step : Nat → (S → K) → S → K) (h : j < H) :

@@ -20,9 +20,8 @@ variable {ℝ : Type} [RealField ℝ] {S : Type _} [Fintype S] {d : Nat} {M : Pr
 
 namespace Process
 
-@[positivity] theorem valueNormSq_nonneg (h : IsDist M.π) (x : Fin d → ℝ) : 0 ≤ M.valueNormSq x :=
-  by
-
+@[positivity] theorem valueNormSq_nonneg (h : IsDist M.π) (x : Fin d → ℝ) :
+    0 ≤ M.valueNormSq x := by
   unfold valueNormSq; positivity
 
 @[positivity] theorem mixSum_nonneg (T : Nat) : 0 ≤ M.mixSum T := by unfold mixSum; positivity

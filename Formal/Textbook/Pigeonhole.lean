@@ -24,9 +24,8 @@ def visits (x : Nat → ι) (i : ι) : Nat → Nat
 /-- The bonus `1 / √n` after `n` visits; that of one visit if there has been none. -/
 noncomputable def unitBonus (n : Nat) : ℝ := 1 / √(max (n : ℝ) 1)
 
-theorem visits_add_le (x : Nat → ι) (i : ι) (t k : Nat) : visits x i (t + k) ≤ visits x i t + k :=
-  by
-
+theorem visits_add_le (x : Nat → ι) (i : ι) (t k : Nat) :
+    visits x i (t + k) ≤ visits x i t + k := by
   induction k <;> grind [visits]
 
 /-- A sum along the sequence, regrouped by the place visited. -/

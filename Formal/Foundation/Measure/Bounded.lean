@@ -114,9 +114,8 @@ theorem comp {g : β → α} (hf : IsBounded f) : IsBounded fun x => f (g x) := 
 @[measurability] theorem div_const (h : IsBounded f) (c : ℝ) : IsBounded fun x => f x / c := by
   simpa only [div_eq_mul_inv] using h.mul (const c⁻¹)
 
-@[measurability] protected theorem pow (h : IsBounded f) (n : Nat) : IsBounded fun x => f x ^ n :=
-  by
-
+@[measurability] protected theorem pow (h : IsBounded f) (n : Nat) :
+    IsBounded fun x => f x ^ n := by
   induction n <;> simp only [pow_zero, pow_succ] <;> measurability
 
 @[measurability] protected theorem sum (l : List ι) {f : ι → α → ℝ} (h : ∀ i, IsBounded (f i)) :

@@ -59,9 +59,8 @@ theorem ofWeights_apply (hw : ∀ x, 0 ≤ w x) (A : α → Prop) :
     Measure.ofWeights w A = ∑ x, w x * indicator (A x) := by
   rw [← integral_indicator, integral_ofWeights hw]
 
-theorem ofWeights_singleton (hw : ∀ x, 0 ≤ w x) (a : α) : Measure.ofWeights w {x | x = a} = w a :=
-  by
-
+theorem ofWeights_singleton (hw : ∀ x, 0 ≤ w x) (a : α) :
+    Measure.ofWeights w {x | x = a} = w a := by
   simp [ofWeights_apply hw, indicator_eq_ite]
 
 /-- On a finite space every integral is a weighted sum. -/

@@ -1,7 +1,8 @@
 module
 
 public import Formal.Foundation.Measure.Measure
-public import Formal.Foundation.Pending.Measure
+public import Formal.Foundation.Product
+public import Formal.Foundation.Series
 
 /-!
 # Simple functions, and the integral of a nonnegative function

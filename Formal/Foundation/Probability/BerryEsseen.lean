@@ -105,11 +105,11 @@ private theorem abs_sub_Φ_le (z : ℝ) : |P.iid (n + 1) {v | ∑ i, ξ (v i) �
   have rest (c : ℝ) : P.iid n {v | ∑ i, ξ (v i) ≤ c} = (P.prod (P.iid n)) {p | ∑ i, ξ (p.2 i) ≤
     c} := by
     rw [prod_apply]; simp
-  have above : P.iid (n + 1) {v | ∑ i, ξ (v i) ≤ z} ≤ P.iid n {v | ∑ i, ξ (v i) ≤ z + 2 * δ - δ} :=
-    by
+  have above :
+      P.iid (n + 1) {v | ∑ i, ξ (v i) ≤ z} ≤ P.iid n {v | ∑ i, ξ (v i) ≤ z + 2 * δ - δ} := by
     rw [split, rest]; exact measure_mono fun p _ => by linarith [abs_le.1 (hδ p.1)]
-  have below : P.iid n {v | ∑ i, ξ (v i) ≤ z - 2 * δ + δ} ≤ P.iid (n + 1) {v | ∑ i, ξ (v i) ≤ z} :=
-    by
+  have below :
+      P.iid n {v | ∑ i, ξ (v i) ≤ z - 2 * δ + δ} ≤ P.iid (n + 1) {v | ∑ i, ξ (v i) ≤ z} := by
     rw [split, rest]; exact measure_mono fun p _ => by linarith [abs_le.1 (hδ p.1)]
   rw [abs_le]
   constructor <;> linarith [leave_one_out hm hδ h0 h1 (z + 2 * δ), leave_one_out hm hδ h0 h1

@@ -23,11 +23,6 @@ namespace Formal
 variable {ℝ : Type} [RealField ℝ] {Ω : Nat → Type _} [∀ n, MeasurableSpace (Ω n)]
   {P : ∀ n, Measure ℝ (Ω n)} {X Y : ∀ n, Ω n → ℝ} {v u : ℝ}
 
-theorem tendsto_div_sqrt (c : ℝ) : Tendsto (fun n => c / √(n : ℝ)) 0 := fun ε hε =>
-  ((tendsto_div_cast (c ^ 2)).eventually_lt (pow_pos hε 2)).mono fun n h => by
-    rw [← sq_sqrt (cast_nonneg n), ← div_pow, ← sq_abs] at h
-    exact not_le.1 fun le => not_le.2 h (by rw [sub_zero] at le; gcongr)
-
 /-- `F` is continuous at `u`. -/
 def ContinuousAt (F : ℝ → ℝ) (u : ℝ) : Prop :=
   ∀ ε : ℝ, 0 < ε → ∃ δ, 0 < δ ∧ ∀ y, |y - u| < δ → |F y - F u| < ε
@@ -45,11 +40,6 @@ structure TendstoInLaw (P : ∀ n, Measure ℝ (Ω n)) (X : ∀ n, Ω n → ℝ)
 
 theorem normalCDF_of_pos (hv : 0 < v) (u : ℝ) : normalCDF v u = Φ (u / √v) := if_pos hv
 theorem normalCDF_zero (u : ℝ) : normalCDF 0 u = if 0 ≤ u then 1 else 0 := if_neg (lt_irrefl 0)
-
-theorem abs_Φ_div_sub_le {σ : ℝ} (hσ : 0 < σ) (x y : ℝ) : |Φ (y / σ) - Φ (x / σ)| ≤ |y - x| / σ :=
-  by
-
-  simpa only [← sub_div, abs_div, abs_of_pos hσ] using abs_Φ_sub_le (x / σ) (y / σ)
 
 theorem continuousAt_normalCDF (hv : 0 < v) (u : ℝ) : ContinuousAt (normalCDF v) u := fun ε _ =>
   ⟨ε * √v, by positivity, fun y hy => by

@@ -218,6 +218,10 @@ theorem abs_Φ_sub_le (x y : ℝ) : |Φ y - Φ x| ≤ |y - x| := by
 theorem Φ_sub_le (h : x ≤ y) : Φ y - Φ x ≤ y - x := by
   linarith [abs_le.1 (abs_Φ_sub_le x y), abs_of_nonneg (sub_nonneg.2 h)]
 
+theorem abs_Φ_div_sub_le {σ : ℝ} (hσ : 0 < σ) (x y : ℝ) :
+    |Φ (y / σ) - Φ (x / σ)| ≤ |y - x| / σ := by
+  simpa only [← sub_div, abs_div, abs_of_pos hσ] using abs_Φ_sub_le (x / σ) (y / σ)
+
 theorem tendsto_Φ : Tendsto (fun n => Φ (n : ℝ)) 1 :=
   cast (congrArg _ (by field)) ((tendsto_const (1 / 2)).add
     (tendsto_gaussArea.const_mul (2 * halfMass ℝ)⁻¹))
