@@ -113,9 +113,9 @@ theorem posterior_width {C : 𝓗 → Θ → Bool} {w : 𝓗 → S → A → K} 
     (hM : ∀ θ, (M θ).IsStandard) (hπ : ∀ θ j, IsStochastic (π θ j))
     (optimal : ∀ θ, (M θ).V (π θ) 0 s = (M θ).Vopt 0 s)
     (hC : 1 - δ ≤ eventProb joint fun p => C p.2 p.1) (hw0 : ∀ h s a, 0 ≤ w h s a)
-    (hw : ∀ h θ θ', C h θ → C h θ' → IsWidth (w h) (M θ) (M θ')) : bayesRegret joint M π s ≤
-      2 * δ * H + outcomeLaw joint ⬝ᵥ fun o => (M o.1.1).expectedSum (π o.2) s fun _ => w o.1.2 :=
-        by
+    (hw : ∀ h θ θ', C h θ → C h θ' → IsWidth (w h) (M θ) (M θ')) :
+    bayesRegret joint M π s ≤ 2 * δ * H +
+      outcomeLaw joint ⬝ᵥ fun o => (M o.1.1).expectedSum (π o.2) s fun _ => w o.1.2 := by
   let miss (p : Θ × 𝓗) : K := 1 - if C p.2 p.1 then 1 else 0
   have rare : joint ⬝ᵥ miss ≤ δ := by
     simp only [miss, dotProduct, eventProb, mul_sub, sum_sub_distrib, mul_one, mul_ite_zero] at hC ⊢
