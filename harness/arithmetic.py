@@ -33,8 +33,6 @@ def is_ball(x: object) -> bool:
 
 
 def _fraction(x: Any) -> Any:
-    if is_ball(x):
-        return x
     if isinstance(x, float | str):
         return Fraction(str(x))
     return Fraction(int(x.numerator), int(x.denominator))
@@ -52,10 +50,13 @@ def _flint(x: Any) -> Any:
 def exact(x: Array) -> Array:
     """`x` as `Fraction`s. A float stands for the decimal that it prints as.
 
+    Balls do not mix with `Fraction`s, so an array that holds one gets flint's rationals instead.
+
     >>> exact([0.1, "2/3"]).tolist()
     [Fraction(1, 10), Fraction(2, 3)]
     """
-    return each(_fraction, x)[()]
+    x = np.asarray(x, dtype=object)
+    return each(_flint if any(map(is_ball, x.flat)) else _fraction, x)[()]
 
 
 def to_flint(x: Array) -> Array:
@@ -112,7 +113,7 @@ def _sqrt(x: Any) -> Any:
 
 def sqrt(x: Array) -> Array:
     """The square root, and 0 below 0. That of a rational square is rational."""
-    return each(_sqrt, x)[()] if is_exact(x) else np.sqrt(np.maximum(x, 0))
+    return common(each(_sqrt, x))[0][()] if is_exact(x) else np.sqrt(np.maximum(x, 0))
 
 
 def exp(x: Array) -> Array:

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from harness import checks, linear
+from harness import batches, checks, linear
 from harness.arithmetic import Array, common, dot, eye, floats, is_exact, largest, like, mul_vec
 from harness.errors import InputError
 
@@ -92,12 +92,15 @@ def stationary(P: Array, *, unique: bool = True) -> Array:
     >>> stationary([[0.75, 0.25], [0.75, 0.25]]).tolist()
     [0.75, 0.25]
     """
-    P = _checked(P)
+    (P,) = common(P)
+    if (laws := batches.stationary(P)) is None:
+        checks.stochastic("P", P)
     chains = P.reshape(-1, *P.shape[-2:])
     if is_exact(P):
         return _rooted_law(chains, unique).reshape(P.shape[:-1])
     with np.errstate(all="ignore"):
-        laws = linear.balance(chains, rescale=P.shape[-1] > 16)
+        if laws is None:
+            laws = linear.balance(chains, rescale=P.shape[-1] > 16)
         if not abs(laws.sum() - len(laws)) < 0.5:
             failed = ~(laws.sum(axis=-1) > 0.5)
             laws[failed] = _rooted_law(chains[failed], unique)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from harness import chain, checks, linear
+from harness import batches, chain, checks, linear
 from harness.arithmetic import (
     Array,
     common,
@@ -48,6 +48,8 @@ def value(P: Array, r: Array, gamma: Array) -> Array:
     [1.25, 0.0]
     """
     P, r, gamma = common(P, r, gamma)
+    if (solved := batches.value(P, r, gamma)) is not None:
+        return solved
     checks.stochastic("P", P)
     checks.shape("r", r, P.shape[-1])
     checks.finite("r", r)

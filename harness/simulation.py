@@ -16,6 +16,9 @@ Seed: TypeAlias = int | np.random.Generator
 BLOCK = 2**15
 #: From this many iterations of a loop, compiling it is faster.
 _WORTH_COMPILING = 50_000
+#: A draw is an integer: a column in its high bits, and a place in that column in the low ones.
+_BITS = 40
+_TICKS = 2.0**_BITS
 
 
 def _fill_aliases(cut: Array, alias: Array) -> None:
@@ -46,19 +49,19 @@ def alias_table(P: Array) -> tuple[Array, Array]:
     alias = np.empty((*cut.shape, 2), np.uint32)
     alias[..., 0] = alias[..., 1] = np.arange(n)
     (compiled(_fill_aliases) if cut.size > _WORTH_COMPILING // 5 else _fill_aliases)(cut, alias)
-    return cut, alias
+    return ((cut + np.arange(n)) * _TICKS).round().astype(np.int64), alias
 
 
 def draw(cut: Array, alias: Array, s: Array, u: Array) -> Array:
     """The state after `s`, given `u` uniform on [0, 1)."""
-    x = u * cut.shape[1]
-    j = np.uint32(x)
-    return alias[s, j, np.uint8(x - j >= cut[s, j])]
+    x = np.int64(u * (cut.shape[1] * _TICKS))
+    j = np.uint32(x >> _BITS)
+    return alias[s, j, np.uint8(x >= cut[s, j])]
 
 
-def _walk(cut: Array, alias: Array, s: Array, uniforms: Array, out: Array) -> None:
-    for t in range(len(uniforms)):
-        s = draw(cut, alias, s, uniforms[t])
+def _walk(cut: Array, alias: Array, s: Array, rng: np.random.Generator, out: Array) -> None:
+    for t in range(len(out)):
+        s = draw(cut, alias, s, rng.random())
         out[t] = s
 
 
@@ -75,7 +78,7 @@ def walk(P: Array, steps: int, start: int = 0, seed: Seed = 0) -> Iterator[Array
     run = compiled(_walk, draw) if steps > _WORTH_COMPILING else _walk
     for done in range(0, steps, BLOCK):
         block = np.empty(min(BLOCK, steps - done), np.int32)
-        run(*table, state, rng.random(len(block)), block)
+        run(*table, state, rng, block)
         state = np.uint32(block[-1])
         yield block
 

@@ -5,6 +5,7 @@ and pays 1 at the last. Before each episode an agent plans in its model, breakin
 """
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -34,6 +35,7 @@ def river() -> tuple[Array, Array]:
     return exact(P), exact(r)
 
 
+@cache
 def optimal_value() -> Array:
     """The exact optimal value of an episode."""
     return episodic.optimal_values(*(episodic.repeat(x, HORIZON) for x in river())).V[0, 0]

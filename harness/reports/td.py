@@ -16,7 +16,7 @@ KEYS = ("P", "reward", "phi", "gamma", "R", "theta0", "alpha", "T", "runs", "see
 
 
 def _few_paths(problem: td.Problem, T: int, exact: bool) -> bool:
-    if T > (64 if exact else 2000):
+    if (64 if exact else 2000) < T:
         return False
     most = (20_000 if exact else 3_000_000) / (T * problem.phi.shape[1] + len(problem.P))
     ending, edges = (problem.pi != 0).astype(float), (problem.P != 0).astype(float)
@@ -51,7 +51,7 @@ def bounds(
     last, average = errors.mse_last.value, errors.value_error_avg.value
     tau = mixing.mixing_time(*mixes, alpha(T) if callable(alpha) else alpha)
     B = minimum(*common(5 + 12 * tau, 1 + 12 * _mixing_sum(problem, T, mixes, exact)))
-    short = T <= (1000 if exact else 10**5)  # Else the sharp forms take long and gain little.
+    short = (1000 if exact else 10**5) >= T  # Else the sharp forms take long and gain little.
     if callable(alpha):
         return [
             bound("td.theorem3c", "value_error_avg", average, problem.bound_c(9 + 24 * tau, T)),

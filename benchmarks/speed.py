@@ -1,0 +1,133 @@
+"""Numerical work, beside its peers.
+
+Both sides run on one thread, after compiling, and the least CPU time of a few turns counts. Their
+answers are compared, so that neither is timed on the wrong job.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import peers
+import quantecon
+from threadpoolctl import threadpool_limits
+
+import harness
+from harness import td
+from harness.arithmetic import Array
+from harness.experiments import horizon, riverswim
+
+Row = dict[str, Any]
+Job = Callable[[], Array]
+
+
+def _compare(
+    work: str,
+    peer: str,
+    ours: Job,
+    theirs: Job,
+    summary: Callable[[Array], Array] = np.asarray,
+    rtol: float = 1e-8,
+) -> Row:
+    best, answers, started = [np.inf, np.inf], [None, None], time.process_time()
+    for turn in range(9):
+        for side, job in enumerate((ours, theirs)):
+            if turn < 2 or side == 0 or time.process_time() - started < 3:
+                start = time.process_time()
+                answers[side] = job()
+                best[side] = min(best[side], time.process_time() - start)
+        if turn >= 2 and time.process_time() - started > 3:
+            break
+    np.testing.assert_allclose(*map(summary, answers), rtol=rtol, err_msg=work)
+    ms = [f"{1000 * seconds:,.1f}" for seconds in best]
+    ratio = f"{best[1] / best[0]:.1f}×"
+    return {"work": work, "peer": peer, "ours, ms": ms[0], "peer, ms": ms[1], "faster": ratio}
+
+
+def _chains(*shape: int) -> Array:
+    return np.random.default_rng(0).dirichlet(np.ones(shape[-1]), shape)
+
+
+def _quantecon_laws(P: Array) -> Array:
+    return [quantecon.gth_solve(chain) for chain in P]
+
+
+def _quantecon_values(P: Array, r: Array) -> Array:
+    only = np.zeros(P.shape[-1], int)
+    return [
+        quantecon.markov.DiscreteDP(rewards[:, None], chain[:, None], 0.9).evaluate_policy(only)
+        for chain, rewards in zip(P, r, strict=True)
+    ]
+
+
+def _batches() -> Iterator[Row]:
+    for count, n in ((100_000, 5), (300_000, 3), (20_000, 10)):
+        P, r = _chains(count, n), np.random.default_rng(1).random((count, n))
+        laws, values = partial(harness.stationary, P), partial(harness.value, P, r, 0.9)
+        of = f"of {count:,} chains, {n} states"
+        yield _compare(f"stationary laws {of}", "NumPy", laws, partial(peers.stationary, P))
+        yield _compare(f"values {of}", "NumPy", values, partial(peers.value, P, r, 0.9))
+        if n == 5:
+            yield _compare(f"stationary laws {of}", "QuantEcon", laws, partial(_quantecon_laws, P))
+            yield _compare(f"values {of}", "QuantEcon", values, partial(_quantecon_values, P, r))
+
+
+def _large_chains() -> Iterator[Row]:
+    for n in (300, 1000, 2000):
+        jobs = (partial(solve, _chains(n)) for solve in (harness.stationary, quantecon.gth_solve))
+        yield _compare(f"stationary law, {n:,} states", "QuantEcon", next(jobs), next(jobs))
+
+
+def _simulations() -> Iterator[Row]:
+    for steps, n in ((10**7, 5), (10**7, 100), (10**6, 20)):
+        P = _chains(n)
+        theirs = partial(quantecon.MarkovChain(P).simulate, steps + 1, 0, random_state=0)
+        work = f"{steps:,} simulated steps, {n} states"
+        yield _compare(
+            work, "QuantEcon", partial(harness.simulate, P, steps), theirs, np.mean, 0.01
+        )
+
+
+def _mean_iterate(problem: td.Problem, T: int, runs: int) -> Array:
+    return problem.simulate(0.01, T, runs)[1]
+
+
+def _td() -> Iterator[Row]:
+    for runs, T, d in ((1000, 10_000, 4), (100, 30_000, 2), (2000, 2000, 16)):
+        rng = np.random.default_rng(2)
+        model = _chains(20), rng.random((20, 20)), rng.random((20, d)) / d**0.5, 0.9, 5.0
+        ours = partial(_mean_iterate, td.Problem(*model), T, runs)
+        theirs = partial(peers.td, *model, 0.01, T, runs)
+        work = f"projected TD, {runs:,} paths of {T:,} steps, d = {d}"
+        yield _compare(work, "NumPy", ours, theirs, partial(np.mean, axis=0), 0.02)
+
+
+def _horizon(N: int, runs: int) -> Array:
+    return [[row["model_based"], row["q_learning"]] for row in horizon.run(0, N, runs)["rows"]]
+
+
+def _swim(ours: bool, episodes: int) -> Array:
+    rng = np.random.default_rng(0)
+    return [
+        riverswim.regrets(agent, 1, episodes, rng)[0] if ours else peers.riverswim(agent, episodes)
+        for agent in (riverswim.GREEDY, riverswim.UCBVI, riverswim.PSRL)
+    ]
+
+
+def _experiments() -> Iterator[Row]:
+    for N, runs in ((20_000, 1000), (4000, 4000)):
+        jobs = partial(_horizon, N, runs), partial(peers.horizon, N, runs)
+        yield _compare(f"horizon, {runs:,} runs of {N:,} samples", "NumPy", *jobs, rtol=0.15)
+    for episodes in (3000, 500):
+        work = f"riverswim, a run of each agent, {episodes:,} episodes"
+        swims = partial(_swim, True, episodes), partial(_swim, False, episodes)
+        yield _compare(work, "NumPy", *swims, lambda runs: runs[riverswim.UCBVI].sum(), 0.3)
+
+
+def rows() -> Iterator[Row]:
+    """Each comparison in turn."""
+    with threadpool_limits(1):
+        for group in (_batches, _large_chains, _simulations, _td, _experiments):
+            yield from group()

@@ -1,0 +1,86 @@
+import Formal.Chain.Variance
+import Formal.DQ.Milestones
+import Formal.Foundation.Elimination
+import Formal.MDP.Episodic
+import Formal.MDP.HardChain
+import Formal.MDP.Value
+import Formal.PlugIn.Defs
+import Formal.TD.Defs
+
+/-!
+Computable forms of the library's series and inverses, each proved equal to its definition wherever
+elimination finds the inverse. `tests/test_against_lean.py` appends its `#eval`s to this file.
+-/
+
+open Formal
+
+/-- Rationals, and tables of them, as flat lists of numerals. -/
+class Entries (α : Type) where
+  entries : α → List String
+
+export Entries (entries)
+
+instance : Entries Rat := ⟨fun x => [toString x]⟩
+instance {n : Nat} {α : Type} [Entries α] : Entries (Fin n → α) :=
+  ⟨fun v => (List.finRange n).flatMap fun i => entries (v i)⟩
+
+variable {K ℝ S A : Type} [OrderedField K] [RealField ℝ] [Fintype S] [Fintype A]
+
+def inverse (B : Matrix S S K) : Matrix S S K := (Matrix.inv? B).getD 0
+
+def closedG (P : Matrix S S K) (ρ : S → K) : Matrix S S K := inverse (1 - P + rankOne ρ) - rankOne ρ
+
+def closedD (M : DQ.Model S K) (ρ : S → K) : K :=
+  ρ ⬝ᵥ (M.r₁ - M.r₀ + (M.P₁ - M.P₀) *ᵥ closedG M.P ρ *ᵥ M.r)
+
+def closedCorrected (M : DQ.Model S K) (ρ : S → K) (n : Nat) : K := ∑ k < n + 1,
+  (ρ ⬝ᵥ (M.Δ * closedG M.P ρ) ^ k *ᵥ M.r₁ - ρ ⬝ᵥ (-M.Δ * closedG M.P ρ) ^ k *ᵥ M.r₀)
+
+def closedV (M : MDP S A K) (π : Matrix S A K) : S → K :=
+  inverse (1 - M.γ • M.chain π) *ᵥ M.reward π
+
+def closedOccupancy (M : MDP S A K) (π : Matrix S A K) (μ : S → K) (i : S × A) : K :=
+  (1 - M.γ) * (μ ᵥ* inverse (1 - M.γ • M.chain π)) i.1 * π i.1 i.2
+
+def closedFailure (M : MDP S A K) (π : S → A) (N : Nat) (ε : K) : K :=
+  eventProb (M.sampleLaw N) fun x =>
+    ε < ‖closedV (M.empirical x) (MDP.deterministic π) - closedV M (MDP.deterministic π)‖
+
+theorem inverse_eq {B : Matrix S S K} (h : (Matrix.inv? B).isSome) : inverse B = B⁻¹ := by
+  obtain ⟨C, hC⟩ := Option.isSome_iff_exists.1 h
+  rw [inverse, hC, (Matrix.isInverse_of_inv? hC).inv_eq, Option.getD_some]
+
+theorem closedG_eq {P : Matrix S S K} {ρ : S → K} (h : (Matrix.inv? (1 - P + rankOne ρ)).isSome) :
+    closedG P ρ = groupInverse P ρ := by
+  rw [closedG, inverse_eq h, groupInverse]
+
+example {M : DQ.Model S ℝ} {ρ : S → ℝ} (hM : M.IsValid) (hP : IsPrimitive M.P)
+    (hρ : IsStationary M.P ρ) (h : (Matrix.inv? (1 - M.P + rankOne ρ)).isSome) (n : Nat) :
+    closedG M.P ρ *ᵥ M.r = M.V ρ ∧ closedD M ρ = M.D ρ ∧
+      closedCorrected M ρ n = M.corrected ρ n := by
+  rw [closedD, closedCorrected, closedG_eq h]
+  exact ⟨(DQ.relative_value hM hP hρ).2.symm, (DQ.first_order hM hP hρ).2.1.symm, rfl⟩
+
+section
+variable {M : MDP S A ℝ} (hM : M.IsValid)
+include hM
+
+theorem closedV_eq {π : Matrix S A ℝ} (hπ : IsStochastic π)
+    (h : (Matrix.inv? (1 - M.γ • M.chain π)).isSome) : closedV M π = M.V π := by
+  rw [closedV, inverse_eq h, hM.V_eq hπ]
+  rfl
+
+example {π : Matrix S A ℝ} (hπ : IsStochastic π) (h : (Matrix.inv? (1 - M.γ • M.chain π)).isSome)
+    (μ : S → ℝ) (i : S × A) : closedOccupancy M π μ i = M.occupancy π μ i := by
+  rw [closedOccupancy, inverse_eq h, hM.occupancy_eq hπ]
+  rfl
+
+end
+
+example {M : MDP S A ℝ} {π : S → A} {N : Nat} (ε : ℝ)
+    (h : closedV M (MDP.deterministic π) = M.V (MDP.deterministic π))
+    (hx : ∀ x : S → A → Fin N → S,
+      closedV (M.empirical x) (MDP.deterministic π) = (M.empirical x).V (MDP.deterministic π)) :
+    closedFailure M π N ε = PlugIn.failureProb M π N ε := by
+  simp only [closedFailure, PlugIn.failureProb, PlugIn.error, eventProb, h, hx]
+  rfl

@@ -1,0 +1,69 @@
+"""`formal-rl reproduce`. The tolerances are about four standard errors of each mean."""
+
+import json
+import os
+from fractions import Fraction
+
+import pytest
+from models import command, refusal
+
+from harness.experiments import riverswim
+
+
+def reproduce(folder, name):
+    status, out, _ = command("reproduce", name, "--json", "--plot", folder / "plot.png")
+    assert status == 0 and (folder / "plot.png").read_bytes().startswith(b"\x89PNG")
+    return json.loads(out)
+
+
+def within(rows, key, centres, radii):
+    pairs = zip(centres, radii, strict=True)
+    assert [row[key] for row in rows] == [pytest.approx(c, abs=radius) for c, radius in pairs]
+
+
+def test_horizon(tmp_path):
+    rows = reproduce(tmp_path, "horizon")["rows"]
+    within(
+        rows, "model_based", [0.0543, 0.16, 0.649, 1.864, 5.346], [0.0053, 0.016, 0.063, 0.18, 0.52]
+    )
+    within(rows, "q_learning", [0.137, 0.585, 3.81, 13.91, 39.44], [0.008, 0.024, 0.09, 0.22, 0.42])
+
+
+def test_riverswim(tmp_path):
+    best = Fraction(4452861816538190484362343, 1310720000000000000000000)
+    assert riverswim.optimal_value() == best
+    result = reproduce(tmp_path, "riverswim")
+    rows = [row for row in result["rows"] if row["episodes"] >= 100]
+    within(rows, "ucbvi", [111, 145, 180, 225], [13] * 4)
+    within(rows, "psrl", [70, 74, 76, 76], [20] * 4)
+    within(rows, "eps_greedy_stuck", [330, 991, 3304, 9914], [6] * 4)
+    within(rows, "eps_greedy_early", [113, 317, 1030, 3068], [12] * 4)
+    agents = [row for row in result["agents"] if row["agent"] != "eps_greedy_late"]
+    within(agents, "slope", [1, 0.99, 0.192, 0.02], [0.01, 0.02, 0.022, 0.015])
+
+
+@pytest.mark.parametrize(
+    ("name", "error"), [("dq", "dq_bias"), ("td", "error"), ("plugin", "error"), ("drl", "bias")]
+)
+def test_our_bound_lies_between_the_error_and_the_papers(tmp_path, name, error):
+    rows = reproduce(tmp_path, name)["rows"]
+    assert all(0 < row[error] < row["our_bound"] for row in rows)
+    compared = [row["our_bound"] < row["paper_bound"] for row in rows if row["paper_bound"]]
+    assert compared and all(compared)
+
+
+def test_coverage(tmp_path):
+    rows = reproduce(tmp_path, "coverage")["rows"][-2:]
+    within(rows, "coverage", [0.95] * 2, [0.04] * 2)
+    within(rows, "n*mse/EB", [1] * 2, [0.26] * 2)
+
+
+def test_a_failed_write_leaves_the_old_plot(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    (plot := tmp_path / "plot.svg").write_text("old")
+    monkeypatch.setattr(os, "replace", full)
+    assert "No space left" in refusal("reproduce", "dq", "--plot", plot)
+    assert plot.read_text() == "old" and list(tmp_path.iterdir()) == [plot]
+    assert "--plot" in refusal("reproduce", "dq", "--plot", tmp_path / "model.json")
