@@ -40,7 +40,7 @@ def _compare(
                 best[side] = min(best[side], time.process_time() - start)
         if turn >= 2 and time.process_time() - started > 3:
             break
-    np.testing.assert_allclose(*map(summary, answers), rtol=rtol, err_msg=work)
+    np.testing.assert_allclose(summary(answers[0]), summary(answers[1]), rtol=rtol, err_msg=work)
     ms = [f"{1000 * seconds:,.1f}" for seconds in best]
     ratio = f"{best[1] / best[0]:.1f}×"
     return {"work": work, "peer": peer, "ours, ms": ms[0], "peer, ms": ms[1], "faster": ratio}

@@ -171,7 +171,7 @@ def spread(M: Array) -> Array:
     """The largest total variation distance between two rows."""
     n = M.shape[-2]
     if M.ndim == 2 and n > 300 and not is_exact(M):
-        from scipy.spatial.distance import pdist
+        from scipy.spatial.distance import pdist  # type: ignore[import-untyped, unused-ignore]
 
         return pdist(M, "cityblock").max() / 2
     farthest = [largest(tv_dist(M[..., s : s + 1, :], M[..., s:, :])) for s in range(n)]

@@ -62,20 +62,21 @@ def integer(name: str, value: Any, least: int, most: int) -> int:
     return int(result)
 
 
-def _plain_floats(row: Any) -> Array | None:
-    """A row of ordinary decimals, converted at once; `None` if any entry needs a closer look."""
-    if isinstance(row, np.ndarray):
-        if row.dtype != np.float64 or row.ndim != 1:
-            return None
-    elif set(map(type, row)) != {str}:
-        return None
+def _plain_floats(value: Any, shape: tuple[int, ...]) -> Array | None:
+    """Ordinary decimals, converted at once; `None` if any entry needs a closer look."""
     try:
-        values = np.array(row, dtype=float)
+        if isinstance(value, np.ndarray):
+            cells, plain = value, value.dtype == np.float64 or value.dtype.kind in "iu"
+        else:
+            cells = np.array(value, dtype=object)
+            plain = set(map(type, cells.flat)) == {str}
+        if not plain or cells.shape != shape:
+            return None
+        values = cells.astype(float)
     except ValueError:
         return None
     ordinary = (abs(values) >= limits.SMALLEST) & (abs(values) <= limits.LARGEST)
-    others = {str(row[i]) for i in np.flatnonzero(~ordinary)}
-    return values if others <= {"0", "0.0"} else None
+    return values if set(cells[~ordinary].tolist()) <= {0, "0", "0.0"} else None
 
 
 class Fields:
@@ -166,12 +167,12 @@ class Fields:
                 raise InputError(f"{name} gives an index twice: {reprlib.repr(list(value))}")
             value = [given.get(i, "0") for i in range(shape[0])]
         value = entries(name, value, shape[0])
+        if not self.exact and (converted := _plain_floats(value, shape)) is not None:
+            return converted
         if len(shape) > 1:
             return np.array(
                 [self._array(f"{name}[{i}]", v, shape[1:]) for i, v in enumerate(value)]
             )
-        if not self.exact and (row := _plain_floats(value)) is not None:
-            return row
         return self.convert(
             [
                 0 if isinstance(v, str) and v == "0" else number(f"{name}[{i}]", v)

@@ -76,9 +76,9 @@ def balance(P: Array, rescale: bool) -> Array:
 
 
 def accumulate(Q: Array, leave: Array, B: Array, scale: Array = 1) -> Array:
-    """The solution `X` of `X = B + scale Q X`: the total of the rewards `B` until the chain is left.
+    """The solution of `X = B + scale Q X`: the total of the rewards `B` until the chain is left.
 
-    `scale Q` (…, n, n) is nonnegative, and its row `s` sums to `1 - leave[s]`; every state must
+    `scale Q` (…, n, n) is nonnegative and row `s` sums to `1 - leave[s]`; every state must
     lead out of the chain. `B` has shape (…, n, m). The diagonal of `Q` is never read.
     """
     n, m = B.shape[-2:]

@@ -8,6 +8,8 @@ from harness import limits
 from harness.errors import InputError
 
 _NUMERAL = re.compile(r"[-+−]?[\d.,]*\d[.,]?([eE][-+]?\d+)?(\s*/\s*\d+)?\s*%?")
+_COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A|##)|sep=)")  # Not a spreadsheet's `#DIV/0!`.
+_COMMENTED_HEADER = re.compile(r"\A# (?=.*\b(s_next|next_state)\b)")  # As `numpy.savetxt` writes.
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
 _COLUMNS = (
     ("s", "state"),
@@ -20,7 +22,7 @@ _COLUMNS = (
 def _rows(content: str) -> list[list[str]]:
     """The cells, without comments, empty rows, empty columns, or lines of title and notes."""
     lines = io.StringIO(content, newline=None)
-    kept = [line for line in lines if not line.lstrip().startswith(("#", "sep="))]
+    kept = [line for line in lines if not _COMMENT.match(line)]
     sample = [line for line in kept[:50] if line.strip()]
     separator = next(
         (c for c in "\t;|," if 2 * sum(c in line.strip() for line in sample) > len(sample)), " "
@@ -63,6 +65,19 @@ def _are_labels(cells: list[str], spare: bool) -> bool:
     return not any(map(_NUMERAL.fullmatch, cells)) or (spare and cells in counts)
 
 
+def _by_labels(rows: list[list[str]]) -> list[list[str]] | None:
+    """If some column names the rows as the header names the columns, the cells where they meet."""
+    top, *body = rows
+    for j, corner in enumerate(top):
+        labels = [row[j] for row in body]
+        columns = {label: k for k, label in enumerate(top) if k != j}
+        named = len(set(labels) & columns.keys()) == len(labels) > 0
+        plausible = not _NUMERAL.fullmatch(corner) and (j == 0 or _are_labels(labels, False))
+        if named and plausible and len(columns) == len(top) - 1:
+            return [[row[columns[label]] for label in labels] for row in body]
+    return None
+
+
 def matrix(content: str) -> list[list[str]]:
     """The numerals of a square matrix, without the labels of its rows and columns."""
     rows = _rows(content)
@@ -70,21 +85,25 @@ def matrix(content: str) -> list[list[str]]:
     limits.at_most("the number of states", height - 1, limits.STATES)
     top, side = rows[0], [row[0] for row in rows]
     corner = height == width > 1 and not _NUMERAL.fullmatch(top[0])
-    if corner and sorted(top[1:]) == sorted(side[1:]) and len(set(top[1:])) == width - 1:
-        order = [top.index(label, 1) for label in side[1:]]
-        rows = [[row[j] for j in order] for row in rows[1:]]
+    if (named := _by_labels(rows)) is not None:
+        rows = named
     elif corner and _are_labels(top[1:], True) and _are_labels(side[1:], True):
         rows = [row[1:] for row in rows[1:]]
     elif height > width and _are_labels(top, height == width + 1):
         rows = rows[1:]
     elif width > height and _are_labels(side, width == height + 1):
         rows = [row[1:] for row in rows]
+    if len(rows) != len(rows[0]) or _are_labels([row[0] for row in rows], False):
+        raise InputError(
+            f"the table has {height} rows and {width} columns; expected a square matrix of numbers, "
+            "with at most one row of labels and no row of totals"
+        )
     return [[_decimal_point(cell) for cell in row] for row in rows]
 
 
 def transitions(content: str) -> list[list[str]]:
     """Rows of state, action, reward and next state. A header may reorder and add columns."""
-    rows = _rows(content)
+    rows = _rows(_COMMENTED_HEADER.sub("", content))
     if all(map(_NUMERAL.fullmatch, rows[0])):
         return [[_decimal_point(cell) for cell in row] for row in rows]
     header = [re.sub(r"[\s_-]", "", cell).lower() for cell in rows[0]]

@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -89,7 +89,7 @@ def _advance(
 def _least_eigenvalue(A: Array) -> Array:
     from flint import arb, fmpq_mat
 
-    polynomial = fmpq_mat(to_flint(A).tolist()).charpoly()
+    polynomial: Any = fmpq_mat(to_flint(A).tolist()).charpoly()
     least = -largest(np.array([-root.real for root, _ in polynomial.complex_roots()]))
     return next((root for root, _ in polynomial.roots() if least.overlaps(arb(root))), least)
 
@@ -224,7 +224,8 @@ class Problem:
         total = np.zeros_like(theta)
         phi, reward = (np.array(x, dtype=float, order="C") for x in (self.phi, self.reward))
         model = phi, reward, float(self.gamma), float(self.R)
-        advance, lanes = _advance, [_ALL]
+        advance = _advance
+        lanes: Array = [_ALL]
         if T * theta.shape[1] * (1 + runs / 1000) > 10_000:
             advance, lanes = compiled(_advance, draw, _update), np.arange(runs, dtype=np.uint32)
         block = max(1, simulation.BLOCK // runs)

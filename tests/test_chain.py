@@ -131,3 +131,8 @@ def test_counting_visits_keeps_no_path():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2_000_000
+
+
+def test_the_examples_in_the_manual():
+    result = doctest.testfile("../docs/python.md")
+    assert result.attempted and not result.failed

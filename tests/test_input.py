@@ -1,4 +1,4 @@
-"""Files as people save them give the right answer; bad ones get one message that names the cause."""
+"""Files as people save them give the right answer; a bad one gets a message that names why."""
 
 import json
 import tomllib
@@ -19,6 +19,7 @@ TABLES = {
     "unicode text": "0.75\t0.25\r\n0.5\t0.5\r\n".encode("utf-16"),
     "labels": "from/to,été,hiver\nété,75%,25%\nhiver,1/2,1/2\n".encode("cp1252"),
     "labels in another order": b",b,a\na,0.25,0.75\nb,0.5,0.5\n",
+    "labels last, and totals": b"a,b,total,from\n0.75,0.25,1,a\n0.5,0.5,1,b\n",
     "pandas": b",0,1\n0,0.75,0.25\n1,0.5,0.5\n",
     "pandas without index": b"0,1\n0.75,0.25\n0.5,0.5\n",
     "title and notes": b"My chain,\n\na,b\n0.75,0.25\n0.5,0.5\nSource: me\n",
@@ -48,6 +49,10 @@ def test_transitions_are_read_by_their_header(tmp_path):
     (path := tmp_path / "log.csv").write_text("\n".join(["id;Next State;Reward;s;a", *lines]))
     model = "drl", EXAMPLES / "drl.toml"
     assert evaluate(*model, "--set", f"transitions={path}") == evaluate(*model)
+    np.savetxt(path, np.array(rows, dtype=int)[:, ::-1], header="s_next r a s")
+    assert evaluate(*model, "--set", f"transitions={path}") == evaluate(*model)
+    path.write_text("s,a,r,s_next\n0,0,1,0\n#DIV/0!,0,0,1\n")
+    assert "[1][0] is '#DIV/0!'" in refusal("eval", *model, "--set", f"transitions={path}")
     path.write_text("s,a,r,s_next\n0,0,1,0\n1,0,0,2\n")
     assert "transitions[1][3] is 2" in refusal("eval", *model, "--set", f"transitions={path}")
 
@@ -90,6 +95,7 @@ def test_nothing_is_unpickled(tmp_path):
         ("m.csv", "", "no numbers"),
         ("m.csv", "0.5,\n0.5,0.5", "P[0][1] is ''"),
         ("m.csv", "0.333,0.333,0.333\n1,0,0\n1,0,0", 'fractions such as "1/3"'),
+        ("m.csv", ",a,b\na,1,0\nb,1,0\nTotal,2,0", "4 rows and 3 columns"),
         ("m.xlsx", "", "expected a .json"),
     ],
 )

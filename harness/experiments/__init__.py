@@ -1,4 +1,4 @@
-"""What `formal-rl reproduce` runs. Each module has `run(seed)`, which gives `rows`, and a `PLOT`."""
+"""What `formal-rl reproduce` runs. Each module has a `PLOT` of the `rows` of `run(seed)`."""
 
 import io
 from collections.abc import Collection, Iterable

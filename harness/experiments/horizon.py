@@ -45,7 +45,7 @@ def errors(gamma: float, N: int, runs: int, rng: np.random.Generator) -> tuple[A
 
 def run(seed: int, N: int = 20_000, runs: int = 1_000) -> Report:
     """The mean errors at each discount, and the same scaled by powers of `h = 1 - γ`."""
-    rng, rows = np.random.default_rng(seed), []
+    rng, rows = np.random.Generator(np.random.SFC64(seed)), []
     for gamma in progress(GAMMAS, "horizon"):
         (model_based, q_learning), h = (e.mean() for e in errors(gamma, N, runs, rng)), 1 - gamma
         rows.append(

@@ -14,8 +14,8 @@ def report(fields: Fields) -> Report:
     """Estimate a target policy's value."""
     n, m = fields.states("pi_b"), fields.length("pi_b", 1)
     limits.at_most("states x actions x states", n * m * n, limits.ENTRIES)
-    policies = (fields.policy(key, n, m) for key in ("pi_e", "pi_b"))
-    target = drl.Target(fields.scalar("gamma"), *policies, fields.distributions("init_e", n))
+    pi_e, pi_b = (fields.policy(key, n, m) for key in ("pi_e", "pi_b"))
+    target = drl.Target(fields.scalar("gamma"), pi_e, pi_b, fields.distributions("init_e", n))
     level = float(fields.scalar("level")) if "level" in fields else 0.95
     rows = fields.array("transitions", fields.length("transitions"), 4)
     numbered = floats(rows)

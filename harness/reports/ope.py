@@ -57,9 +57,9 @@ def report(fields: Fields) -> Report:
     """Evaluate an off-policy problem."""
     n, m = fields.states("P"), fields.length("P", 1)
     P, (r, r_prob) = fields.distributions("P", n, m, n), _rewards(fields, n, m)
-    policies = (fields.policy(key, n, m) for key in ("pi_e", "pi_b"))
-    laws = (fields.distributions(key, n) for key in ("init_e", "init_b"))
-    model = drl.Model(P, r, fields.scalar("gamma"), *policies, *laws, r_prob=r_prob)
+    pi_e, pi_b = (fields.policy(key, n, m) for key in ("pi_e", "pi_b"))
+    init_e, init_b = (fields.distributions(key, n) for key in ("init_e", "init_b"))
+    model = drl.Model(P, r, fields.scalar("gamma"), pi_e, pi_b, init_e, init_b, r_prob)
     overlap = not model.uncovered.any()
     result: Report = {
         **{key: getattr(model, key) for key in ("rho", "q", "v", "d")},

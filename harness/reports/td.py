@@ -21,7 +21,8 @@ def _few_paths(problem: td.Problem, T: int, exact: bool) -> bool:
     most = (20_000 if exact else 3_000_000) / (T * problem.phi.shape[1] + len(problem.P))
     ending, edges = (problem.pi != 0).astype(float), (problem.P != 0).astype(float)
     for _ in range(T):
-        if (ending := ending @ edges).sum() > most:
+        ending = ending @ edges
+        if ending.sum() > most:
             return False
     return True
 
