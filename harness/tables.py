@@ -95,8 +95,8 @@ def matrix(content: str) -> list[list[str]]:
         rows = [row[1:] for row in rows]
     if len(rows) != len(rows[0]) or _are_labels([row[0] for row in rows], False):
         raise InputError(
-            f"the table has {height} rows and {width} columns; expected a square matrix of numbers, "
-            "with at most one row of labels and no row of totals"
+            f"the table has {height} rows and {width} columns; expected a square matrix of "
+            "numbers, with at most one row of labels and no row of totals"
         )
     return [[_decimal_point(cell) for cell in row] for row in rows]
 

@@ -61,13 +61,16 @@ def chains(rng):
 def differences_in_q(rng):
     m = dq.Experiment(laws(rng, 3, 3), laws(rng, 3, 3, zeros=0.2), numbers(rng, 3), numbers(rng, 3))
     parts = ", ".join(map(literal, (m.P0, m.P1, m.r0, m.r1, m.rho0, m.rho1)))
-    return {"M : DQ.Model (Fin 3) Rat": f"⟨{parts}⟩", "ρ": m.rho}, {
+    skewed = chain.stationary((3 * m.P0 + m.P1) / 4)
+    return {"M : DQ.Model (Fin 3) Rat": f"⟨{parts}⟩", "ρ": m.rho, "ν": skewed}, {
         "![M.ρ₀ ᵥ* M.P₀, M.ρ₁ ᵥ* M.P₁, ρ ᵥ* M.P]": [m.rho0, m.rho1, m.rho],
         "M.Δ": m.Delta,
         "![M.ATE, M.naive ρ, M.rmax, M.width]": [m.ATE, m.naive, m.rmax, m.width],
         "⨆ s, tvDist (M.P₁ s) (M.P₀ s)": m.delta,
         "closedG M.P ρ *ᵥ M.r": m.V,
+        "closedQ M ρ": m.Q,
         "closedD M ρ": m.D,
+        "closedWeightedD M ν (1 / 4) (2 / 3)": m.weighted_D(*exact(["1/4", "2/3"])),
         "closedCorrected M ρ 2": m.corrected(2),
     }
 
@@ -107,12 +110,14 @@ def episodic_mdps(rng):
     model = {
         "M : Episodic (Fin 2) (Fin 2) 3 Rat": f"⟨{P_}, {r_}⟩",
         "π : Nat → Matrix (Fin 2) (Fin 2) Rat": policy_,
+        "U : Textbook.Planner (Fin 2) (Fin 2) Rat": "⟨M.P, fun _ _ _ => 1, fun j => 4 - j⟩",
     }
     return model, {
         "fun j : Fin 4 => M.V π j": played.V,
         "fun j : Fin 3 => M.Q π j": played.Q,
         "fun j : Fin 4 => M.Vopt j": best.V,
         "fun j : Fin 3 => M.Qopt j": best.Q,
+        "fun j : Fin 3 => U.Q M j": episodic.optimal_values(P, r + 1, [4, 3, 2]).Q,
         "fun (j : Fin 3) s a => M.stateLaw π 0 j s * π j s a": episodic.occupancy(
             P, policy, [1, 0]
         ),

@@ -1,11 +1,12 @@
 import Formal.Chain.Variance
-import Formal.DQ.Milestones
+import Formal.DQ.Bias
 import Formal.Foundation.Elimination
 import Formal.MDP.Episodic
 import Formal.MDP.HardChain
 import Formal.MDP.Value
 import Formal.PlugIn.Defs
 import Formal.TD.Defs
+import Formal.Textbook.Optimism
 
 /-!
 Computable forms of the library's series and inverses, each proved equal to its definition wherever
@@ -32,6 +33,12 @@ def closedG (P : Matrix S S K) (ρ : S → K) : Matrix S S K := inverse (1 - P +
 
 def closedD (M : DQ.Model S K) (ρ : S → K) : K :=
   ρ ⬝ᵥ (M.r₁ - M.r₀ + (M.P₁ - M.P₀) *ᵥ closedG M.P ρ *ᵥ M.r)
+
+def closedQ (M : DQ.Model S K) (ρ : S → K) (s : S) (a : Fin 2) : K :=
+  ![M.r₀, M.r₁] a s - ρ ⬝ᵥ M.r + (![M.P₀, M.P₁] a *ᵥ closedG M.P ρ *ᵥ M.r) s
+
+def closedWeightedD (M : DQ.Model S K) (ρ : S → K) (p w : K) : K :=
+  ρ ⬝ᵥ (M.r₁ - M.r₀ + (2 : K) • M.Δ *ᵥ closedG (M.mixture p) ρ *ᵥ ((1 - w) • M.r₀ + w • M.r₁))
 
 def closedCorrected (M : DQ.Model S K) (ρ : S → K) (n : Nat) : K := ∑ k < n + 1,
   (ρ ⬝ᵥ (M.Δ * closedG M.P ρ) ^ k *ᵥ M.r₁ - ρ ⬝ᵥ (-M.Δ * closedG M.P ρ) ^ k *ᵥ M.r₀)
@@ -60,6 +67,16 @@ example {M : DQ.Model S ℝ} {ρ : S → ℝ} (hM : M.IsValid) (hP : IsPrimitive
       closedCorrected M ρ n = M.corrected ρ n := by
   rw [closedD, closedCorrected, closedG_eq h]
   exact ⟨(DQ.relative_value hM hP hρ).2.symm, (DQ.first_order hM hP hρ).2.1.symm, rfl⟩
+
+example {M : DQ.Model S ℝ} {ρ : S → ℝ} (hP : IsErgodic M.P ρ) (s : S) (a : Fin 2)
+    (ha : IsStochastic (![M.P₀, M.P₁] a)) (h : (Matrix.inv? (1 - M.P + rankOne ρ)).isSome) :
+    closedQ M ρ s a = M.Q ρ s a := by
+  rw [closedQ, closedG_eq h, DQ.Model.Q, DQ.actionValue, (DQ.hasSum_actionValue hP ha _ s).tsum_eq]
+
+example {M : DQ.Model S ℝ} {ρ : S → ℝ} {p : ℝ} (hM : M.IsValid) (hP : IsErgodic (M.mixture p) ρ)
+    (h : (Matrix.inv? (1 - M.mixture p + rankOne ρ)).isSome) (w : ℝ) :
+    closedWeightedD M ρ p w = M.weightedD ρ p w := by
+  rw [closedWeightedD, closedG_eq h, hM.weightedD_eq hP]
 
 section
 variable {M : MDP S A ℝ} (hM : M.IsValid)
