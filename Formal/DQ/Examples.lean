@@ -48,6 +48,11 @@ private theorem valid (h₀ : 0 < a₀ ∧ a₀ < 1 ∧ 0 < b₀ ∧ b₀ < 1)
     (h₁ : 0 < a₁ ∧ a₁ < 1 ∧ 0 < b₁ ∧ b₁ < 1) : (twoStateModel a₀ b₀ a₁ b₁ r₀ r₁).IsValid := by
   constructor <;> (first | apply isStochastic_twoState | apply isStationary_twoState) <;> linarith
 
+private theorem impact (hδ : |a₁ - a₀| ≤ δ ∧ |b₁ - b₀| ≤ δ) :
+    (twoStateModel a₀ b₀ a₁ b₁ r₀ r₁).Impact δ := by
+  simp [Model.Impact, twoStateModel, twoState, tvDist, Fin.forall_fin_two]
+  grind
+
 private theorem hypotheses {C lam : ℝ} (h₀ : 0 < a₀ ∧ a₀ < 1 ∧ 0 < b₀ ∧ b₀ < 1)
     (h₁ : 0 < a₁ ∧ a₁ < 1 ∧ 0 < b₁ ∧ b₁ < 1) (ha : a = (a₀ + a₁) / 2) (hb : b = (b₀ + b₁) / 2)
     (hC : max a b ≤ C * (a + b)) (hlam : lam = 1 - a - b ∧ 0 < lam)
@@ -58,31 +63,32 @@ private theorem hypotheses {C lam : ℝ} (h₀ : 0 < a₀ ∧ a₀ < 1 ∧ 0 < b
   primitive₁ := by apply isPrimitive_twoState <;> linarith
   stationary := by rw [P_eq ha hb]; apply isStationary_twoState <;> linarith
   mixes := by rw [P_eq ha hb]; apply mixes_twoState <;> grind
-  impact := by
-    simp [Model.Impact, twoStateModel, twoState, tvDist, Fin.forall_fin_two]
-    grind
+  impact := impact hδ
 
 theorem Hypotheses.isErgodic {S : Type _} [Fintype S] {M : Model S ℝ} {ρ : S → ℝ} {C lam : ℝ}
     (h : Hypotheses M ρ C lam δ) : IsErgodic M.P ρ :=
   h.mixes.isErgodic h.valid.stochastic h.stationary
 
 /-- The worked example meets every hypothesis of Theorem 1. Its `V`, `Q` and `D`, from their series,
-and its `ATE` have the values shown; the bias `-1 / 147` is within the sharp bound `6 / 49`. -/
+and its `ATE` have the values shown; the bias `-1 / 147` is within the sharp bound `6 / 49`, and
+Theorem 1 applies. -/
 @[result "dq.witness"]
 theorem witness :
     let M : Model (Fin 2) ℝ := twoStateModel (1 / 4) (1 / 2) (1 / 2) (1 / 2) ![0, 1] ![0, 2]
     let ρ : Fin 2 → ℝ := ![4 / 7, 3 / 7]
-    Hypotheses M ρ (4 / 7) (1 / 8) (1 / 4) ∧ M.V ρ = ![-36 / 49, 48 / 49] ∧
+    Hypotheses M ρ (4 / 7) (1 / 8) (1 / 4) ∧
+      |M.ATE - M.D ρ| ≤
+        2 * (log (4 / 7 : ℝ) + 2) ^ 2 * (1 / (1 - 1 / 8)) ^ 2 * M.rmax * (1 / 4) ^ 2 ∧
+      M.V ρ = ![-36 / 49, 48 / 49] ∧
       M.Q ρ = ![![-93 / 98, -51 / 98], ![47 / 98, 145 / 98]] ∧
       M.ATE = 2 / 3 ∧ M.naive ρ = 3 / 7 ∧ M.D ρ = 33 / 49 ∧
       M.width * spread (M.G ρ) ^ 2 * (1 / 4) ^ 2 = 6 / 49 := by
   intro M ρ
   have hρ : ρ = twoStateLaw (3 / 8) (1 / 2) := by simp [ρ, twoStateLaw]
   have h : Hypotheses M ρ (4 / 7) (1 / 8) (1 / 4) := by rw [hρ]; apply hypotheses <;> norm_num
-  have hG := hρ ▸ P_eq (r₀ := ![0, 1]) (r₁ := ![0, 2]) (a₀ := 1 / 4) (b₀ := 1 / 2) (a₁ := 1 / 2)
-    (b₁ := 1 / 2) (a := (3 / 8 : ℝ)) (b := 1 / 2) (by simp) (by simp) ▸ groupInverse_twoState
-      (by simp)
-  refine ⟨h, ?_⟩
+  have hP : M.P = twoState (3 / 8) (1 / 2) := P_eq (by simp) (by simp)
+  have hG := hρ ▸ hP ▸ groupInverse_twoState (a := (3 / 8 : ℝ)) (b := 1 / 2) (by simp)
+  refine ⟨h, bias_explicit h.valid h.stationary h.mixes h.impact, ?_⟩
   simp only [funext_iff, Fin.forall_fin_two, Model.D, Model.V, Model.Q, actionValue, vecCons_zero,
     vecCons_one, (h.isErgodic.hasSum_excess _ _).tsum_eq,
     (hasSum_actionValue h.isErgodic h.valid.stochastic₀ _ _).tsum_eq,
@@ -160,18 +166,20 @@ end
 theorem general_p_plain (h0 : 0 ≤ p) (h1 : p ≤ 1) (hδ : 0 ≤ δ) (hδ1 : δ < 1 / 2) :
     let M := twoStateModel (1 / 2) (1 / 2) (1 / 2 + δ) (1 / 2 - δ) ![0, 0] ![0, 1]
     let ρ := ![1 / 2 - p * δ, 1 / 2 + p * δ]
-    M.IsValid ∧ IsStationary (M.mixture p) ρ ∧ M.ATE - M.weightedD ρ p p = (1 - 2 * p) * δ := by
+    M.IsValid ∧ IsStationary (M.mixture p) ρ ∧ Mixes (M.mixture p) ρ 1 (1 / 2) ∧ M.Impact δ ∧
+      M.ATE - M.weightedD ρ p p = (1 - 2 * p) * δ := by
   intro M ρ
   have hM : M.IsValid := valid (by simp) (by grind)
   have : 0 ≤ p * δ ∧ p * δ ≤ δ := ⟨by positivity, by nlinarith⟩
   have one (x : ℝ) : 1 / 2 + x + (1 / 2 - x) = 1 := by ring
   have hP : M.mixture p = twoState (1 / 2 + p * δ) (1 / 2 - p * δ) := mixture_eq (by ring) (by ring)
   have hρ : ρ = twoStateLaw (1 / 2 + p * δ) (1 / 2 - p * δ) := by simp [twoStateLaw, one, ρ]
-  have h : IsErgodic (M.mixture p) ρ := by
-    refine IsPrimitive.isErgodic ?_ (hM.stochastic_mixture h0 h1) ?_ <;> rw [hP]
-    · apply isPrimitive_twoState <;> linarith
-    · rw [hρ]; apply isStationary_twoState <;> linarith
-  refine ⟨hM, h.stationary, ?_⟩
+  have stationary : IsStationary (M.mixture p) ρ := by
+    rw [hP, hρ]; apply isStationary_twoState <;> linarith
+  have mixes : Mixes (M.mixture p) ρ 1 (1 / 2) := by
+    rw [hP, hρ]; apply mixes_twoState <;> grind
+  have h := mixes.isErgodic (hM.stochastic_mixture h0 h1) stationary
+  refine ⟨hM, stationary, mixes, impact (by grind), ?_⟩
   rw [hM.weightedD_eq h, hP, hρ, groupInverse_twoState (by linarith)]
   entrywise [M, twoStateModel, twoState, twoStateLaw, one, Model.ATE, Model.Δ, mulVec, dotProduct]
 

@@ -10,6 +10,8 @@ public import Formal.Foundation.Result
 Lemma 2 needs `C ≥ 1`. It also needs mixing in the row norm, which is twice total variation, and so
 does the bound on the remainder of Eq. (6). Theorem 1 is not affected, as it leaves its constant
 open. Each statement is refuted with all its other hypotheses in place, primitivity included.
+
+The two forms with total variation are our reconstructions of what is printed.
 -/
 
 @[expose] public section

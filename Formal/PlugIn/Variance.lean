@@ -6,8 +6,8 @@ public import Formal.PlugIn.Defs
 /-!
 # The resolvent and the total variance
 
-Lemmas 10 and 11 of the paper, and its displays (27) and (70). The last two are corollaries of
-sharper bounds, whose constants do not grow as `γ` falls.
+Lemmas 10 and 11 of the paper, and its displays (27) and (70). Lemma 11 and (70) are corollaries
+of sharper bounds, whose constants do not grow as `γ` falls.
 -/
 
 @[expose] public section

@@ -9,7 +9,7 @@ public import Formal.TD.Iterates
 
 The iterate `θ_t` is correlated with the transition at which it is evaluated. Write it as an earlier
 iterate plus single steps: each step is small, and is nearly independent of a transition long after
-it. That gives `td.bias_sharp`, of which both halves of the paper's Lemma 11 are cases.
+it. That gives `td.bias_sharp`, of which Lemma 11 and its companion bound are cases.
 -/
 
 @[expose] public section
@@ -104,7 +104,7 @@ theorem sum_window_le (τ n : Nat) : ∑ k < n, (if k < τ then 1 else 0 : ℝ) 
     | succ n ih => rw [sum_range_succ, ih]; split <;> norm_cast <;> omega
   simpa [this] using Nat.min_le_right n τ
 
-/-- **Lemma 11**, both halves. -/
+/-- **Lemma 11**, and a second bound that serves for the early steps. -/
 @[result "td.bias"]
 theorem bias (h : M.IsValid) (hmix : Mixes M.P M.π m ρ) (hα : ∀ i < T, α (i + 1) ≤ α i)
     (hT : 0 < α T) (ht : t < T) :

@@ -66,6 +66,21 @@ private theorem averageError_eq (T : Nat) (q : Rat)
     simp only [Process.valueNormSq, dotProduct, average, sub_apply, θ_eq]
     entrywise [workedExample]
 
+private theorem bias_eq (t : Nat) (q : Rat)
+    (hq : pathExpect (workedExample Rat).π (workedExample Rat).P 2
+      (fun s => (workedExample Rat).ζ (exampleRun s t) (s t) (s (t + 1))) = q) :
+    (workedExample ℝ).bias (workedExample ℝ).π (fun _ => 1 / 2) 2 t = q :=
+  pathExpect_eq _ q hq fun s => by
+    rw [θ_eq]
+    simp [Problem.ζ, Process.gbar, Process.g, pairMean, dotProduct, workedExample, twoState,
+      cast_pair]
+
+/-- The projection acts on the second step with probability `1 / 12`. -/
+theorem workedExample_projects : let M := workedExample Rat
+    pathExpect M.π M.P 2 (fun s =>
+      if exampleRun s 2 = exampleRun s 1 + (1 / 2 : Rat) • M.g (exampleRun s 1) (s 1) (s 2) then 0
+      else 1) = 1 / 12 := by decide +kernel
+
 theorem workedExample_isValid : (workedExample ℝ).IsValid := by
   refine ⟨⟨by apply isStochastic_twoState <;> simp, ?_, ?_, ?_⟩, ?_, ?_, ?_, ?_, ?_⟩ <;>
     norm_num [workedExample, isStationary_iff, isDist_iff, Fin.forall_fin_two, twoState, funext_iff,
@@ -81,13 +96,14 @@ theorem workedExample_isLeastEigenvalue : (workedExample ℝ).IsLeastEigenvalue 
   have : x 0 ^ 2 = 1 := by rw [← sq_abs, ← twoNorm_fin_one, hx, one_pow]
   simp [Process.valueNormSq, workedExample, dotProduct, mul_pow, this]
 
-/-- The worked example meets every hypothesis of Theorem 3. The kernel sums its errors over all
-paths of two and four steps, and parts (a), (b) and (c) apply to it. -/
+/-- The worked example meets every hypothesis of Theorem 3. The kernel sums its bias and errors over
+all paths of two and four steps, and parts (a), (b) and (c) apply to it. -/
 @[result "td.witness"]
 theorem witness :
     let M := workedExample ℝ
     M.IsValid ∧ Mixes M.P M.π (2 / 3) (1 / 4) ∧ M.IsLeastEigenvalue (3 / 4) ∧
       mixingTime (2 / 3) (1 / 4) (1 / 2 : ℝ) = 1 ∧
+      M.bias M.π (fun _ => 1 / 2) 2 0 = 0 ∧ M.bias M.π (fun _ => 1 / 2) 2 1 = -(49 / 5472) ∧
       M.lastError M.π (fun _ => 1 / 2) 2 = 34784113 / 159694848 ∧
       M.averageError M.π (fun _ => 1 / 2) 2 = 46157 / 184832 ∧
       M.lastError M.π (fun _ => 1 / 2) 4 = 2846418425 / 20440940544 ∧
@@ -101,11 +117,12 @@ theorem witness :
   have a := theorem3a (ℝ := ℝ) (T := 4) workedExample_isValid workedExample_mixes (by simp)
   have b := theorem3b (ℝ := ℝ) (T := 4) (a := 1 / 2) workedExample_isValid workedExample_mixes
     workedExample_isLeastEigenvalue (by simp)
-  have c := theorem3c (ℝ := ℝ) (T :=
-    4) workedExample_isValid workedExample_mixes workedExample_isLeastEigenvalue (by simp)
+  have c := theorem3c (ℝ := ℝ) (T := 4) workedExample_isValid workedExample_mixes
+    workedExample_isLeastEigenvalue (by simp)
   rw [cast_ofNat, root] at a
   refine ⟨workedExample_isValid, workedExample_mixes, workedExample_isLeastEigenvalue,
-    τ _ (by simp),
+    τ _ (by simp), (bias_eq 0 0 (by decide +kernel)).trans (by simp),
+    (bias_eq 1 (-(49 / 5472)) (by decide +kernel)).trans (by simp),
     (lastError_eq 2 (34784113 / 159694848) (by decide +kernel)).trans (by simp),
     (averageError_eq 2 (46157 / 184832) (by decide +kernel)).trans (by simp),
     (lastError_eq 4 (2846418425 / 20440940544) (by decide +kernel)).trans (by simp),

@@ -52,7 +52,7 @@ theorem Vopt_steering (h0 : 1 / 2 ≤ q) (h1 : q ≤ 1) : (steering q).Vopt = ![
   simp [funext_iff, Fin.forall_fin_two, bellman, backup, steering, coin, dotProduct]
   constructor <;> rw [max_eq_left (by linarith)] <;> ring
 
-/-- Exercise 30.1: the perturbation bound is attained when steering becomes sure. -/
+/-- Exercise 1: the perturbation bound is attained when steering becomes sure. -/
 theorem q_perturbation_example :
     let M := steering (3 / 4 : ℝ)
     let P' := (steering (1 : ℝ)).P
@@ -65,7 +65,7 @@ theorem q_perturbation_example :
     Vopt_steering (q := (1 : ℝ)) (by simp) le_rfl]
   norm_num [supNorm, iSup_prod, backup, steering, coin, dotProduct]
 
-/-- Exercise 30.1: for the accuracy `1 / 5` with probability `9 / 10`, Hoeffding's inequality is
+/-- Exercise 1: for the accuracy `1 / 5` with probability `9 / 10`, Hoeffding's inequality is
 content with `250` samples and the minimax bound with `125`. -/
 theorem sample_size_example :
     let M := steering (3 / 4 : ℝ)
@@ -78,7 +78,7 @@ theorem sample_size_example :
     (minimax_q standard (by omega) (by simp) (by simp)).2 _ (by simp) ?_⟩ <;>
     simp [steering] <;> linarith
 
-/-- Exercises 30.2 and 30.3 at `γ = 1 / 2`, with four samples and `Δ = 1 / 3`. -/
+/-- Exercises 2 and 3 at `γ = 1 / 2`, with four samples and `Δ = 1 / 3`. -/
 theorem hard_instance_example :
     hardStay (1 / 2 : ℝ) = 2 / 3 ∧ hardValue (2 / 3 : ℝ) (1 / 2) = 3 / 2 ∧
       iidDist (coin (2 / 3 : ℝ)) 4 ⬝ᵥ
@@ -93,15 +93,20 @@ theorem hard_instance_example :
     by simpa [hp, hV] using
       (value_gap (γ := (1 / 2 : ℝ)) (Δ := 1 / 3) (by simp) (by simp) (by simp) (by simp [hp])).2⟩
 
-/-- Exercise 30.3: two tosses tell a sure coin from a fair one with errors of at most `1 / 4`. -/
+/-- Exercise 3: two tosses tell a sure coin from a fair one with errors of at most `1 / 4`. -/
 theorem two_point_example :
     let test (y : Fin 2 → Fin 2) : Bool := y 0 = 0 ∧ y 1 = 0
     eventProb (iidDist (coin (1 / 2 : ℝ)) 2) (test · = true) = 1 / 4 ∧
-      eventProb (iidDist (coin (1 / 2 + 1 / 2 : ℝ)) 2) (test · = false) = 0 := by
-  simp only [eventProb, sum_tuple_succ, sum_tuple_zero]
-  simp [iidDist, piDist, prod_fin_succ, coin]
+      eventProb (iidDist (coin (1 / 2 + 1 / 2 : ℝ)) 2) (test · = false) = 0 ∧
+      log (9 / 4 : ℝ) ≤ 2 := by
+  intro test
+  refine and_assoc.1 ((and_iff_left_of_imp fun h => ?_).2 ?_)
+  · simpa using two_point (ℝ := ℝ) (δ := 1 / 4) (by simp) (by simp) (by simp) (by simp) test
+      (le_of_eq h.1) (le_trans (le_of_eq h.2) (by simp))
+  · simp only [eventProb, sum_tuple_succ, sum_tuple_zero]
+    simp [test, iidDist, piDist, prod_fin_succ, coin]
 
-/-- Exercise 30.7: a model that takes steering to be sure, with the penalty `1 / 8`, meets the
+/-- Exercise 7: a model that takes steering to be sure, with the penalty `1 / 8`, meets the
 premise of pessimism for both constant policies, and ranks the optimal one first. -/
 theorem pessimism_example :
     let M := steering (3 / 4 : ℝ)
@@ -124,7 +129,7 @@ theorem pessimism_example :
   refine this fun _ => Fin.forall_fin_two.2 ⟨?_, ?_⟩ <;>
     simp [M, steering, coin, dotProduct] <;> grind
 
-/-- Exercise 30.7: `200` samples of each pair, out of `800`, cover every deterministic policy. -/
+/-- Exercise 7: `200` samples of each pair, out of `800`, cover every deterministic policy. -/
 theorem coverage_example (π : Fin 2 → Fin 2) :
     penaltyCost (steering (3 / 4 : ℝ)) (deterministic π) (coin (1 / 2))
       (fun _ _ => 1 / √(200 : ℝ)) ≤ 2 / 5 := by
@@ -134,7 +139,7 @@ theorem coverage_example (π : Fin 2 → Fin 2) :
     (by simpa using (standard.isDist_occupancy (isStochastic_deterministic π) hμ).le_one)
   simpa [steering, max_eq_left, sqrt_eq_of_sq_eq (x := (1 / 100 : ℝ)) (y := 1 / 10)] using this
 
-/-- Exercise 30.8: from the worst policy, one greedy step reaches the best. -/
+/-- Exercise 8: from the worst policy, one greedy step reaches the best. -/
 theorem policy_iteration_example :
     let M := steering (3 / 4 : ℝ)
     IsGreedy (M.Q (deterministic fun _ => 1)) (deterministic fun _ => 0) ∧
@@ -146,7 +151,7 @@ theorem policy_iteration_example :
       Vopt_steering (q := (3 / 4 : ℝ)) (by simp) (by simp)] <;>
     norm_num [Fin.forall_fin_two, supNorm, backup, steering, coin, dotProduct]
 
-/-- Exercise 30.8: on the bandit, the steps `4 ^ (k + 1)` are large enough for the linear rate. -/
+/-- Exercise 8: on the bandit, the steps `4 ^ (k + 1)` are large enough for the linear rate. -/
 theorem mirror_linear_example (k : Nat) :
     let M := bandit (1 : ℝ) (1 / 2)
     M.suboptimality (M.mirrorDescent (fun k => 1 / (1 / 2) ^ (2 * k + 2)) uniformPolicy k) ≤
@@ -162,7 +167,7 @@ theorem mirror_linear_example (k : Nat) :
   · rw [suboptimality_bandit zero_le_one le_rfl (by simp) (by simp) full.stochastic]
     simp [M, bandit, uniformPolicy]
 
-/-- Exercise 30.8: constant steps on the bandit, where the exact suboptimality is known. -/
+/-- Exercise 8: constant steps on the bandit, where the exact suboptimality is known. -/
 theorem mirror_constant_example (k : Nat) :
     1 / ((1 - 1 / 2) * (1 + exp (k : ℝ))) ≤ (log 2 + 2) / ((1 - 1 / 2) * (k + 1)) := by
   have := mirror_constant

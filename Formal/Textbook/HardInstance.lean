@@ -7,13 +7,13 @@ public import Formal.MDP.HardChain
 /-!
 # The hard instance
 
-Exercises 30.2 and 30.3: the variance and the estimation error on `hardChain (hardStay γ) γ`, and
+Exercises 2 and 3: the variance and the estimation error on `hardChain (hardStay γ) γ`, and
 the two facts from which the lower bound on the sample size follows.
 
 ## Implementation notes
 
-`hardStay γ` is a probability only for `γ ≥ 1 / 4`. The standard deviation cannot replace the range
-in Hoeffding's inequality; what it bounds is the mean square error.
+`hardStay γ` is a probability only for `γ ≥ 1 / 4`. The standard deviation is used to bound the
+mean square error, and is not put in place of the range in Hoeffding's inequality.
 -/
 
 @[expose] public section

@@ -6,7 +6,7 @@ public import Formal.MDP.Episodic
 /-!
 # Linear MDPs
 
-Exercise 30.6. When transitions and rewards are linear in known features, the Bellman backup of any
+Exercise 6. When transitions and rewards are linear in known features, the Bellman backup of any
 function is linear. That the optimal action value is linear is much weaker, and does not keep fitted
 value iteration stable.
 -/

@@ -6,7 +6,7 @@ public import Formal.MDP.Mirror
 /-!
 # The rates of policy mirror descent
 
-Exercise 30.8. Steps that grow fast enough give the linear rate of policy iteration. Constant steps
+Exercise 8. Steps that grow fast enough give the linear rate of policy iteration. Constant steps
 give `O(1 / k)`, which is the true order over all models, though not on each one.
 
 ## Implementation notes

@@ -7,7 +7,7 @@ public import Formal.MDP.Tilt
 /-!
 # Optimal action values from a generative model
 
-Exercise 30.1: a perturbation bound and Hoeffding's inequality give the rate `(1 - γ)⁻²`. The
+Exercise 1: a perturbation bound and Hoeffding's inequality give the rate `(1 - γ)⁻²`. The
 exponential-moment argument improves it to the minimax rate `(1 - γ) ^ (-3 / 2)`, with the same
 constant and for every sample size.
 -/

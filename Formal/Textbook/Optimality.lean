@@ -6,7 +6,7 @@ public import Formal.MDP.Optimal
 /-!
 # Bellman optimality and policy iteration
 
-The fact on which the discounted exercises rest, and the first part of Exercise 30.8.
+The fact on which the discounted exercises rest, and the first part of Exercise 8.
 -/
 
 @[expose] public section

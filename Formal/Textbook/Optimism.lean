@@ -6,13 +6,13 @@ public import Formal.MDP.Episodic
 /-!
 # Optimism
 
-Exercise 30.5, first half. Planning with a bonus that covers the model's error overestimates the
+Exercise 5, first half. Planning with a bonus that covers the model's error overestimates the
 optimal value, and the regret of the resulting policy is at most twice the bonuses that it collects.
 
 ## Implementation notes
 
 The bound on the regret needs the bonus to cover the error on the optimistic value too. Covering it
-on the optimal value, which is enough for optimism, does not give that bound.
+on the optimal value, which is enough for optimism, does not give that bound (`regret_needs_cover`).
 -/
 
 @[expose] public section

@@ -7,7 +7,7 @@ public import Formal.MDP.Value
 /-!
 # Pessimism in offline learning
 
-Exercise 30.7. Maximising a lower bound on the value loses only the penalties along the comparator's
+Exercise 7. Maximising a lower bound on the value loses only the penalties along the comparator's
 own occupancy, so the data need to cover that one policy alone.
 
 ## Implementation notes

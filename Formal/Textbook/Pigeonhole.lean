@@ -6,7 +6,7 @@ public import Formal.Foundation.Sqrt
 /-!
 # The pigeonhole bound on bonuses
 
-Exercise 30.5, second half. A pair that is visited `k` times collects bonuses `1 / √n` worth at most
+Exercise 5, second half. A pair that is visited `k` times collects bonuses `1 / √n` worth at most
 `2 √k`, and Cauchy–Schwarz sums over the pairs. The exercise's extra term `S A` is not needed.
 -/
 

@@ -7,7 +7,7 @@ public import Formal.MDP.Episodic
 /-!
 # Why posterior sampling works
 
-Exercise 30.4. Given the history, the sampled model and the true one are exchangeable. So the regret
+Exercise 4. Given the history, the sampled model and the true one are exchangeable. So the regret
 can be measured against the sampled model's own optimal value, and the simulation lemma turns that
 into errors at the pairs that the episode visits.
 
