@@ -1,0 +1,42 @@
+module
+
+public import Formal.Foundation.Measure.Inequalities
+
+/-!
+# General lemmas first needed by double reinforcement learning
+-/
+
+@[expose] public section
+
+namespace Formal
+
+/-! ### For `Abs` -/
+
+theorem sq_mul_add_mul_le {K : Type} [OrderedField K] {x y c d : K} (a b : K) (hx : |x| ≤ c)
+    (hy : |y| ≤ d) : (a * x + y * b) ^ 2 ≤ 2 * (a ^ 2 * c ^ 2) + 2 * (d ^ 2 * b ^ 2) := calc
+  _ ≤ 2 * (a ^ 2 * x ^ 2) + 2 * (y ^ 2 * b ^ 2) := by linarith [sq_nonneg (a * x - y * b)]
+  _ ≤ _ := by gcongr 3 <;> exact sq_le_sq_of_abs_le ‹_›
+
+/-! ### For `Sum` -/
+
+theorem mean_sq_sub_mean {K : Type} [OrderedField K] {n : Nat} (x : Fin n → K) :
+    (∑ i, (x i - (∑ k, x k) / n) ^ 2) / n = (∑ i, x i ^ 2) / n - ((∑ i, x i) / n) ^ 2 := by
+  obtain rfl | _ := Nat.eq_zero_or_pos n
+  · simp
+  have (a m : K) : (a - m) ^ 2 = a ^ 2 - 2 * m * a + m ^ 2 := by ring
+  simp only [this, sum_add_distrib, sum_sub_distrib, ← mul_sum, sum_const, length_univ, card_fin]
+  field
+
+variable {ℝ : Type} [RealField ℝ] {α : Type _} [MeasurableSpace α]
+
+/-! ### For `Sqrt` -/
+
+theorem sqrt_le_self {x : ℝ} (h : 1 ≤ x) : √x ≤ x := sqrt_le_of_le_sq (by linarith) (by nlinarith)
+
+/-! ### For `Measure.Inequalities` -/
+
+theorem l2Norm_const_mul (c : ℝ) (f : α → ℝ) (μ : Measure ℝ α) :
+    l2Norm (fun x => c * f x) μ = |c| * l2Norm f μ := by
+  simp only [l2Norm, mul_pow, integral_const_mul, sqrt_mul (sq_nonneg c), sqrt_sq_eq_abs]
+
+end Formal
