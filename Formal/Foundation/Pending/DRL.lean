@@ -1,6 +1,6 @@
 module
 
-public import Formal.Foundation.Measure.Inequalities
+public import Formal.Foundation.Measure.Mixture
 
 /-!
 # General lemmas first needed by double reinforcement learning
@@ -9,6 +9,13 @@ public import Formal.Foundation.Measure.Inequalities
 @[expose] public section
 
 namespace Formal
+
+/-! ### For `Fintype` -/
+
+@[simp] theorem card_unit : card Unit = 1 := rfl
+
+@[simp] theorem vecCons_four {γ : Type _} {n : Nat} (a : γ) (v : Fin (n + 4) → γ) :
+    vecCons a v 4 = v 3 := rfl
 
 /-! ### For `Abs` -/
 
@@ -38,5 +45,19 @@ theorem sqrt_le_self {x : ℝ} (h : 1 ≤ x) : √x ≤ x := sqrt_le_of_le_sq (b
 theorem l2Norm_const_mul (c : ℝ) (f : α → ℝ) (μ : Measure ℝ α) :
     l2Norm (fun x => c * f x) μ = |c| * l2Norm f μ := by
   simp only [l2Norm, mul_pow, integral_const_mul, sqrt_mul (sq_nonneg c), sqrt_sq_eq_abs]
+
+theorem l2Norm_le_of_ae {f : α → ℝ} {μ : Measure ℝ α} [IsProbabilityMeasure μ] {c : ℝ}
+    (h : ∀ᵐ x ∂μ, |f x| ≤ c) : l2Norm f μ ≤ c := by
+  have := abs_integral_le_of_ae (μ := μ) (f := (f · ^ 2)) (g := fun _ => c ^ 2) <|
+    h.mono fun x h => by rw [abs_pow]; gcongr
+  rw [integral_const, measure_univ, one_mul] at this
+  exact sqrt_le_of_le_sq (h.exists.elim fun _ => le_trans (abs_nonneg _)) (abs_le.1 this).2
+
+/-! ### For `Measure.Mixture` -/
+
+theorem ae_mixture_dirac {ι : Type _} [Fintype ι] {w : ι → ℝ} {x : ι → α} {p : α → Prop}
+    (hw : ∀ i, 0 ≤ w i) (h : ∀ i, p (x i)) (hp : MeasurableSet p := by measurability) :
+    ∀ᵐ a ∂.mixture w fun i => dirac (x i), p a := by
+  simp [ae_iff, mixture_apply hw hp.compl, dirac_apply _ hp.compl, h]
 
 end Formal

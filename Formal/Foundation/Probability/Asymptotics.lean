@@ -84,6 +84,15 @@ theorem of_sqrt_mul (h : TendstoInProbability Pr (fun n ω => √(n : ℝ) * X n
   (zero_mul (0 : ℝ) ▸ (tendsto_div_sqrt 1).inProbability.mul h).congr_ae
     ⟨1, fun n _ => .of_forall fun ω => by field⟩
 
+theorem unique [∀ n, IsProbabilityMeasure (Pr n)] {b : ℝ} (ha : TendstoInProbability Pr X a)
+    (hb : TendstoInProbability Pr X b) : a = b := by
+  by_contra h
+  have : 0 < |a - b| := by grind
+  have certain := (ha.sub hb).tendsto (|a - b| / 2) (by linarith)
+  simp only [sub_self, zero_sub, abs_neg, show |a - b| / 2 < |a - b| by linarith, measure_univ]
+    at certain
+  exact one_ne_zero ((tendsto_const 1).unique certain)
+
 end TendstoInProbability
 
 /-- The squared error of the mean of at least `⌊n / 2⌋` observations vanishes faster than

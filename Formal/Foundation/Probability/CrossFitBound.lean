@@ -36,8 +36,8 @@ def error (F : Learner α α ℝ) (f : α → ℝ) (j : Fin 2) (v : Fin n → α
 
 /-- The held-out scores exceed the oracle's by a centred sum and a bias for each fold. -/
 theorem sum_heldOut_sub (F : Learner α α ℝ) (f : α → ℝ) (P : Measure ℝ α) (v : Fin n → α) :
-    ∑ i, F.heldOut v i - ∑ i, f (v i) = ∑ j : Fin 2,
-      (centredSum P (F.error f j v) (fold j.rev v) + foldSize n j.rev * ∫ a, F.error f j v a ∂P) := by
+    ∑ i, F.heldOut v i - ∑ i, f (v i) = ∑ j : Fin 2, (centredSum P (F.error f j v) (fold j.rev v) +
+      foldSize n j.rev * ∫ a, F.error f j v a ∂P) := by
   rw [← sum_sub_distrib, F.sum_heldOut v fun y a => y - f a]
   refine sum_congr fun j => ?_
   rw [centredSum, sum_sub_distrib (f := fun _ => F.error ..)]

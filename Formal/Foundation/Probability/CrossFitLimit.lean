@@ -29,7 +29,8 @@ variable {ℝ : Type} [RealField ℝ] {α : Type _} [MeasurableSpace α] {Ω : N
 theorem TendstoInProbability.of_fold (hX : TendstoInProbability Pr X 0)
     (hO : ∀ n, IsIID (O n) (Pr n) P) (j : Fin 2)
     (g : ∀ n, (Fin (foldSize n j) → α) → (Fin (foldSize n j.rev) → α) → ℝ)
-    (h0 : ∀ n x y, 0 ≤ g n x y) (h : ∀ n, ∀ᵐ ω ∂Pr n, Integrable (g n (fold j (O n · ω))) (P.iid _) ∧
+    (h0 : ∀ n x y, 0 ≤ g n x y)
+    (h : ∀ n, ∀ᵐ ω ∂Pr n, Integrable (g n (fold j (O n · ω))) (P.iid _) ∧
       ∫ y, g n (fold j (O n · ω)) y ∂P.iid _ ≤ X n ω)
     (hg : ∀ n, Measurable fun p : _ × _ => g n p.1 p.2 := by measurability) :
     TendstoInProbability Pr (fun n ω => g n (fold j (O n · ω)) (fold j.rev (O n · ω))) 0 := by
@@ -60,8 +61,9 @@ theorem Learner.tendsto_centredSum (hO : ∀ n, IsIID (O n) (Pr n) P) (hF : F.Is
       (fun n ω => c n ^ 2 * foldSize n j.rev * variance (F.error f j (O n · ω)) P) 0) :
     TendstoInProbability Pr
       (fun n ω => c n * centredSum P (F.error f j (O n · ω)) (fold j.rev (O n · ω))) 0 := by
-  refine .of_sq <| hV.of_fold hO j (fun n x y => (c n * centredSum P (fun a => F n j x a - f a) y) ^ 2)
-    (by positivity) fun n => (hb n).mono fun ω hb => ?_
+  refine .of_sq <| hV.of_fold hO j
+    (fun n x y => (c n * centredSum P (fun a => F n j x a - f a) y) ^ 2) (by positivity)
+    fun n => (hb n).mono fun ω hb => ?_
   obtain ⟨int, eq⟩ := hb.sq_centredSum (foldSize n j.rev)
   simp only [mul_pow, integral_const_mul, mul_assoc]
   exact ⟨.bdd_mul (by measurability) int, le_of_eq (congrArg _ eq)⟩
@@ -115,8 +117,9 @@ variable (hB : ∀ j,
 include hB
 
 /-- The cross-fitted estimate is asymptotically linear, with the oracle's influence function. -/
-theorem linear : TendstoInProbability Pr (fun n ω => √(n : ℝ) * (F.crossFit (O n · ω) - ∫ a, f a ∂P) -
-    (∑ i, (f (O n i ω) - ∫ a, f a ∂P)) / √(n : ℝ)) 0 :=
+theorem linear :
+    TendstoInProbability Pr (fun n ω => √(n : ℝ) * (F.crossFit (O n · ω) - ∫ a, f a ∂P) -
+      (∑ i, (f (O n i ω) - ∫ a, f a ∂P)) / √(n : ℝ)) 0 :=
   (h.tendsto_sub_mean (fun n => √(n : ℝ)) (fun j => (hV j).bdd_mul (c := 1) fun n _ => by
     by_cases (n : ℝ) = 0 <;> simp [-cast_eq_zero, *]) hB).congr fun _ _ => (F.remainder_eq ..).symm
 
@@ -132,8 +135,8 @@ variable (hB : ∀ j, TendstoInProbability Pr (fun n ω => ∫ a, F.error f j (O
 include hB
 
 /-- The held-out scores approach the oracle's in mean square. -/
-theorem tendsto_mean_sq :
-    TendstoInProbability Pr (fun n ω => (∑ i, (F.heldOut (O n · ω) i - f (O n i ω)) ^ 2) / n) 0 := by
+theorem tendsto_mean_sq : TendstoInProbability Pr
+    (fun n ω => (∑ i, (F.heldOut (O n · ω) i - f (O n i ω)) ^ 2) / n) 0 := by
   have part (j : Fin 2) := TendstoInProbability.foldSize_mul
     (by simpa using (hV j).add ((hB j).pow 2) : TendstoInProbability Pr (fun n ω =>
       variance (F.error f j (O n · ω)) P + (∫ a, F.error f j (O n · ω) a ∂P) ^ 2) 0) j.rev
@@ -154,7 +157,8 @@ private theorem tendsto_mean_mul {g : α → ℝ} (hg : EssBounded g P) :
     refine .of_sq <| (mul_zero (∫ a, g a ^ 2 ∂P) ▸ (hg.sq.tendsto_mean h.iid).mul
       (h.tendsto_mean_sq hV hB)).of_le (by positivity) fun n => .of_forall fun ω => ?_
     rw [div_pow]
-    exact le_trans (div_le_div_of_nonneg_right (sq_sum_mul_le ..) (sq_nonneg _)) (le_of_eq (by ring))
+    exact le_trans (div_le_div_of_nonneg_right (sq_sum_mul_le ..) (sq_nonneg _))
+      (le_of_eq (by ring))
   exact (zero_add (∫ a, g a * f a ∂P) ▸ this.add ((hg.mul h.oracle).tendsto_mean h.iid)).congr
     fun _ _ => by sum_ring
 
