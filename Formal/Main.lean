@@ -1,6 +1,8 @@
 module
 
 public import Formal.DQ.Bias
+public import Formal.DRL.Limit
+public import Formal.DRL.Remainder
 public import Formal.Foundation.Model
 public import Formal.PlugIn.SampleSize
 public import Formal.TD.Rates
@@ -10,7 +12,8 @@ public import Formal.TD.Rates
 
 Each theorem is restated here in full, as its paper has it, and then in our sharper form. This file
 and the definitions that it names are all that a sceptic has to read. They are in `Formal.DQ.Defs`,
-`Formal.TD.Defs`, `Formal.PlugIn.Defs` with `Formal.MDP.Defs`, and `Formal.DRL.Defs`.
+`Formal.TD.Defs`, `Formal.PlugIn.Defs` with `Formal.MDP.Defs`, and `Formal.DRL.Defs` with
+`Formal.Foundation.Probability.CrossFit`.
 
 `ℝ` is any complete ordered field. The last section shows that there is one, and pins the axioms.
 -/
@@ -120,6 +123,55 @@ theorem plugin_sharp {S : Type u} {A : Type v} [Fintype S] [Fintype A] {M : MDP 
     PlugIn.failureProb M π N ε ≤ 2 * card S * exp (-(2 * N * (1 - M.γ) ^ 3 * ε ^ 2 / M.γ ^ 2)) :=
   PlugIn.sharp h π hN hε
 
+/-! ### Double reinforcement learning (Kallus and Uehara, Theorem 6) -/
+
+section DRL
+
+variable {S : Type u} {A : Type v} {Ω : Type _} [MeasurableSpace S] [MeasurableSpace A]
+  [MeasurableSpace Ω] {Pr : Measure ℝ Ω} {M : DRL.Model S A ℝ} {L : DRL.Learners S A ℝ} {w : S → ℝ}
+  {η : S × A → ℝ} {Cw Cs Cη : ℝ}
+
+/-- On any probability space let `O 0, O 1, …` be independent transitions `((s, a), r, s')` of law
+`M.P`. The learners make `w' j` and `q' j` from fold `j` of the first `n`, and `estimate` evaluates
+each transition at those of the other fold. Under (6a), a bound on `η` and (6b) to (6d), the
+estimate is asymptotically linear, and normal with the efficiency bound as its variance. -/
+theorem drl_theorem6 {O : Nat → Ω → DRL.Obs S A ℝ} (hO : IsIID O Pr M.P) (h : M.IsValid)
+    (hw : IsDensity w M.d M.μ) (hη : IsDensity η (M.μ ⊗ₘ M.πe) (M.μ ⊗ₘ M.πb))
+    (hL : L.IsMeasurable) :
+    let w' (j : Fin 2) (n : Nat) (ω : Ω) := L.w n j (fold j fun i : Fin n => O i ω)
+    let q' (j : Fin 2) (n : Nat) (ω : Ω) := L.q n j (fold j fun i : Fin n => O i ω)
+    let errW j n ω := l2Norm (fun s => w' j n ω s - w s) M.μ
+    let errQ j n ω := l2Norm (fun x => q' j n ω x - M.q x) (M.μ ⊗ₘ M.πb)
+    let estimate (n : Nat) (ω : Ω) :=
+      (∑ i : Fin n, M.ψ η (w' (foldOf i).rev n ω) (q' (foldOf i).rev n ω) (O i ω)) / n
+    let Vanishes (X : Nat → Ω → ℝ) := TendstoInProbability (fun _ => Pr) X 0
+    (∀ᵐ s ∂M.μ, w s ≤ Cw) → (∀ B, MeasurableSet B → M.P {o | B o.2.2} ≤ Cs * M.μ B) →
+    (∀ᵐ x ∂M.μ ⊗ₘ M.πb, η x ≤ Cη) →
+    (∀ j n, ∀ᵐ ω ∂Pr, (∀ s, 0 ≤ w' j n ω s ∧ w' j n ω s ≤ Cw) ∧
+      ∀ x, 0 ≤ q' j n ω x ∧ q' j n ω x ≤ M.Rmax / (1 - M.γ)) →
+    (∀ j, Vanishes (errW j)) → (∀ j, Vanishes (errQ j)) →
+    (∀ j, Vanishes fun n ω => √(n : ℝ) * (errW j n ω * errQ j n ω)) →
+    Vanishes (fun n ω => √(n : ℝ) * (estimate n ω - M.ρ) - (∑ i < n, M.φ w η (O i ω)) / √(n : ℝ)) ∧
+      TendstoInLaw (fun _ => Pr) (fun n ω => √(n : ℝ) * (estimate n ω - M.ρ))
+        (normalCDF (∫ o, M.φ w η o ^ 2 ∂M.P)) :=
+  fun state next action range => DRL.theorem6_sequence h ⟨hw, hη⟩ ⟨state, next, action⟩ hL hO
+    fun j n => (range j n).mono fun _ h => ⟨h.1, h.2⟩
+
+/-- Sharper: a tail bound on the remainder for every `n`. The learners enter only through the
+probability that in some fold their errors exceed `x` or `y`, or the product exceeds `z`. -/
+theorem drl_sharp {n : Nat} {O : Fin n → Ω → DRL.Obs S A ℝ} {t : ℝ} (hO : IsIID O Pr M.P)
+    (h : M.IsValid) (hr : M.HasRatios w η) (hB : M.HasBounds w η Cw Cs Cη) (hL : L.IsMeasurable)
+    (hb : ∀ j, ∀ᵐ ω ∂Pr, M.InRange Cw (L.w.fit j (O · ω)) (L.q.fit j (O · ω))) (hn : 0 < n)
+    (ht : 0 < t) (x y z : ℝ) :
+    let κ := 1 + M.γ * √(Cs * Cη)
+    Pr {ω | t + √Cη * κ * √(n : ℝ) * z <
+        |√(n : ℝ) * (M.estimate η L (O · ω) - M.ρ) - (∑ i, M.φ w η (O i ω)) / √(n : ℝ)|} ≤
+      Pr {ω | M.ErrorsExceed w L x y z (O · ω)} +
+        4 * ((√Cη * M.Qmax) ^ 2 * x ^ 2 + (Cw * Cη * κ) ^ 2 * y ^ 2) / t ^ 2 :=
+  DRL.remainder h hr hB hL hO hb hn ht x y z
+
+end DRL
+
 /-! ### The numbers exist, and the axioms are the standard three -/
 
 /-- Cauchy sequences of rationals form a complete ordered field. -/
@@ -143,6 +195,12 @@ Quot.sound] -/
 
 /-- info: 'Formal.Main.plugin_sharp' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms plugin_sharp
+
+/-- info: 'Formal.Main.drl_theorem6' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms drl_theorem6
+
+/-- info: 'Formal.Main.drl_sharp' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms drl_sharp
 
 /-- info: 'Formal.Main.reals_exist' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms reals_exist

@@ -192,6 +192,12 @@ noncomputable def estimate (η : S × A → ℝ) (L : Learners S A ℝ) {n : Nat
 noncomputable def varianceEstimate (η : S × A → ℝ) (L : Learners S A ℝ) {n : Nat}
     (sample : Fin n → Obs S A ℝ) : ℝ := (M.score η L).crossFitVariance sample
 
+/-- In some fold the error in `w` exceeds `x`, or that in `q` exceeds `y`, or their product `z`. -/
+def ErrorsExceed (w : S → ℝ) (L : Learners S A ℝ) (x y z : ℝ) {n : Nat}
+    (sample : Fin n → Obs S A ℝ) : Prop :=
+  ∃ j, x < M.errW w (L.w.fit j sample) ∨ y < M.errQ (L.q.fit j sample) ∨
+    z < M.errW w (L.w.fit j sample) * M.errQ (L.q.fit j sample)
+
 end Model
 
 end Formal.DRL

@@ -15,14 +15,7 @@ their errors exceed the levels `x`, `y` and `z`.
 namespace Formal.DRL
 
 variable {ℝ : Type} [RealField ℝ] {S : Type _} {A : Type _} [MeasurableSpace S] [MeasurableSpace A]
-
-/-- In some fold the error in `w` exceeds `x`, or that in `q` exceeds `y`, or their product `z`. -/
-def Model.ErrorsExceed (M : Model S A ℝ) (w : S → ℝ) (L : Learners S A ℝ) (x y z : ℝ) {n : Nat}
-    (sample : Fin n → Obs S A ℝ) : Prop :=
-  ∃ j, x < M.errW w (L.w.fit j sample) ∨ y < M.errQ (L.q.fit j sample) ∨
-    z < M.errW w (L.w.fit j sample) * M.errQ (L.q.fit j sample)
-
-variable {M : Model S A ℝ} {w : S → ℝ} {η : S × A → ℝ} {Cw Cs Cη t : ℝ} {L : Learners S A ℝ}
+  {M : Model S A ℝ} {w : S → ℝ} {η : S × A → ℝ} {Cw Cs Cη t : ℝ} {L : Learners S A ℝ}
   {Ω : Type _} [MeasurableSpace Ω] {Pr : Measure ℝ Ω} {n : Nat} {O : Fin n → Ω → Obs S A ℝ}
   (h : M.IsValid) (hr : M.HasRatios w η) (hB : M.HasBounds w η Cw Cs Cη) (hL : L.IsMeasurable)
   (hO : IsIID O Pr M.P) (hb : ∀ j, ∀ᵐ ω ∂Pr, M.InRange Cw (L.w.fit j (O · ω)) (L.q.fit j (O · ω)))
