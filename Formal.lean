@@ -23,6 +23,16 @@ public import Formal.DQ.Defs
 public import Formal.DQ.Examples
 public import Formal.DQ.Milestones
 public import Formal.DQ.Refutations
+public import Formal.DRL.Bounds
+public import Formal.DRL.Defs
+public import Formal.DRL.Finite
+public import Formal.DRL.Identities
+public import Formal.DRL.Limit
+public import Formal.DRL.Refutations
+public import Formal.DRL.Remainder
+public import Formal.DRL.Score
+public import Formal.DRL.Value
+public import Formal.DRL.Witness
 public import Formal.Foundation.Abs
 public import Formal.Foundation.Definite
 public import Formal.Foundation.Elimination
@@ -41,6 +51,7 @@ public import Formal.Foundation.Measure.Bounded
 public import Formal.Foundation.Measure.Convergence
 public import Formal.Foundation.Measure.Density
 public import Formal.Foundation.Measure.Dynkin
+public import Formal.Foundation.Measure.EssBounded
 public import Formal.Foundation.Measure.Family
 public import Formal.Foundation.Measure.Functional
 public import Formal.Foundation.Measure.Inequalities
@@ -55,8 +66,12 @@ public import Formal.Foundation.Measure.Space
 public import Formal.Foundation.Measure.Tactic
 public import Formal.Foundation.Model
 public import Formal.Foundation.Order
+public import Formal.Foundation.Probability.Asymptotics
 public import Formal.Foundation.Probability.BerryEsseen
 public import Formal.Foundation.Probability.CentralLimit
+public import Formal.Foundation.Probability.CrossFit
+public import Formal.Foundation.Probability.CrossFitBound
+public import Formal.Foundation.Probability.CrossFitLimit
 public import Formal.Foundation.Probability.InProbability
 public import Formal.Foundation.Probability.Independence
 public import Formal.Foundation.Probability.Normal

@@ -10,10 +10,10 @@ public import Formal.TD.Rates
 /-!
 # The four theorems
 
-Each theorem is restated here in full, as its paper has it, and then in our sharper form. This file
-and the definitions that it names are all that a sceptic has to read. They are in `Formal.DQ.Defs`,
-`Formal.TD.Defs`, `Formal.PlugIn.Defs` with `Formal.MDP.Defs`, and `Formal.DRL.Defs` with
-`Formal.Foundation.Probability.CrossFit`.
+Each theorem is restated here in full, and then in our sharper form. This file and the definitions
+that it names are all that a sceptic has to read. Those of the papers are in the `Defs` of
+`Formal.DQ`, `Formal.TD`, `Formal.PlugIn` and `Formal.DRL`. They rest on the general ones of
+`Formal.MDP`, `Formal.Chain` and `Formal.Foundation`.
 
 `ℝ` is any complete ordered field. The last section shows that there is one, and pins the axioms.
 -/

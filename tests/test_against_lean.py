@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from models import discount, laws, numbers, same
 
-from harness import chain, dq, episodic, exact, mdp, mixing, plugin, td
+from harness import chain, dq, drl, episodic, exact, mdp, mixing, plugin, td
 from harness.arithmetic import dot, span, sup_norm
 from harness.lean import output
 
@@ -165,6 +165,30 @@ def td_in_one_dimension(rng):
 def td_inside_the_ball(rng):
     """There projection does nothing (`projBall_of_le`)."""
     return td_topic(rng, 2, 1000, "id")
+
+
+@topic
+def double_reinforcement_learning(rng):
+    P, r, r_prob = laws(rng, 2, 2, 2), abs(numbers(rng, 2, 2, 2)), laws(rng, 2, 2, 2)
+    known = laws(rng, 2, 2, zeros=0.2), laws(rng, 2, 2), laws(rng, 2), laws(rng, 2)
+    m, w, q = drl.Model(P, r, discount(rng), *known, r_prob), numbers(rng, 2), numbers(rng, 2, 2)
+    parts = ", ".join(map(literal, (P, r, r_prob, *known, m.gamma, r.max())))
+    model = {
+        "F : DRL.FiniteModel (Fin 2) (Fin 2) (Fin 2) Rat": f"⟨{parts}⟩",
+        "w": "fun s => closedVisitation F s / F.μ s",
+        "ρ": "(1 - F.γ) * F.ν ⬝ᵥ closedV F.toMDP F.πe",
+        "ψ": f"closedψ F {literal(w)} fun x => {literal(q)} x.1 x.2",
+        "D": "fun o => ψ o - closedψ F w (closedPairQ F) o",
+    }
+    return model, {
+        "closedVisitation F": m.d,
+        "w": m.w,
+        "fun s a => F.η (s, a)": m.eta,
+        "fun s a => closedPairQ F (s, a)": m.q,
+        "![ρ, F.EB w (closedPairQ F), F.expect ψ - ρ]": [m.rho, m.EB, m.bias(w, q)],
+        "F.expect (D · ^ 2) - F.expect D ^ 2": m.variance(w, q),
+        "fun t => F.expect fun o => if o.2.2 = t then 1 else 0": m.next_law,
+    }
 
 
 def program(model, terms):

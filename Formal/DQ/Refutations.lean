@@ -29,7 +29,7 @@ theorem refute_small_c : ¬∀ (S : Type) [Fintype S] (P : Matrix S S ℝ) (ρ :
   have pow (k : Nat) : ((1 : Matrix Unit Unit ℝ) ^ k) () () = 1 := by
     simpa using (hP.pow k).sum_eq_one ()
   have := h Unit 1 (fun _ => 1) (1 / 4) (1 / 2) hP ⟨0, by simp [Matrix.one_apply]⟩
-    (by simp [isStationary_iff, isDist_iff, Matrix.one_apply, -sum_const]) (by simp)
+    (by simp [isStationary_iff, isDist_iff, Matrix.one_apply]) (by simp)
     (rowMixes_iff.2 ⟨by simp, by simp, fun _ k => by simp [tvDist, pow]; positivity⟩)
   have hlog : log (1 / 4 : ℝ) = -2 * log 2 := by
     rw [show (1 / 4 : ℝ) = ((2 : ℝ) ^ 2)⁻¹ by ring, log_inv (by simp), log_pow (by simp)]

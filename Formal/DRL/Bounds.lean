@@ -1,7 +1,6 @@
 module
 
 public import Formal.DRL.Identities
-import Formal.Foundation.Pending.DRL
 
 /-!
 # Double reinforcement learning: bias and variance at fixed candidates

@@ -3,7 +3,6 @@ module
 public import Formal.Chain.Kernel
 public import Formal.DRL.Identities
 public import Formal.MDP.Value
-import Formal.Foundation.Pending.DRL
 
 /-!
 # Finite decision processes are models

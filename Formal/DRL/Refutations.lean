@@ -2,7 +2,6 @@ module
 
 public import Formal.DRL.Finite
 public import Formal.DRL.Score
-import Formal.Foundation.Pending.DRL
 
 /-!
 # Double reinforcement learning: forms that are false

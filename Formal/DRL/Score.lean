@@ -2,7 +2,6 @@ module
 
 public import Formal.DRL.Bounds
 public import Formal.Foundation.Probability.CrossFitLimit
-import Formal.Foundation.Pending.DRL
 
 /-!
 # The estimator as an instance of cross-fitting

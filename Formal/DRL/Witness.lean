@@ -2,7 +2,6 @@ module
 
 public import Formal.DRL.Finite
 public import Formal.DRL.Limit
-import Formal.Foundation.Pending.DRL
 
 /-!
 # A witness for Theorem 6

@@ -90,6 +90,7 @@ instance : Fintype (α × β) where
 theorem univ_fin (n : Nat) : (univ : List (Fin n)) = List.finRange n := rfl
 theorem univ_prod : (univ : List (α × β)) = univ.flatMap fun a => univ.map (a, ·) := rfl
 @[simp] theorem card_fin (n : Nat) : card (Fin n) = n := List.length_finRange
+@[simp] theorem card_unit : card Unit = 1 := rfl
 
 @[simp] theorem card_prod : card (α × β) = card α * card β := by
   rw [card, univ_prod]
@@ -138,6 +139,7 @@ variable {γ : Type _} {n : Nat} (a : γ)
 @[simp] theorem vecCons_one (v : Fin (n + 1) → γ) : vecCons a v 1 = v 0 := rfl
 @[simp] theorem vecCons_two (v : Fin (n + 2) → γ) : vecCons a v 2 = v 1 := rfl
 @[simp] theorem vecCons_three (v : Fin (n + 3) → γ) : vecCons a v 3 = v 2 := rfl
+@[simp] theorem vecCons_four (v : Fin (n + 4) → γ) : vecCons a v 4 = v 3 := rfl
 
 @[simp] theorem vecCons_head_tail (v : Fin (n + 1) → γ) : vecCons (v 0) (fun i => v i.succ) = v :=
   funext fun i => by cases i using Fin.cases <;> simp

@@ -6,8 +6,8 @@ public import Formal.Foundation.Abs
 # Complete ordered fields
 
 Analysis in this library takes any `ℝ` with `[RealField ℝ]`: an ordered field in which a nonempty
-set with an upper bound has a least one. Up to isomorphism there is one such field, and
-`Formal.Foundation.Model` constructs it.
+set with an upper bound has a least one. `Formal.Foundation.Model` constructs one. That any two are
+isomorphic is classical, and is not proved here.
 -/
 
 @[expose] public section

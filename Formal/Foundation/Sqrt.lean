@@ -67,6 +67,8 @@ theorem sqrt_inv (x : ℝ) : √x⁻¹ = (√x)⁻¹ := by
 theorem sqrt_div (hx : 0 ≤ x) (y : ℝ) : √(x / y) = √x / √y := by
   simp only [div_eq_mul_inv, sqrt_mul hx, sqrt_inv]
 
+theorem sqrt_le_self (h : 1 ≤ x) : √x ≤ x := sqrt_le_of_le_sq (by linarith) (by nlinarith)
+
 theorem sqrt_add_le (x y : ℝ) : √(x + y) ≤ √x + √y :=
   sqrt_le_of_le_sq (by positivity) (by nlinarith [le_sq_sqrt x, le_sq_sqrt y])
 

@@ -198,6 +198,14 @@ theorem sum_fin_succ (f : Fin (n + 1) → K) : ∑ i, f i = f 0 + ∑ i : Fin n,
 @[simp] theorem sum_bool (f : Bool → K) : ∑ i, f i = f false + f true := congrArg _ (add_zero _)
 @[simp] theorem sum_unit (f : Unit → K) : ∑ i, f i = f () := add_zero _
 
+theorem mean_sq_sub_mean (x : Fin n → K) :
+    (∑ i, (x i - (∑ k, x k) / n) ^ 2) / n = (∑ i, x i ^ 2) / n - ((∑ i, x i) / n) ^ 2 := by
+  obtain rfl | _ := Nat.eq_zero_or_pos n
+  · simp
+  have (a m : K) : (a - m) ^ 2 = a ^ 2 - 2 * m * a + m ^ 2 := by ring
+  simp only [this, sum_add_distrib, sum_sub_distrib, ← mul_sum, sum_const, length_univ, card_fin]
+  field
+
 @[simp] theorem sum_tuple_zero (f : (Fin 0 → ι) → K) : ∑ v, f v = f ![] :=
   sum_eq_single _ fun _ h => (h (funext nofun)).elim
 

@@ -1,5 +1,6 @@
 import Formal.Chain.Variance
 import Formal.DQ.Bias
+import Formal.DRL.Finite
 import Formal.Foundation.Elimination
 import Formal.MDP.Episodic
 import Formal.MDP.HardChain
@@ -53,6 +54,18 @@ def closedFailure (M : MDP S A K) (π : S → A) (N : Nat) (ε : K) : K :=
   eventProb (M.sampleLaw N) fun x =>
     ε < ‖closedV (M.empirical x) (MDP.deterministic π) - closedV M (MDP.deterministic π)‖
 
+section
+variable {ι : Type} [Fintype ι] (F : DRL.FiniteModel S A ι K)
+
+def closedVisitation (s : S) : K := (1 - F.γ) * (F.ν ᵥ* inverse (1 - F.γ • F.toMDP.chain F.πe)) s
+
+def closedPairQ (x : S × A) : K := F.toMDP.backup (closedV F.toMDP F.πe) x.1 x.2
+
+def closedψ (w : S → K) (q : S × A → K) (o : DRL.Obs S A K) : K :=
+  (1 - F.γ) * ∑ s, F.ν s * F.v q s + w o.1.1 * F.η o.1 * (o.2.1 + F.γ * F.v q o.2.2 - q o.1)
+
+end
+
 theorem inverse_eq {B : Matrix S S K} (h : (Matrix.inv? B).isSome) : inverse B = B⁻¹ := by
   obtain ⟨C, hC⟩ := Option.isSome_iff_exists.1 h
   rw [inverse, hC, (Matrix.isInverse_of_inv? hC).inv_eq, Option.getD_some]
@@ -101,3 +114,20 @@ example {M : MDP S A ℝ} {π : S → A} {N : Nat} (ε : ℝ)
     closedFailure M π N ε = PlugIn.failureProb M π N ε := by
   simp only [closedFailure, PlugIn.failureProb, PlugIn.error, eventProb, h, hx]
   rfl
+
+section
+variable {ι : Type} [Fintype ι] [MeasurableSpace S] [MeasurableSpace A] [DiscreteMeasurableSpace S]
+  [DiscreteMeasurableSpace A] {F : DRL.FiniteModel S A ι ℝ} (hF : F.IsValid)
+
+example (ho : F.Overlap) (h : (Matrix.inv? (1 - F.γ • F.toMDP.chain F.πe)).isSome) :
+    closedVisitation F = F.d ∧ closedPairQ F = hF.toModel.q ∧
+      (1 - F.γ) * F.ν ⬝ᵥ closedV F.toMDP F.πe = hF.toModel.ρ := by
+  unfold closedVisitation closedPairQ
+  rw [inverse_eq h, closedV_eq hF.toMDP hF.πe h, hF.q_eq ho, hF.ρ_eq ho]
+  exact ⟨rfl, rfl, rfl⟩
+
+example (w : S → ℝ) (q : S × A → ℝ) : closedψ F w q = hF.toModel.ψ F.η w q := by
+  funext o
+  simp [closedψ, DRL.Model.ψ, DRL.Model.residual, hF.integral_ν]
+
+end

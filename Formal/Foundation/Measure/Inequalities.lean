@@ -113,6 +113,17 @@ noncomputable def l2Norm (f : α → ℝ) (μ : Measure ℝ α) : ℝ := √(∫
 @[simp, positivity] theorem l2Norm_nonneg (f : α → ℝ) (μ : Measure ℝ α) : 0 ≤ l2Norm f μ :=
   sqrt_nonneg _
 
+theorem l2Norm_const_mul (c : ℝ) (f : α → ℝ) (μ : Measure ℝ α) :
+    l2Norm (fun x => c * f x) μ = |c| * l2Norm f μ := by
+  simp only [l2Norm, mul_pow, integral_const_mul, sqrt_mul (sq_nonneg c), sqrt_sq_eq_abs]
+
+theorem l2Norm_le_of_ae [IsProbabilityMeasure μ]
+    (h : ∀ᵐ x ∂μ, |f x| ≤ c) : l2Norm f μ ≤ c := by
+  have := abs_integral_le_of_ae (μ := μ) (f := (f · ^ 2)) (g := fun _ => c ^ 2) <|
+    h.mono fun x h => by rw [abs_pow]; gcongr
+  rw [integral_const, measure_univ, one_mul] at this
+  exact sqrt_le_of_le_sq (h.exists.elim fun _ => le_trans (abs_nonneg _)) (abs_le.1 this).2
+
 theorem sq_l2Norm (f : α → ℝ) (μ : Measure ℝ α) : l2Norm f μ ^ 2 = ∫ x, f x ^ 2 ∂μ :=
   sq_sqrt (by positivity)
 

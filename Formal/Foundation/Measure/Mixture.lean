@@ -40,6 +40,11 @@ theorem mixture_apply {w : ι → ℝ} {m : ι → Measure ℝ α} (hw : ∀ i, 
   rw [← integral_indicator, integral_mixture hw]
   integral_simp
 
+theorem ae_mixture_dirac {w : ι → ℝ} {x : ι → α} {p : α → Prop}
+    (hw : ∀ i, 0 ≤ w i) (h : ∀ i, p (x i)) (hp : MeasurableSet p := by measurability) :
+    ∀ᵐ a ∂.mixture w fun i => dirac (x i), p a := by
+  simp [ae_iff, mixture_apply hw hp.compl, dirac_apply _ hp.compl, h]
+
 /-! ### Finite spaces -/
 
 section

@@ -1,7 +1,6 @@
 module
 
 public import Formal.Foundation.Probability.CrossFitBound
-import Formal.Foundation.Pending.DRL
 
 /-!
 # Cross-fitting: limit theorems
