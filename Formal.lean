@@ -110,6 +110,9 @@ public import Formal.MDP.Value
 public import Formal.Main
 public import Formal.Meta.Audit
 public import Formal.Meta.Dependencies
+public import Formal.Meta.Export
+public import Formal.Meta.ExportSeries
+public import Formal.Meta.ExportTree
 public import Formal.PlugIn.Bernstein
 public import Formal.PlugIn.Defs
 public import Formal.PlugIn.Examples

@@ -20,6 +20,7 @@ from tqdm import tqdm
 
 from harness.catalogue import Result
 from harness.compiled import OLEANS, Compiled, digest, source_modules
+from harness.hunt.export import EXPORTER, export, request
 from harness.lean import Lean, output
 
 AUDITOR = "Formal.Meta.Audit"
@@ -47,7 +48,7 @@ def audit(lean: Lean, library: str = "Formal") -> Audit:
     If the kernel rejects a module, no result counts as proved.
     """
     modules = source_modules(lean.root, library)
-    lean.build(*(f"+{module}" for module in [AUDITOR, *modules]))
+    lean.build(*(f"+{module}" for module in [AUDITOR, EXPORTER, *modules]))
     compiled = Compiled(lean)
     cache = lean.root / ".lake" / "build" / "audit"
     cache.mkdir(parents=True, exist_ok=True)
@@ -64,16 +65,25 @@ def audit(lean: Lean, library: str = "Formal") -> Audit:
 def _export(
     lean: Lean, compiled: Compiled, cache: Path, library: str, modules: list[str]
 ) -> dict[str, Any]:
-    """The `Report` of `#audit`. The file that runs it is no `module`, so it sees every proof."""
-    imports = [AUDITOR, *modules]
-    saved = cache / f"{library}-{digest(map(compiled.fingerprint, imports))}.json"
+    """The `Report` of `#audit`, with the tree of each result.
+
+    The file that runs it is no `module`, so it sees every proof.
+    """
+    imports = [AUDITOR, EXPORTER, *modules]
+    saved = cache / f"{library}-{digest([request([]), *map(compiled.fingerprint, imports)])}.json"
     if not saved.exists():
         with TemporaryDirectory(dir=cache) as folder:
             source, target = Path(folder, "Run.lean"), Path(folder, "report.json")
             lines = [f"import {module}" for module in imports]
-            lines.append(f'#audit {library} "{target.relative_to(lean.root).as_posix()}"')
-            source.write_text("\n".join(lines), encoding="utf-8")
+            command = f'#audit {library} "{target.relative_to(lean.root).as_posix()}"'
+            source.write_text("\n".join([*lines, command]), encoding="utf-8")
             output(lean.run_file(source, "-DmaxHeartbeats=0"))
+            fresh = json.loads(target.read_bytes())
+            names = [result["lean"] for result in fresh["results"]]
+            trees = export(lean, "\n".join(lines), names, library)
+            for result, tree in zip(fresh["results"], trees, strict=True):
+                result["tree"] = tree
+            target.write_text(json.dumps(fresh), encoding="utf-8")
             for outdated in cache.glob(f"{library}-*.json"):
                 outdated.unlink(missing_ok=True)
             target.replace(saved)

@@ -8,6 +8,8 @@ import json
 from pathlib import Path
 from typing import TypedDict
 
+from harness.hunt.tree import Tree
+
 SHIPPED = Path(__file__).with_name("catalogue.json")
 
 
@@ -23,6 +25,8 @@ class Result(TypedDict):
     doc: str
     statement: str
     uses: list[str]
+    #: The statement as `Formal/Meta/Export.lean` exports it.
+    tree: Tree
 
 
 def shipped() -> list[Result]:
@@ -33,5 +37,8 @@ def shipped() -> list[Result]:
 
 def ship(results: list[Result]) -> None:
     """Replace the shipped copy. Each result takes one line, so that changes merge."""
-    lines = ",\n".join(json.dumps(result, ensure_ascii=False, sort_keys=True) for result in results)
+    lines = ",\n".join(
+        json.dumps(result, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+        for result in results
+    )
     SHIPPED.write_text(f"[\n{lines}\n]\n", encoding="utf-8")

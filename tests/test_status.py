@@ -68,6 +68,7 @@ def test_a_broken_build_does_not_fall_back_on_the_shipped_table(monkeypatch, cap
 )
 def test_the_exit_status_follows_the_audit(monkeypatch, capsys, proved, problems, status):
     result = {"id": "toy.one", "lean": "Toy.one", "proved": proved, "axioms": ["propext"]}
+    result |= {"uses": [], "tree": {"name": "Toy.one", "root": 0, "nodes": [["True", []]]}}
     monkeypatch.setattr(Lean, "find", lambda: None)
     monkeypatch.setattr("harness.audit.audit", lambda _: Audit([result], problems, 1, ["Toy"], []))
     assert main(["status"]) == status

@@ -1,4 +1,4 @@
-"""Show each result, whether it is proved, and the axioms that it rests on.
+"""Show each result, whether it is proved, the axioms that it rests on, and if it can be hunted.
 
 In a checkout with Lean, this builds and audits the sources as they are now. Elsewhere it shows the
 copy of the table that ships with the package, and says so.
@@ -21,21 +21,29 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print the table. The status is 1 if a result is unproved or the audit fails."""
+    from harness.hunt.coverage import coverage
+
     try:
         results, problems, source = _shipped("as asked") if args.shipped else _current()
     except LeanError as error:
         print(f"{error}\nformal-rl: the library could not be built and audited", file=sys.stderr)
         return 1
     proved = sum(result["proved"] for result in results)
+    hunting = coverage(results)
     if args.json:
         rows = [
             {"id": r["id"], "lean": r["lean"], "proved": r["proved"], "axioms": r["axioms"]}
+            | hunting[r["id"]]._asdict()
             for r in results
         ]
         print(json.dumps(rows, indent=2, ensure_ascii=False))
         print(source, file=sys.stderr)
     else:
-        print(f"{_table(results)}\n\n{proved} of {len(results)} results proved.\n{source}")
+        notes = [f"  {id_}: {why}" for id_, reach in hunting.items() for why in reach.not_hunted]
+        print(_table(results, {id_: reach.hunted for id_, reach in hunting.items()}), end="\n\n")
+        if notes:
+            print("What cannot be hunted:", *notes, "", sep="\n")
+        print(f"{proved} of {len(results)} results proved.\n{source}")
     sys.stdout.flush()
     for problem in problems:
         print(f"audit failed: {problem}", file=sys.stderr)
@@ -65,11 +73,18 @@ def _shipped(reason: str) -> tuple[list[catalogue.Result], list[str], str]:
     return catalogue.shipped(), [], f"Shipped table; no proof was checked now ({reason})."
 
 
-def _table(results: list[catalogue.Result]) -> str:
+def _table(results: list[catalogue.Result], hunted: dict[str, str]) -> str:
     from tabulate import tabulate
 
     rows = [
-        (r["id"], r["lean"], "yes" if r["proved"] else "NO", ", ".join(r["axioms"]) or "none")
+        (
+            r["id"],
+            r["lean"],
+            "yes" if r["proved"] else "NO",
+            hunted[r["id"]],
+            ", ".join(r["axioms"]) or "none",
+        )
         for r in results
     ]
-    return tabulate(rows, headers=["id", "lean", "proved", "axioms"], disable_numparse=bool(rows))
+    headers = ["id", "lean", "proved", "hunted", "axioms"]
+    return tabulate(rows, headers=headers, disable_numparse=bool(rows))

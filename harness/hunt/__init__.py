@@ -1,0 +1,1 @@
+"""Hunt for counterexamples to a statement. docs/hunting.md describes the steps."""

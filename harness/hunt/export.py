@@ -1,0 +1,74 @@
+"""Have Lean export statements as trees."""
+
+import json
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from harness import sources
+from harness.errors import InputError
+from harness.hunt.tree import Tree
+from harness.hunt.vocabulary import LIMITS, PREDICATES, RULES, VOCABULARY
+from harness.lean import Lean, LeanError, enclosing_project
+
+EXPORTER = "Formal.Meta.Export"
+_COMMENT = r"--[^\n]*|/-(?![-!]).*?-/"
+_HEADER = re.compile(rf"(?:\s|{_COMMENT})*(?:module\b)?", re.DOTALL)
+_IMPORT = re.compile(r"^\s*(?:public\s+|meta\s+)*import\s+(?:all\s+)?([\w.]+)", re.MULTILINE)
+
+
+def request(targets: list[str]) -> str:
+    """The `Request` of `Formal/Meta/ExportTree.lean`."""
+    vocabulary = [[name, entry.arity] for name, entry in VOCABULARY.items()]
+    vocabulary += [[name, arity] for name, (arity, _) in RULES.items()]
+    lists = {"vocabulary": vocabulary, "predicates": list(PREDICATES), "limits": LIMITS}
+    return json.dumps({**lists, "targets": targets})
+
+
+def export(lean: Lean, source: str, targets: list[str], label: str) -> list[Tree]:
+    """The trees of `targets`, in a file with the text `source` whose imports are built.
+
+    The exporter's import is put on an existing line, so Lean's messages keep their line numbers.
+    """
+    header = _HEADER.match(source)
+    start = header.end() if header else 0
+    with TemporaryDirectory() as folder:
+        file, asked, answer = (Path(folder, name) for name in ("Hunt.lean", "in.json", "out.json"))
+        asked.write_text(request(targets), encoding="utf-8")
+        command = f"#export_statements {json.dumps(str(asked))} {json.dumps(str(answer))}"
+        text = f"{source[:start]} import {EXPORTER} {source[start:]}\n{command}\n"
+        file.write_text(text, encoding="utf-8")
+        process = lean.run_file(file, "-DautoImplicit=false")
+        messages = (process.stdout + process.stderr).replace(str(file), label).strip()
+        if not answer.exists():
+            raise InputError(f"Lean could not read {label}:\n{messages}")
+        trees: list[Any] = json.loads(answer.read_bytes())
+    # A proof that fails does no harm. A statement that fails is missing, or holds a `sorry`.
+    if process.returncode and any("nodes" not in t or "sorryAx" in json.dumps(t) for t in trees):
+        raise InputError(f"Lean found errors in {label}:\n{messages}")
+    return [t if "nodes" in t else _failure(n, t) for n, t in zip(targets, trees, strict=True)]
+
+
+def _failure(name: str, answer: dict[str, Any]) -> Tree:
+    """The tree of a statement that could not be exported at all."""
+    found = " or ".join(answer.get("candidates", []))
+    what = answer.get("error") or (f"it could be {found}" if found else "no such name is declared")
+    data: dict[str, Any] = {"kind": "failure", "what": what, "inside": []}
+    return {"name": name, "root": 0, "nodes": [["unknown", [], data]]}
+
+
+def project(file: Path) -> Lean:
+    """The toolchain for a user's file: that of its Lake project, or else of the library."""
+    return Lean.find(enclosing_project(file))
+
+
+def export_file(file: Path, targets: list[str]) -> list[Tree]:
+    """The trees of theorems or propositions in a Lean file. Its imports are built first."""
+    source, lean = sources.text(file), project(file)
+    modules = [m for m in _IMPORT.findall(source) if m.split(".")[0] not in ("Init", "Lean", "Std")]
+    try:
+        lean.build(*(f"+{module}" for module in [EXPORTER, *modules]))
+    except LeanError as error:
+        raise InputError(f"the imports of {file} do not build:\n{error}") from None
+    return export(lean, source, targets, str(file))
