@@ -29,6 +29,11 @@ def switching (ρ : ℝ) : Problem (Fin 2) 1 ℝ where
   θ₀ := 0
   θstar := 0
 
+/-- The mean of the iterate times the reward that it is about to see. -/
+private noncomputable def cross (ρ a : ℝ) (t : Nat) : ℝ :=
+  pathExpect (switching ρ).π (switching ρ).P t fun s =>
+    (switching ρ).θ (fun _ => a) s t 0 * ![1, -1] (s t)
+
 private theorem switching_least : (switching ρ).IsLeastEigenvalue 1 := by
   refine ⟨by simp, fun x hx => ?_, fun _ => 1, ?_⟩
   · have : x 0 ^ 2 = 1 := by rw [← sq_abs, ← twoNorm_fin_one, hx, one_pow]
@@ -82,35 +87,35 @@ private theorem switching_step (f : ℝ → Fin 2 → ℝ) (t : Nat) :
     _ t.lt_add_one, pathExpect_horizon hP _ t.le_succ] <;>
   exact fun s s' e => by simp only [M, Problem.adapted_θ _ _ t s s' e, e t t.le_refl]
 
+private theorem cross_succ (t : Nat) : cross ρ a (t + 1) = (1 - a) * ρ * cross ρ a t + a * ρ := by
+  have h := switching_valid h0 h1
+  rw [cross, cross, ← pathExpect_mul_left,
+    ← pathExpect_const (T := t) h.stationary.toIsDist h.stochastic (a * ρ), ← pathExpect_add]
+  refine (switching_step h0 h1 ha ha1 (· * ![1, -1] ·) t).trans (pathExpect_congr fun s => ?_)
+  obtain e | e : s t = 0 ∨ s t = 1 := by omega
+  all_goals entrywise [e, dotProduct, show (switching ρ).P = twoState _ _ from rfl, twoState]
+
+private theorem switching_error_succ (t : Nat) :
+    let error := (switching ρ).lastError (switching ρ).π fun _ => a
+    error (t + 1) = (1 - a) ^ 2 * error t + (2 * a * (1 - a) * cross ρ a t + a ^ 2) := by
+  have h := switching_valid h0 h1
+  have square (θ : Fin 1 → ℝ) : ‖(switching ρ).θstar - θ‖₂ ^ 2 = θ 0 ^ 2 := by entrywise [switching]
+  simp only [Problem.lastError, square, cross, ← pathExpect_mul_left]
+  rw [← pathExpect_const (T := t) h.stationary.toIsDist h.stochastic (a ^ 2), ← pathExpect_add,
+    ← pathExpect_add]
+  refine (switching_step h0 h1 ha ha1 (fun x _ => x ^ 2) t).trans (pathExpect_congr fun s => ?_)
+  rw [(h.stochastic.row _).dotProduct_const]
+  obtain e | e : s t = 0 ∨ s t = 1 := by omega
+  all_goals entrywise [e]
+
 private theorem switching_tendsto : Tendsto ((switching ρ).lastError (switching ρ).π fun _ => a)
     (a * (1 + (1 - a) * ρ) / ((2 - a) * (1 - (1 - a) * ρ))) := by
-  let M := switching ρ
-  have h : M.IsValid := switching_valid h0 h1
   have : (1 - a) * ρ < 1 := by nlinarith
-  let cross (t : Nat) := pathExpect M.π M.P t fun s => M.θ (fun _ => a) s t 0 * ![1, -1] (s t)
-  have error (t : Nat) : M.lastError M.π (fun _ => a) t =
-      pathExpect M.π M.P t fun s => M.θ (fun _ => a) s t 0 ^ 2 :=
-    pathExpect_congr fun s => by entrywise [show M.θstar = 0 from rfl]
-  have hcross : Tendsto cross (a * ρ / (1 - (1 - a) * ρ)) := by
-    refine tendsto_of_recurrence (q := (1 - a) * ρ) (v := fun _ => a * ρ) (by positivity) this
-      (fun t => ?_) (by rw [mul_div_cancel₀ _ (by positivity)]; exact tendsto_const _)
-    rw [← pathExpect_mul_left, ← pathExpect_const (T := t) h.stationary.toIsDist h.stochastic
-      (a * ρ),
-      ← pathExpect_add]
-    refine (switching_step h0 h1 ha ha1 (· * ![1, -1] ·) t).trans (pathExpect_congr fun s => ?_)
-    obtain e | e : s t = 0 ∨ s t = 1 := by omega
-    all_goals entrywise [e, M, dotProduct, show (switching ρ).P = twoState _ _ from rfl, twoState]
-  refine tendsto_of_recurrence (q := (1 - a) ^ 2) (v := fun t => 2 * a * (1 - a) * cross t + a ^ 2)
-    (by positivity) (by nlinarith) (fun t => ?_) ?_
-  · rw [error, error, ← pathExpect_mul_left, ← pathExpect_mul_left,
-      ← pathExpect_const (T := t) h.stationary.toIsDist h.stochastic (a ^ 2), ← pathExpect_add,
-      ← pathExpect_add]
-    refine (switching_step h0 h1 ha ha1 (fun x _ => x ^ 2) t).trans (pathExpect_congr fun s => ?_)
-    rw [(h.stochastic.row _).dotProduct_const]
-    obtain e | e : s t = 0 ∨ s t = 1 := by omega
-    all_goals entrywise [e, M]
-  · exact cast (congrArg _ (by field)) ((hcross.const_mul (2 * a * (1 - a))).add
-    (tendsto_const (a ^ 2)))
+  have limit : Tendsto (cross ρ a) (a * ρ / (1 - (1 - a) * ρ)) :=
+    tendsto_of_recurrence (by positivity) this (cross_succ h0 h1 ha ha1) <| by
+      rw [mul_div_cancel₀ _ (by positivity)]; exact tendsto_const _
+  refine tendsto_of_recurrence (by positivity) (by nlinarith) (switching_error_succ h0 h1 ha ha1) ?_
+  exact cast (congrArg _ (by field)) ((limit.const_mul _).add (tendsto_const _))
 
 private theorem switching_le (T : Nat) :
     (switching ρ).lastError (switching ρ).π (fun _ => a) T ≤ 32 * a / (1 - ρ) := by

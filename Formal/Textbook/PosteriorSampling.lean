@@ -55,6 +55,12 @@ theorem outcomeLaw_swap (g : Θ × 𝓗 → K) :
     (fun o => ((o.2, o.1.2), o.1.1)) (by simp) (by simp)]
   exact sum_congr fun o => by simp only [outcomeLaw]; ring
 
+theorem outcomeLaw_both (hj : IsDist joint) (g : Θ × 𝓗 → K) (c : K) :
+    outcomeLaw joint ⬝ᵥ (fun o => c * (g o.1 + g (o.2, o.1.2))) = 2 * c * joint ⬝ᵥ g := calc
+  _ = c * (outcomeLaw joint ⬝ᵥ (fun o => g o.1) + outcomeLaw joint ⬝ᵥ fun o => g (o.2, o.1.2)) := by
+    unfold dotProduct; sum_ring
+  _ = _ := by rw [outcomeLaw_swap, outcomeLaw_marginal hj]; ring
+
 omit [Fintype 𝓗] in
 /-- Given the history, any function has the same mean at the true model and at the sample. -/
 @[result "textbook.posterior_symmetry"]
@@ -129,14 +135,9 @@ theorem posterior_width {C : 𝓗 → Θ → Bool} {w : 𝓗 → S → A → K} 
     have close := fun h h' => V_sub_V_le (hM o.2) (hM o.1.1) (hπ o.2) (hw o.1.2 _ _ h h') s
     simp only [miss, Nat.sub_zero] at sampled ⊢
     split <;> split <;> first | linarith | linarith [close ‹_› ‹_›]
-  have split : outcomeLaw joint ⬝ᵥ (fun o => H * (miss o.1 + miss (o.2, o.1.2))) =
-      H * (outcomeLaw joint ⬝ᵥ (fun o => miss o.1) + outcomeLaw joint ⬝ᵥ fun o =>
-        miss (o.2, o.1.2)) := by
-    unfold dotProduct; sum_ring
-  rw [outcomeLaw_swap, outcomeLaw_marginal hj] at split
   rw [bayes_regret optimal]
   refine le_trans (dotProduct_le_dotProduct (isDist_outcomeLaw hj).nonneg outcome) ?_
   refine le_trans (le_of_eq (dotProduct_add ..)) (add_le_add ?_ le_rfl)
-  linarith [mul_le_mul_of_nonneg_left rare (cast_nonneg H)]
+  linarith [outcomeLaw_both hj miss H, mul_le_mul_of_nonneg_left rare (cast_nonneg H)]
 
 end Formal.Textbook

@@ -1,8 +1,6 @@
 module
 
 public import Formal.Foundation.Measure.Measure
-public import Formal.Foundation.Product
-public import Formal.Foundation.Series
 
 /-!
 # Simple functions, and the integral of a nonnegative function

@@ -29,6 +29,16 @@ private theorem integral_sum_succ (ξ : α → ℝ) (g : ℝ → ℝ)
   rw [integral_iid_succ']
   simp only [sum_fin_succ, vecCons_zero, vecCons_succ]
 
+private theorem bddMeasurable_stein (z : ℝ) : BddMeasurable (stein z) :=
+  ⟨measurable_of_lipschitz (abs_stein_sub_le z), 2, abs_stein_le z⟩
+
+private theorem integral_integral_mono {β : Type _} [MeasurableSpace β] (μ : Measure ℝ α)
+    (ν : Measure ℝ β) {g h : α → β → ℝ} (le : ∀ a b, g a b ≤ h a b)
+    (hg : BddMeasurable fun p : α × β => g p.1 p.2 := by measurability)
+    (hh : BddMeasurable fun p : α × β => h p.1 p.2 := by measurability) :
+    ∫ b, ∫ a, g a b ∂μ ∂ν ≤ ∫ b, ∫ a, h a b ∂μ ∂ν :=
+  integral_mono fun b => integral_mono fun a => le a b
+
 /-- Each term of the sum `W` contributes equally to the mean of `W F(W)`. -/
 private theorem integral_sum_mul (hξ : BddMeasurable ξ) {F : ℝ → ℝ} (hF : BddMeasurable F) :
     ∫ v, (∑ i, ξ (v i)) * F (∑ i, ξ (v i)) ∂P.iid (n + 1) =
@@ -69,8 +79,7 @@ private theorem leave_one_out (z : ℝ) :
   have step := fun a y => stein_step (hδ a) z y
   have near (a : α) (y : ℝ) := abs_le.1 <|
     abs_mul_stein_sub_le (z := z) (x := ξ a + y) (y := y) (δ := δ) (by simpa using hδ a)
-  have hf : BddMeasurable (stein z) := ⟨measurable_of_lipschitz (abs_stein_sub_le z), 2,
-    abs_stein_le z⟩
+  have hf := bddMeasurable_stein z
   generalize stein z = f at *
   have symmetry := integral_sum_mul (P := P) (n := n) hξ hf
   rw [integral_sum_succ ξ fun y => y * f y] at symmetry
@@ -78,20 +87,13 @@ private theorem leave_one_out (z : ℝ) :
   have hW : BddMeasurable fun v : Fin n → α => ∑ i, ξ (v i) := by measurability
   generalize hW' : (fun v : Fin n → α => ∑ i, ξ (v i)) = W at hW
   simp only [congrFun hW', ← indicator_eq_ite, add_comm _ (ξ _)] at symmetry size step ⊢
-  have mean {g h : α → (Fin n → α) → ℝ} (le : ∀ a v, g a v ≤ h a v)
-      (hg : BddMeasurable fun p : α × _ => g p.1 p.2) (hh : BddMeasurable fun p : α × _ =>
-        h p.1 p.2) :
-      ∫ v, ∫ a, g a v ∂P ∂P.iid n ≤ ∫ v, ∫ a, h a v ∂P ∂P.iid n :=
-    integral_mono fun v => integral_mono fun a => le a v
-  have step₁ := mean (fun a v => (step a (W v)).1) (by measurability) (by measurability)
-  have step₂ := mean (fun a v => (step a (W v)).2) (by measurability) (by measurability)
-  have near₁ := mean (fun a v => (near a (W v)).1) (by measurability) (by measurability)
-  have near₂ := mean (fun a v => (near a (W v)).2) (by measurability) (by measurability)
+  have step₁ := integral_integral_mono P (P.iid n) fun a v => (step a (W v)).1
+  have step₂ := integral_integral_mono P (P.iid n) fun a v => (step a (W v)).2
+  have near₁ := integral_integral_mono P (P.iid n) fun a v => (near a (W v)).1
+  have near₂ := integral_integral_mono P (P.iid n) fun a v => (near a (W v)).2
   integral_simp [mul_sub (ξ _), h0, zero_mul, sub_zero] at step₁ step₂ near₁ near₂
-  have scale {x y : ℝ} (h : x ≤ y) := mul_le_mul_of_nonneg_left h (show (0 : ℝ) ≤ n + 1 by
-    positivity)
-  replace step₁ := scale step₁
-  replace step₂ := scale step₂
+  replace step₁ := mul_le_mul_of_nonneg_left (c := (n : ℝ) + 1) step₁ (by positivity)
+  replace step₂ := mul_le_mul_of_nonneg_left (c := (n : ℝ) + 1) step₂ (by positivity)
   rw [← mul_assoc, h1] at step₁ step₂
   constructor <;> linarith
 

@@ -53,6 +53,20 @@ theorem remainder_eq (F : Learner α α ℝ) (f : α → ℝ) (θ : ℝ) (v : Fi
   simp only [sum_sub_distrib, sum_const, length_univ, card_fin]
   field [sq_sqrt (cast_nonneg (K := ℝ) n)]
 
+/-- If a scaled error is large and its bias small, then one of its two centred parts is large. -/
+private theorem le_sq_add_sq {x a b t B : ℝ} (hn : 0 < n) (ht : 0 < t)
+    (far : t + √(n : ℝ) * B < |√(n : ℝ) * (x / n)|) (near : |x| ≤ |a + b| + n * B) :
+    n * t ^ 2 / 2 ≤ a ^ 2 + b ^ 2 := by
+  rw [abs_mul_of_nonneg (sqrt_nonneg _), abs_div, abs_cast, ← mul_div_assoc,
+    lt_div_iff₀ (by positivity)] at far
+  have large : √(n : ℝ) * t ≤ |a + b| := by
+    refine le_of_mul_le_mul_left (c := √(n : ℝ)) ?_ (by positivity)
+    rw [← mul_assoc, mul_self_sqrt (cast_nonneg n)]
+    linarith [mul_le_mul_of_nonneg_left near (sqrt_nonneg (n : ℝ))]
+  have := pow_le_pow_left₀ (by positivity) large 2
+  rw [sq_abs, mul_pow, sq_sqrt (cast_nonneg n)] at this
+  linarith [sq_nonneg (a - b)]
+
 /-- If the errors of both scores have variance at most `V` and bias at most `B`, the cross-fitted
 mean is within `t / √n + B` of the oracle's, except with probability `2 * V / t ^ 2`. -/
 theorem measure_lt_remainder_le [IsProbabilityMeasure P] {O : Fin n → Ω → α} (hO : IsIID O Pr P)
@@ -82,15 +96,8 @@ theorem measure_lt_remainder_le [IsProbabilityMeasure P] {O : Fin n → Ω → �
     rw [F.sum_heldOut_sub f P (O · ω), sum_add_distrib, ← sum_foldSize n, sum_mul]
     refine le_trans (abs_add_le ..) (add_le_add le_rfl (le_trans (abs_sum_le_sum_abs _) ?_))
     exact sum_le_sum fun j => abs_mul_le (by simp) (good j).2.2
-  have root := mul_self_sqrt (cast_nonneg (K := ℝ) n)
-  rw [crossFit, ← sub_div, abs_mul_of_nonneg (sqrt_nonneg _), abs_div, abs_cast,
-    ← mul_div_assoc, lt_div_iff₀ (by positivity)] at far
-  have large : √(n : ℝ) * t ≤ |∑ j, C j| := le_of_mul_le_mul_left (c := √(n : ℝ)) (by
-    rw [← mul_assoc, root]
-    linarith [mul_le_mul_of_nonneg_left near (sqrt_nonneg (n : ℝ))]) (by positivity)
-  have := pow_le_pow_left₀ (by positivity) large 2
-  simp only [sq_abs, mul_pow, sq_sqrt (cast_nonneg n), sum_fin_two, cut] at this ⊢
-  linarith [sq_nonneg (C 0 - C 1)]
+  rw [crossFit, ← sub_div] at far
+  simpa only [sum_fin_two, cut] using le_sq_add_sq hn ht far (sum_fin_two C ▸ near)
 
 end Learner
 

@@ -70,30 +70,36 @@ theorem abs_mul_stein_le (z x : ℝ) : |x * stein z x| ≤ 1 :=
     simpa [abs_of_nonneg (stein_nonneg z x)] using stein_le_mills z x)
     (mul_mills_le_one (abs_nonneg x))
 
+private theorem abs_stein_sub_le_left (h : ∀ t, a ≤ t → t ≤ b → |t * stein z t - q| ≤ e)
+    (hx : a ≤ x) (hxy : x ≤ y) (hy : y ≤ b) (hz : y ≤ z) :
+    |stein z y - stein z x - (y - x) * (q + 1 - Φ z)| ≤ (y - x) * e := by
+  rw [stein, stein, if_pos hz, if_pos (le_trans hxy hz)]
+  refine le_trans (((hasSlope_mills.comp hasSlope_id.neg).const_mul (1 - Φ z)).abs_sub_le (e := e)
+    fun t h₁ h₂ => ?_) (by rw [abs_of_nonneg (sub_nonneg.2 hxy)])
+  have := h t (by grind) (by grind)
+  rw [stein, if_pos (by grind)] at this
+  exact le_trans (le_of_eq (congrArg abs (by ring))) this
+
+private theorem abs_stein_sub_le_right (h : ∀ t, a ≤ t → t ≤ b → |t * stein z t - q| ≤ e)
+    (hx : a ≤ x) (hxy : x ≤ y) (hy : y ≤ b) (hz : z ≤ x) :
+    |stein z y - stein z x - (y - x) * (q - Φ z)| ≤ (y - x) * e := by
+  rw [stein_of_ge hz, stein_of_ge (le_trans hz hxy)]
+  refine le_trans ((hasSlope_mills.const_mul (Φ z)).abs_sub_le (e := e) fun t h₁ h₂ => ?_)
+    (by rw [abs_of_nonneg (sub_nonneg.2 hxy)])
+  have := h t (by grind) (by grind)
+  rw [stein_of_ge (by grind)] at this
+  exact le_trans (le_of_eq (congrArg abs (by ring))) this
+
 /-- The mean value inequality for `stein z`, across its corner at `z`. -/
 private theorem abs_stein_sub_le_of_le (hab : a ≤ b)
     (h : ∀ t, a ≤ t → t ≤ b → |t * stein z t - q| ≤ e) :
     |stein z b - stein z a - (b - a) * (q - Φ z) - (min b z - min a z)| ≤ (b - a) * e := by
-  have left {x y : ℝ} (hx : a ≤ x) (hxy : x ≤ y) (hy : y ≤ b) (hz : y ≤ z) :
-      |stein z y - stein z x - (y - x) * (q + 1 - Φ z)| ≤ (y - x) * e := by
-    rw [stein, stein, if_pos hz, if_pos (le_trans hxy hz)]
-    refine le_trans (((hasSlope_mills.comp hasSlope_id.neg).const_mul (1 - Φ z)).abs_sub_le (e := e)
-      fun t h₁ h₂ => ?_) (by rw [abs_of_nonneg (sub_nonneg.2 hxy)])
-    have := h t (by grind) (by grind)
-    rw [stein, if_pos (by grind)] at this
-    exact le_trans (le_of_eq (congrArg abs (by ring))) this
-  have right {x y : ℝ} (hx : a ≤ x) (hxy : x ≤ y) (hy : y ≤ b) (hz : z ≤ x) :
-      |stein z y - stein z x - (y - x) * (q - Φ z)| ≤ (y - x) * e := by
-    rw [stein_of_ge hz, stein_of_ge (le_trans hz hxy)]
-    refine le_trans ((hasSlope_mills.const_mul (Φ z)).abs_sub_le (e := e) fun t h₁ h₂ => ?_)
-      (by rw [abs_of_nonneg (sub_nonneg.2 hxy)])
-    have := h t (by grind) (by grind)
-    rw [stein_of_ge (by grind)] at this
-    exact le_trans (le_of_eq (congrArg abs (by ring))) this
+  have left {x y : ℝ} := abs_stein_sub_le_left h (x := x) (y := y)
+  have right {x y : ℝ} := abs_stein_sub_le_right h (x := x) (y := y)
   simp only [abs_le] at left right ⊢
   obtain hb | hb := le_total b z
-  · constructor <;> linarith [left le_rfl hab le_rfl hb, min_eq_left hb,
-    min_eq_left (le_trans hab hb)]
+  · constructor <;>
+      linarith [left le_rfl hab le_rfl hb, min_eq_left hb, min_eq_left (le_trans hab hb)]
   obtain ha | ha := le_total z a
   · constructor <;> linarith [right le_rfl hab le_rfl ha, min_eq_right hb, min_eq_right ha]
   · constructor <;>
