@@ -131,31 +131,44 @@ variable {S : Type u} {A : Type v} {Ω : Type _} [MeasurableSpace S] [Measurable
   [MeasurableSpace Ω] {Pr : Measure ℝ Ω} {M : DRL.Model S A ℝ} {L : DRL.Learners S A ℝ} {w : S → ℝ}
   {η : S × A → ℝ} {Cw Cs Cη : ℝ}
 
-/-- On any probability space let `O 0, O 1, …` be independent transitions `((s, a), r, s')` of law
-`M.P`. The learners make `w' j` and `q' j` from fold `j` of the first `n`, and `estimate` evaluates
-each transition at those of the other fold. Under (6a), a bound on `η` and (6b) to (6d), the
-estimate is asymptotically linear, and normal with the efficiency bound as its variance. -/
-theorem drl_theorem6 {O : Nat → Ω → DRL.Obs S A ℝ} (hO : IsIID O Pr M.P) (h : M.IsValid)
+/-- For each `n`, on any probability space, `O n 0, …, O n (n - 1)` are independent transitions
+`((s, a), r, s')`, such as the first `n` of one sequence. `M.IsValid` asks for `0 ≤ γ < 1`, rewards
+in `[0, Rmax]` and overlap. The learners make `w' j` and `q' j` from fold `j`, and `estimate`
+averages
+
+`ψ = (1 - γ) ∫ v' dν + w'(s) η(s, a) (r + γ v'(s') - q'(s, a))`
+
+over the sample, each transition at the candidates of the other fold. The estimate of the target's
+value `ρ` is asymptotically linear in `φ = w η (r + γ v(s') - q)`, and normal with the variance
+`∫ φ²`, which may be zero. -/
+theorem drl_theorem6 {Ω : Nat → Type _} [∀ n, MeasurableSpace (Ω n)] {Pr : ∀ n, Measure ℝ (Ω n)}
+    {O : ∀ n, Fin n → Ω n → DRL.Obs S A ℝ} (hO : ∀ n, IsIID (O n) (Pr n) M.P) (h : M.IsValid)
     (hw : IsDensity w M.d M.μ) (hη : IsDensity η (M.μ ⊗ₘ M.πe) (M.μ ⊗ₘ M.πb))
     (hL : L.IsMeasurable) :
-    let w' (j : Fin 2) (n : Nat) (ω : Ω) := L.w n j (fold j fun i : Fin n => O i ω)
-    let q' (j : Fin 2) (n : Nat) (ω : Ω) := L.q n j (fold j fun i : Fin n => O i ω)
+    let w' (j : Fin 2) (n : Nat) (ω : Ω n) := L.w n j (fold j fun i => O n i ω)
+    let q' (j : Fin 2) (n : Nat) (ω : Ω n) := L.q n j (fold j fun i => O n i ω)
     let errW j n ω := l2Norm (fun s => w' j n ω s - w s) M.μ
     let errQ j n ω := l2Norm (fun x => q' j n ω x - M.q x) (M.μ ⊗ₘ M.πb)
-    let estimate (n : Nat) (ω : Ω) :=
-      (∑ i : Fin n, M.ψ η (w' (foldOf i).rev n ω) (q' (foldOf i).rev n ω) (O i ω)) / n
-    let Vanishes (X : Nat → Ω → ℝ) := TendstoInProbability (fun _ => Pr) X 0
+    let estimate (n : Nat) (ω : Ω n) :=
+      (∑ i, M.ψ η (w' (foldOf i).rev n ω) (q' (foldOf i).rev n ω) (O n i ω)) / n
+    let Vanishes (X : ∀ n, Ω n → ℝ) := TendstoInProbability Pr X 0
+    -- (6a): the ratio of state laws is bounded, and so is that of the next state to the state.
     (∀ᵐ s ∂M.μ, w s ≤ Cw) → (∀ B, MeasurableSet B → M.P {o | B o.2.2} ≤ Cs * M.μ B) →
+    -- Added to the paper's hypotheses: the ratio of the policies is bounded.
     (∀ᵐ x ∂M.μ ⊗ₘ M.πb, η x ≤ Cη) →
-    (∀ j n, ∀ᵐ ω ∂Pr, (∀ s, 0 ≤ w' j n ω s ∧ w' j n ω s ≤ Cw) ∧
+    -- (6b): the candidates lie in the ranges of the true functions.
+    (∀ j n, ∀ᵐ ω ∂Pr n, (∀ s, 0 ≤ w' j n ω s ∧ w' j n ω s ≤ Cw) ∧
       ∀ x, 0 ≤ q' j n ω x ∧ q' j n ω x ≤ M.Rmax / (1 - M.γ)) →
+    -- (6c): both learners are consistent.
     (∀ j, Vanishes (errW j)) → (∀ j, Vanishes (errQ j)) →
+    -- (6d), needed only within each fold: the product of the errors is `o(1 / √n)`.
     (∀ j, Vanishes fun n ω => √(n : ℝ) * (errW j n ω * errQ j n ω)) →
-    Vanishes (fun n ω => √(n : ℝ) * (estimate n ω - M.ρ) - (∑ i < n, M.φ w η (O i ω)) / √(n : ℝ)) ∧
-      TendstoInLaw (fun _ => Pr) (fun n ω => √(n : ℝ) * (estimate n ω - M.ρ))
+    Vanishes (fun n ω => √(n : ℝ) * (estimate n ω - M.ρ) - (∑ i, M.φ w η (O n i ω)) / √(n : ℝ)) ∧
+      TendstoInLaw Pr (fun n ω => √(n : ℝ) * (estimate n ω - M.ρ))
         (normalCDF (∫ o, M.φ w η o ^ 2 ∂M.P)) :=
-  fun state next action range => DRL.theorem6_sequence h ⟨hw, hη⟩ ⟨state, next, action⟩ hL hO
-    fun j n => (range j n).mono fun _ h => ⟨h.1, h.2⟩
+  fun state next action range errW errQ product =>
+    (DRL.theorem6 h ⟨hw, hη⟩ ⟨state, next, action⟩ hL hO
+      (fun j n => (range j n).mono fun _ h => ⟨h.1, h.2⟩) errW errQ product).2.imp_right (·.1)
 
 /-- Sharper: a tail bound on the remainder for every `n`. The learners enter only through the
 probability that in some fold their errors exceed `x` or `y`, or the product exceeds `z`. -/

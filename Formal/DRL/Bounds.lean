@@ -5,8 +5,9 @@ public import Formal.DRL.Identities
 /-!
 # Double reinforcement learning: bias and variance at fixed candidates
 
-Milestones 6 to 8, and sharper forms of the last two. The paper's constants need a bound `Cη` on the
-ratio of the policies; `Formal.DRL.Refutations` shows that they fail without it.
+Milestones 6 to 8, and sharper forms of the last two. The constants involve a bound `Cη` on the
+ratio of the policies. The printed ones do not, and are false even when that ratio is bounded
+(`Formal.DRL.Refutations`).
 -/
 
 @[expose] public section

@@ -16,7 +16,8 @@ cross-fits them.
 `q` is a series, `d` a mixture of the laws of the states and `ρ` a limit. That they converge is
 proved in `Formal.DRL.Value`. The ratios `w` and `η` are any versions of two densities, which exist
 by `IsValid.exists_hasRatios`. Here `η` is a density of the joint laws, so the actions need no
-countably generated σ-algebra; a ratio of the two policies is one (`IsDensity.compProd_right`).
+countably generated σ-algebra; a jointly measurable ratio of the two policies is one
+(`IsDensity.compProd_right`).
 
 ## References
 
@@ -114,14 +115,17 @@ def Qmax : ℝ := M.Rmax / (1 - M.γ)
 
 /-! ### The assumptions -/
 
-/-- The standing assumptions: discounting, bounded rewards and overlap. -/
-structure IsValid : Prop where
+/-- Discounting and bounded rewards: what makes the values converge. -/
+structure IsDiscounted : Prop where
   /-- The discount is not negative. -/
   nonneg : 0 ≤ M.γ
   /-- The discount is below one. -/
   lt_one : M.γ < 1
   /-- The rewards lie in `[0, Rmax]` almost surely. -/
   reward : ∀ x, ∀ᵐ r ∂M.R x, 0 ≤ r ∧ r ≤ M.Rmax
+
+/-- The standing assumptions: discounting, bounded rewards and overlap. -/
+structure IsValid : Prop extends M.IsDiscounted where
   /-- The behaviour policy takes the actions of the target policy. -/
   policy : ∀ s, M.πe s ≪ M.πb s
   /-- The data visit the states of the target policy. -/
@@ -167,7 +171,8 @@ noncomputable def ψ (η : S × A → ℝ) (w' : S → ℝ) (q' : S × A → ℝ
 noncomputable def φ (w : S → ℝ) (η : S × A → ℝ) (o : Obs S A ℝ) : ℝ :=
   w o.1.1 * η o.1 * M.residual M.q o
 
-/-- The efficiency bound. -/
+/-- The efficiency bound, defined as the mean square of `φ`. That no regular estimator has a smaller
+variance is not stated or proved here. -/
 noncomputable def EB (w : S → ℝ) (η : S × A → ℝ) : ℝ := ∫ o, M.φ w η o ^ 2 ∂M.P
 
 /-- The error of the candidate `w'`, in `L²` of the law of the state in the data. -/

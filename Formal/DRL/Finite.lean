@@ -251,14 +251,40 @@ theorem nextLe {Cs : ℝ} (hs : ∀ t, ∑ s, ∑ a, F.μ s * F.πb s a * F.P s 
       sum_le_sum fun t => mul_le_mul_of_nonneg_right (hs t) (indicator_nonneg _)
     _ = _ := by sum_ring
 
+theorem isDiscounted_toModel : h.toModel.IsDiscounted :=
+  ⟨h.nonneg, h.lt_one, fun _ => ae_mixture_dirac (h.prob _ _).nonneg (h.reward _ _)⟩
+
+private theorem backup_v (s : S) (a : A) :
+    F.toMDP.backup (F.v h.toModel.q) s a = h.toModel.q (s, a) := by
+  rw [h.isDiscounted_toModel.bellman, meanReward_eq, integral_p, v_eq]
+  rfl
+
+/-- The state value is that of the finite process. -/
+theorem v_q_eq : F.v h.toModel.q = F.toMDP.V F.πe :=
+  .symm <| h.toMDP.V_eq_of_bellman h.πe fun s => sum_congr fun a => by rw [h.backup_v]
+
+/-- The action value is that of the finite process. -/
+theorem q_eq : h.toModel.q = fun x => F.toMDP.Q F.πe x.1 x.2 :=
+  funext fun x => by rw [MDP.Q, ← h.v_q_eq, h.backup_v]
+
+/-- The value is that of the finite process, normalised. -/
+theorem ρ_eq : h.toModel.ρ = (1 - F.γ) * F.toMDP.J F.πe F.ν := by
+  rw [h.isDiscounted_toModel.ρ_eq_integral_v, integral_ν, v_eq, h.v_q_eq]
+  rfl
+
+/-- The action value is the one solution of the Bellman equation. -/
+theorem q_eq_of_bellman {q : S × A → ℝ} (hq : ∀ s a, F.toMDP.backup (F.v q) s a = q (s, a)) :
+    h.toModel.q = q := funext fun x => by
+  rw [h.q_eq, MDP.Q, h.toMDP.V_eq_of_bellman h.πe (f := F.v q) fun s => sum_congr fun a => by
+    rw [hq]]
+  exact hq ..
+
 variable (ho : F.Overlap)
 include ho
 
 /-- A finite model with overlap meets the standing assumptions. -/
 theorem isValid_toModel : h.toModel.IsValid where
-  nonneg := h.nonneg
-  lt_one := h.lt_one
-  reward _ := ae_mixture_dirac (h.prob _ _).nonneg (h.reward _ _)
+  toIsDiscounted := h.isDiscounted_toModel
   policy s := ofWeights_absolutelyContinuous (h.πe.nonneg s) (h.πb.nonneg s) (ho.policy s)
   visitation := h.d_eq ▸ ofWeights_absolutelyContinuous h.d_nonneg h.μ.nonneg ho.visitation
 
@@ -271,41 +297,17 @@ theorem hasRatios : h.toModel.HasRatios F.w F.η where
     isDensity_ofWeights (h.πb.nonneg s) (fun a => div_nonneg (h.πe.nonneg s a) (h.πb.nonneg s a))
       fun a => by grind [η, ho.policy s a]) _
 
-private theorem backup_v (s : S) (a : A) :
-    F.toMDP.backup (F.v h.toModel.q) s a = h.toModel.q (s, a) := by
-  rw [(h.isValid_toModel ho).bellman, meanReward_eq, integral_p, v_eq]
-  rfl
-
-/-- The state value is that of the finite process. -/
-theorem v_q_eq : F.v h.toModel.q = F.toMDP.V F.πe :=
-  .symm <| h.toMDP.V_eq_of_bellman h.πe fun s => sum_congr fun a => by rw [h.backup_v ho]
-
-/-- The action value is that of the finite process. -/
-theorem q_eq : h.toModel.q = fun x => F.toMDP.Q F.πe x.1 x.2 :=
-  funext fun x => by rw [MDP.Q, ← h.v_q_eq ho, h.backup_v ho]
-
-/-- The value is that of the finite process, normalised. -/
-theorem ρ_eq : h.toModel.ρ = (1 - F.γ) * F.toMDP.J F.πe F.ν := by
-  rw [(h.isValid_toModel ho).ρ_eq_integral_v, integral_ν, v_eq, h.v_q_eq ho]
-  rfl
-
-/-- The action value is the one solution of the Bellman equation. -/
-theorem q_eq_of_bellman {q : S × A → ℝ} (hq : ∀ s a, F.toMDP.backup (F.v q) s a = q (s, a)) :
-    h.toModel.q = q := funext fun x => by
-  rw [h.q_eq ho, MDP.Q, h.toMDP.V_eq_of_bellman h.πe (f := F.v q) fun s => sum_congr fun a => by
-    rw [hq]]
-  exact hq ..
-
 end IsValid
 
-/-- A finite decision process is a model, with the same action value and the same value. -/
+/-- A finite decision process is a model, with the same action value and the same value, normalised
+by `1 - γ`. With overlap it meets the standing assumptions. -/
 theorem ofMDP_spec {ℝ : Type} [RealField ℝ] [MeasurableSpace S] [MeasurableSpace A]
     [DiscreteMeasurableSpace S] [DiscreteMeasurableSpace A] {M : MDP S A ℝ} {πe πb : Matrix S A ℝ}
-    {ν μ : S → ℝ} {Rmax : ℝ} (h : (ofMDP M πe πb ν μ Rmax).IsValid)
-    (ho : (ofMDP M πe πb ν μ Rmax).Overlap) : h.toModel.IsValid ∧
-      (∀ s a, h.toModel.q (s, a) = M.Q πe s a) ∧ h.toModel.ρ = (1 - M.γ) * M.J πe ν := by
-  rw [h.q_eq ho, h.ρ_eq ho, toMDP_ofMDP]
-  exact ⟨h.isValid_toModel ho, fun _ _ => rfl, rfl⟩
+    {ν μ : S → ℝ} {Rmax : ℝ} (h : (ofMDP M πe πb ν μ Rmax).IsValid) :
+    (∀ s a, h.toModel.q (s, a) = M.Q πe s a) ∧ h.toModel.ρ = (1 - M.γ) * M.J πe ν ∧
+      ((ofMDP M πe πb ν μ Rmax).Overlap → h.toModel.IsValid) := by
+  rw [h.q_eq, h.ρ_eq, toMDP_ofMDP]
+  exact ⟨fun _ _ => rfl, rfl, h.isValid_toModel⟩
 
 end FiniteModel
 

@@ -5,12 +5,14 @@ public import Formal.DRL.Score
 /-!
 # Double reinforcement learning attains the efficiency bound
 
-Milestone 9 and Theorem 6 of the paper, with double robustness and Wald intervals.
+Theorem 6 of the paper and the last step towards it, with double robustness and Wald intervals. The
+bound on `η` is added to the paper's hypotheses. Its (6d) is asked here only within each fold.
 
 For each `n` the observations `O n i` are independent with law `M.P`, on any probability space
 `Ω n`. The first `n` terms of one sequence are an instance (`theorem6_sequence`), and so are the
 coordinates under `M.P.iid n`. The learners have to lie in their ranges only at the data that occur,
-and only almost surely.
+and only almost surely. That an infinite independent sequence exists is classical, and is not proved
+here; the witness uses the coordinates.
 -/
 
 @[expose] public section

@@ -59,7 +59,7 @@ private theorem isStill {S : Type} [Fintype S] [MeasurableSpace S] [DiscreteMeas
   have overlap : (still πe μ γ).Overlap := ⟨by simp, by rw [d]; exact fun _ => id⟩
   refine ⟨h.isValid_toModel overlap, ⟨?_, (h.hasRatios overlap).action⟩,
     ⟨.of_forall fun _ => le_rfl, h.nextLe fun t => ?_, .of_forall fun x => ?_⟩,
-    h.q_eq_of_bellman overlap (by simp [sum_eq_zero])⟩
+    h.q_eq_of_bellman (by simp [sum_eq_zero])⟩
   · rw [h.d_eq, d]
     exact isDensity_one _
   · simp

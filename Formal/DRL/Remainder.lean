@@ -24,7 +24,7 @@ include h hr hB hL hO hb hn ht
 
 /-- The remainder of the linear expansion exceeds `t + K √n z` with probability at most
 `β + 4 (a² x² + b² y²) / t²`. Here `β` is the probability that the errors exceed their levels, and
-`K = √Cη * κ`, `a = √Cη * Qmax` and `b = Cw * Cη * κ` are the sharp constants. -/
+`K = √Cη * κ`, `a = √Cη * Qmax` and `b = Cw * Cη * κ` are the constants of `drl.bias_sharp`. -/
 @[result "drl.remainder"]
 theorem remainder (x y z : ℝ) :
     Pr {ω | t + √Cη * M.κ Cs Cη * √(n : ℝ) * z <

@@ -36,15 +36,15 @@ theorem v_mem {c : ℝ} (h : ∀ x, 0 ≤ g x ∧ g x ≤ c) (s : S) (hg : Measu
     0 ≤ M.v g s ∧ M.v g s ≤ c :=
   ⟨integral_nonneg fun _ => (h _).1, integral_le_const fun _ => (h _).2⟩
 
-namespace IsValid
-variable (h : M.IsValid)
-include h
-
 /-- Both ratios exist. -/
-theorem exists_hasRatios : ∃ w η, M.HasRatios w η :=
+theorem IsValid.exists_hasRatios (h : M.IsValid) : ∃ w η, M.HasRatios w η :=
   h.visitation.exists_isDensity.elim fun w hw =>
     ((Measure.AbsolutelyContinuous.refl M.μ).compProd (.of_forall h.policy)).exists_isDensity.elim
       fun η hη => ⟨w, η, hw, hη⟩
+
+namespace IsDiscounted
+variable (h : M.IsDiscounted)
+include h
 
 theorem integrable_reward (x : S × A) : Integrable (fun r => r) (M.R x) :=
   .of_ae_bound (c := M.Rmax) ((h.reward x).mono (by grind))
@@ -140,6 +140,6 @@ theorem ρ_eq_add (hg : BddMeasurable g := by measurability) : M.ρ = (1 - M.γ)
 theorem ρ_eq_integral_v : M.ρ = (1 - M.γ) * ∫ s, M.v M.q s ∂M.ν := by
   simpa [← h.bellman] using h.ρ_eq_add h.bddMeasurable_q
 
-end IsValid
+end IsDiscounted
 
 end Formal.DRL.Model

@@ -7,8 +7,8 @@ public import Formal.DRL.Limit
 # A witness for Theorem 6
 
 Two states and two actions. The action is the next state, and it earns a Bernoulli reward of mean
-`θ = 1 / 2` if it equals the state. The learners know neither the law of the data nor `θ`: they
-estimate both from their fold. Every hypothesis of the theorem holds, and `EB = 393 / 4096`.
+`θ = 1 / 2` if it equals the state. The learners know the transitions, but neither `μ` nor `θ`:
+they estimate both from their fold. Every hypothesis of the theorem holds, and `EB = 393 / 4096`.
 -/
 
 @[expose] public section
@@ -98,7 +98,7 @@ theorem hasBounds : (M).HasBounds w η (5 / 2) (3 / 2) (3 / 2) :=
     .of_forall (by norm_num [table])⟩
 
 theorem q_eq : (M).q = fun x => 1 / 2 * q₁ x :=
-  isValid_table.q_eq_of_bellman overlap (by norm_num [table, q₁])
+  isValid_table.q_eq_of_bellman (by norm_num [table, q₁])
 
 theorem ψ_eq (w' : Fin 2 → ℝ) (q' : Fin 2 × Fin 2 → ℝ) :
     (M).ψ η w' q' = fun o => 1 / 2 * (table ℝ).v q' 0 +

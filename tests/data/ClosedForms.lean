@@ -119,11 +119,11 @@ section
 variable {ι : Type} [Fintype ι] [MeasurableSpace S] [MeasurableSpace A] [DiscreteMeasurableSpace S]
   [DiscreteMeasurableSpace A] {F : DRL.FiniteModel S A ι ℝ} (hF : F.IsValid)
 
-example (ho : F.Overlap) (h : (Matrix.inv? (1 - F.γ • F.toMDP.chain F.πe)).isSome) :
+example (h : (Matrix.inv? (1 - F.γ • F.toMDP.chain F.πe)).isSome) :
     closedVisitation F = F.d ∧ closedPairQ F = hF.toModel.q ∧
       (1 - F.γ) * F.ν ⬝ᵥ closedV F.toMDP F.πe = hF.toModel.ρ := by
   unfold closedVisitation closedPairQ
-  rw [inverse_eq h, closedV_eq hF.toMDP hF.πe h, hF.q_eq ho, hF.ρ_eq ho]
+  rw [inverse_eq h, closedV_eq hF.toMDP hF.πe h, hF.q_eq, hF.ρ_eq]
   exact ⟨rfl, rfl, rfl⟩
 
 example (w : S → ℝ) (q : S × A → ℝ) : closedψ F w q = hF.toModel.ψ F.η w q := by
