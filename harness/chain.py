@@ -99,7 +99,9 @@ def stationary(P: Array, *, unique: bool = True) -> Array:
     if is_exact(P):
         return _rooted_law(chains, unique).reshape(P.shape[:-1])
     with np.errstate(all="ignore"):
-        if laws is None:
+        if laws is None and P.shape[-1] > 48:
+            laws = np.array([*map(linear.balance_by_blocks, chains)]).reshape(chains.shape[:-1])
+        elif laws is None:
             laws = linear.balance(chains, rescale=P.shape[-1] > 16)
         if not abs(laws.sum() - len(laws)) < 0.5:
             failed = ~(laws.sum(axis=-1) > 0.5)

@@ -75,6 +75,38 @@ def balance(P: Array, rescale: bool) -> Array:
     return laws
 
 
+def _visits(Q: Array, leave: Array) -> Array:
+    """`(I - Q)⁻¹` for one small block of floats, in as few NumPy calls as can be."""
+    m = len(Q)
+    Z = np.concatenate([np.eye(m), leave[:, None], Q], axis=1)
+    ones, rows, columns = np.ones(m), Z[:, None, :], Z.T[:, :, None]
+    for k in range(m - 1, -1, -1):
+        row, c = rows[k], m + 1 + k
+        row *= 1 / Z[k, m:c].dot(ones[: k + 1])
+        Z[k, c] = 0
+        Z += columns[c].dot(row)
+    return Z[:, :m]
+
+
+def balance_by_blocks(P: Array) -> Array:
+    """`balance` for one large float chain, removing whole blocks of states by their visits.
+
+    The visits to a block that is almost never left can overflow. The law is then not a law, and
+    `balance` has to do the work.
+    """
+    entries = []
+    while len(P) > 1:
+        low = max(len(P) - _PANEL // 2, 1)
+        entries.append(P[:low, low:] @ _visits(P[low:, low:], P[low:, :low].sum(axis=1)))
+        rest = entries[-1] @ P[low:, :low]
+        P = np.add(rest, P[:low, :low], out=rest)
+    x = np.ones(1)
+    for entry in reversed(entries):
+        x = np.concatenate([x, x @ entry])
+        x /= x.sum()
+    return x
+
+
 def accumulate(Q: Array, leave: Array, B: Array, scale: Array = 1) -> Array:
     """The solution of `X = B + scale Q X`: the total of the rewards `B` until the chain is left.
 

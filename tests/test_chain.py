@@ -136,3 +136,15 @@ def test_counting_visits_keeps_no_path():
 def test_the_examples_in_the_manual():
     result = doctest.testfile("../docs/python.md")
     assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("up", [0.3, 1e-3, 1e-15])
+@pytest.mark.parametrize("flip", [1, -1])
+def test_a_long_birth_death_chain_keeps_its_relative_accuracy(up, flip):
+    """With `up = 1e-15` the visits to a block overflow, in one of the two orders of the states."""
+    n = 90
+    P = np.diag(np.full(n - 1, up), 1) + np.diag(np.full(n - 1, 0.5), -1)
+    P += np.diag(1 - P.sum(axis=1))
+    law = (2 * up) ** np.arange(n)
+    found = chain.stationary(P[::flip, ::flip])[::flip]
+    np.testing.assert_allclose(found, law / law.sum(), rtol=1e-12, atol=1e-300)
