@@ -23,10 +23,15 @@ namespace Formal.Meta.Export
 
 open Lean Meta
 
-/-- The classes that every finite set and the real numbers satisfy, with the discrete σ-algebra. -/
-def harmlessClasses : List Name :=
-  [`Formal.OrderedField, `Formal.RealField, `Formal.Fintype, `Formal.Countable, ``Decidable,
-    ``Nonempty, ``Inhabited, `Formal.MeasurableSpace, `Formal.DiscreteMeasurableSpace]
+/-- Whether `type` is a class that holds of the real numbers, or of a type variable once it is a
+nonempty finite set with the discrete σ-algebra. -/
+def isHarmless (type : Expr) : ExportM Bool := do
+  let some name ← isClass? type | return false
+  if name == ``Decidable then return true
+  let some carrier := type.getAppArgs[0]?.filter (·.isFVar) | return false
+  if ← isField carrier then return [``OrderedField, ``RealField].contains name
+  return [``Fintype, ``Countable, ``Nonempty, ``Inhabited, ``MeasurableSpace,
+    ``DiscreteMeasurableSpace].contains name
 
 /-- The operations that the harness also applies to whole tables, entry by entry. -/
 def entrywise : List Name := [``HAdd.hAdd, ``HSub.hSub, ``Neg.neg, ``HSMul.hSMul]
@@ -193,7 +198,7 @@ partial def universal (name : Name) (domain body : Expr) (info : BinderInfo) : E
     let printed ← if (← read).outline then text domain else pure ""
     let name := if name.hasMacroScopes && kind == "hypothesis" then "" else label.toString
     return .mkObj (("name", name) :: ("kind", kind) :: ("type", printed) :: more)
-  if (← isClass? domain).any harmlessClasses.contains then
+  if ← isHarmless domain then
     return ← withLocalDecl name info domain fun x => withDiscrete x do
       node "forall" #[← term (body.instantiate1 x)] (← describe "instance")
   if ← isProp domain then

@@ -11,7 +11,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -244,7 +244,8 @@ def _part(plan: Plan, tally: Tally, rng: np.random.Generator | None) -> Part:
     variables = [recipe.variable for recipe in plan.recipes]
     found = Found(Family(plan, tally.sizes), dict(zip(variables, tally.arrays, strict=True)), 2)
     if refuted and rng:
-        found = shrink(found, rng)
+        with suppress(KeyboardInterrupt):
+            found = shrink(found, rng)
     exact = found.exact or found.family.exactly(found.arrays)
     witness = Witness.of(found.family, exact) if exact.satisfied and exact.complete else None
     return Part(plan.goal, None, *counts, exact.refutes, witness)

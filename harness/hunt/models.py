@@ -24,6 +24,8 @@ from harness.hunt.vocabulary import NORMS, VOCABULARY
 #: How near a strict bound floats go. Its inverse is how far they go where there is no bound.
 EDGE = 1e-4
 _BITS = 256
+#: The most entries of a variable that is solved for.
+_UNKNOWNS = 64
 
 #: The entries of each variable, with the batch axis first. An element of a finite type is a number.
 Arrays = dict[Node, Array]
@@ -251,6 +253,8 @@ def _repair(scope: Scope, recipe: Recipe, slot: Slot, x: Array, low: Array, high
 def _solve(scope: Scope, recipe: Recipe, slot: Slot, x: Array) -> Array:
     """Move `x` to where its residuals, which are affine in it, vanish."""
     count, n = len(x), x[0].size
+    if n > _UNKNOWNS:
+        raise TooLarge
     probes = like(np.eye(n + 1, n, -1), x).reshape(n + 1, 1, *slot.shape)
     inner = scope.bind(recipe.variable, Table(probes, slot.domains))
     columns = []

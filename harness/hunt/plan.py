@@ -119,7 +119,7 @@ class _Planner:
             summed.append(total.children[0])
             total = total.children[1]
         x, indices = _entry(total, (*h.prefix, *summed))
-        if not (summed and one.data == "1" and self.is_number(x) and not h.guarded):
+        if not (summed and one.data == "1" and self.is_number(x)):
             return False
         signs = [
             other
@@ -137,6 +137,19 @@ class _Planner:
         self.settled.update([h, *(other for other in signs if other.atom.op == "LE.le")])
         return True
 
+    def definition(self, h: Hypothesis, x: Node) -> bool:
+        """`∀ i, x i = other`, which bounds `x` from both sides."""
+        recipe = self.recipes[x]
+        for side, other in (h.atom.children, h.atom.children[::-1]):
+            head, indices = _entry(side, h.prefix)
+            plain = head is x and len(indices) == len(h.prefix) and x not in other.free
+            if plain and not recipe.distribution and self.depend(x, other):
+                value = _over("table", indices, other)
+                recipe.lower.append((value, False))
+                recipe.upper.append((value, False))
+                return True
+        return False
+
     def equation(self, h: Hypothesis) -> None:
         residual = _over("table", h.prefix, Node("HSub.hSub", *h.atom.children))
         sides = [_entry(side, h.prefix)[0] for side in h.atom.children]
@@ -147,6 +160,8 @@ class _Planner:
 
         real = [x for x in self.recipes if signature(x)[1].op == "real" and x in residual.free]
         for x in sorted(real, key=preference)[::-1]:
+            if self.definition(h, x):
+                return
             if _degree(residual, x) == 1 and self.depend(x, residual):
                 self.recipes[x].residuals.append(residual)
                 self.recipes[x].solved = True

@@ -19,8 +19,10 @@ _KINDS: dict[str, dict[str, tuple[int, str]]] = {
 _OPTIONAL = {
     "dq": {"rho0": "ρ₀", "rho1": "ρ₁"},
     "td": {"R": "R", "theta0": "θ₀", "alpha": "a", "T": "T"},
-    "mdp": {"policy": "π policy", "N": "N", "eps": "ε eps", "delta": "δ delta"},
+    "mdp": {"policy": "π policy", "N": "N", "eps": "ε eps"},
 }
+#: What `eval td` needs, if the statement has no such variable or it is 0.
+_TD = {"R": 1, "alpha": "1/sqrt(T)", "T": 1}
 
 
 def saved(witness: Witness) -> tuple[str | None, output.Report]:
@@ -33,7 +35,9 @@ def saved(witness: Witness) -> tuple[str | None, output.Report]:
     for kind, keys in _KINDS.items():
         if all(find(names) is not None and np.ndim(find(names)) == n for n, names in keys.values()):
             wanted = {key: names for key, (_, names) in keys.items()} | _OPTIONAL.get(kind, {})
-            return kind, {k: find(names) for k, names in wanted.items() if find(names) is not None}
+            found = {key: find(names) for key, names in wanted.items()}
+            found = {k: x for k, x in found.items() if x or (x is not None and k in keys)}
+            return kind, found | {k: x for k, x in _TD.items() if kind == "td" and k not in found}
     return None, witness.model
 
 

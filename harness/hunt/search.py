@@ -37,7 +37,7 @@ class Island:
         self.family = family
         self.genes, self.fitness = np.empty((0, family.genes)), np.empty(0)
         self.stalls, self.rounds = 0, 0
-        self.batch = 1 if not family.genes else _BATCH if max(family.sizes, default=0) < 4 else 16
+        self.batch = 1 if not family.genes else _BATCH if sum(family.sizes) < 9 else 16
         # Guesses at what is extreme: bounds that come from the model are tight, unbounded entries
         # are within ±1, and variables of one shape are close to each other.
         self.tight, self.unbounded = np.full(family.genes, np.nan), np.zeros(family.genes, bool)
@@ -83,7 +83,7 @@ class Island:
         style = rng.random((6, count, 1))
         parent, a, b = (self.genes[(style[i, :, 0] ** k * len(self.genes)).astype(int)]
                         for i, k in ((0, 3), (1, 1), (2, 1)))  # fmt: skip
-        chosen = rng.random((count, n)) < np.maximum(style[3] ** 2, 1.5 / n)
+        chosen = rng.random((count, n)) < np.maximum(style[3] ** 2, 1.5 / max(n, 1))
         step = rng.standard_normal((count, n)) * 10 ** (0.7 - 2.2 * style[4])
         # A step in the log-odds is small near 0 and 1, where models are the most sensitive.
         lifted = (parent + 1e-4) * np.exp(step)
