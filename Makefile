@@ -5,7 +5,7 @@ PYTHON ?= python3
 PY := .venv/bin/python
 LAKE := $(PY) -m scripts.lake
 
-.PHONY: check test lint build blueprint bench catalogue imports lock setup venv
+.PHONY: check test lint build blueprint serve bench catalogue imports lock setup venv
 .NOTPARALLEL:
 
 # Build every proof, audit it, and print the table of results.
@@ -26,7 +26,12 @@ build: venv
 
 # The site, in blueprint/web/. It shows unfinished proofs as such, so warnings do not stop it.
 blueprint: setup
-	$(PY) blueprint/build.py
+	$(PY) -m blueprint.build
+
+# Serve the site to this machine alone.
+PORT ?= 8000
+serve: blueprint
+	$(PY) -m http.server --bind 127.0.0.1 --directory blueprint/web $(PORT)
 
 bench: build
 	$(PY) benchmarks/run.py

@@ -1,0 +1,113 @@
+"""What is slow to make, kept under a hash of what it depends on: MathJax, plots and hunts."""
+
+import base64
+import functools
+import hashlib
+import json
+import shutil
+import subprocess
+import sys
+import tarfile
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypedDict
+
+from blueprint.entries import BlueprintError
+from harness import output
+from harness.catalogue import Result
+from harness.compiled import digest
+from harness.hunt import coverage, report
+from harness.hunt.goals import Statement
+from harness.hunt.hunt import hunt
+
+ROOT = Path(__file__).resolve().parent.parent
+CACHE = ROOT / "blueprint" / "cache"
+MATHJAX = "mathjax@3.2.2"
+MATHJAX_SHA512 = (
+    "Bt+SSVU8eBG27zChVewOicYs7Xsdt40qm4+UpHyX7k0/O9NliPc+x77k1/FEsPsjKPZGJvtRZM1vO+geW0OhGw=="
+)
+#: The parts of MathJax that the site loads, and its licence.
+MATHJAX_FILES = ("LICENSE", "es5/tex-chtml-full.js", "es5/output/chtml/fonts/woff-v2/")
+#: The models that each hunt tries.
+EVALUATIONS = 5_000
+
+
+class Hunted(TypedDict):
+    """The largest ratio that a hunt found, or its counterexample to a refuted form."""
+
+    ratio: float | None
+    counterexample: str | None
+
+
+def cached(name: str, inputs: list[str], make: Callable[[], bytes]) -> Path:
+    """The file `name`, which is made anew, in place of the old one, when the inputs change."""
+    file = CACHE / name / digest(inputs)
+    if not file.exists():
+        content = make()
+        shutil.rmtree(file.parent, ignore_errors=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        output.write(file, content)
+    return file
+
+
+@functools.cache
+def _code(*patterns: str) -> str:
+    """A hash of these files and of the pinned versions."""
+    files = [file for pattern in ("requirements.lock", *patterns) for file in ROOT.glob(pattern)]
+    return digest(file.read_text(encoding="utf-8") for file in sorted(files))
+
+
+def _run(*command: str | Path) -> None:
+    process = subprocess.run(command, capture_output=True, encoding="utf-8")
+    if process.returncode != 0:
+        raise BlueprintError(f"{' '.join(map(str, command))} failed:\n{process.stderr.strip()}")
+
+
+def _fetch_mathjax() -> bytes:
+    if not (npm := shutil.which("npm")):
+        raise BlueprintError(f"the first build needs npm, to fetch {MATHJAX}")
+    with TemporaryDirectory() as folder:
+        _run(npm, "pack", MATHJAX, "--pack-destination", folder)
+        archive = next(Path(folder).iterdir()).read_bytes()
+    if base64.b64encode(hashlib.sha512(archive).digest()).decode() != MATHJAX_SHA512:
+        raise BlueprintError(f"the {MATHJAX} that npm fetched has the wrong checksum")
+    return archive
+
+
+def install_mathjax(target: Path) -> None:
+    """Copy MathJax into a folder. Only the first call needs npm and a network."""
+    with tarfile.open(cached("mathjax", [MATHJAX_SHA512], _fetch_mathjax)) as archive:
+        for member in archive:
+            name = member.name.removeprefix("package/")
+            if name.startswith(MATHJAX_FILES) and (content := archive.extractfile(member)):
+                (target / name).parent.mkdir(parents=True, exist_ok=True)
+                (target / name).write_bytes(content.read())
+
+
+def plot(name: str) -> Path:
+    """The SVG of `formal-rl reproduce NAME`."""
+
+    def make() -> bytes:
+        with TemporaryDirectory() as folder:
+            file = Path(folder, "plot.svg")
+            _run(Path(sys.executable).with_name("formal-rl"), "reproduce", name, "--plot", file)
+            return file.read_bytes()
+
+    return cached(f"plots/{name}", [_code("harness/*.py", "harness/experiments/*.py")], make)
+
+
+def hunted(result: Result) -> Hunted:
+    """What a short seeded hunt finds for a result."""
+
+    def make() -> bytes:
+        statement, case = Statement.of(result["tree"]), None
+        if statement.negates and (found := hunt(statement, evaluations=EVALUATIONS).counterexample):
+            case = report.case(found, exact=True)
+        ratio = coverage.tightness(result, EVALUATIONS)
+        return json.dumps(Hunted(ratio=ratio, counterexample=case)).encode()
+
+    code = _code("harness/*.py", "harness/hunt/*.py", "blueprint/assets.py")
+    file = cached(f"hunts/{result['id']}", [code, json.dumps(result["tree"], sort_keys=True)], make)
+    outcome: Hunted = json.loads(file.read_bytes())
+    return outcome

@@ -1,0 +1,158 @@
+"""Parse the LaTeX sources with plasTeX and leanblueprint, check them, and render them as HTML.
+
+Those two carry on past a missing file, a broken reference or an unknown command, and believe a
+typed mark. Here each of these is an error.
+"""
+
+import contextlib
+import logging
+import re
+from collections.abc import Iterator
+from logging.handlers import BufferingHandler
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import plasTeX
+from plasTeX.Config import defaultConfig
+from plasTeX.Renderers.HTML5 import Renderer
+from plasTeX.Renderers.HTML5.Config import addConfig
+from plasTeX.TeX import TeX
+
+from blueprint.entries import Entry, require_none
+
+TEMPLATES = Path(__file__).with_name("plastex")
+#: leanblueprint's commands for what this site computes.
+COMPUTED = ("leanok", "mathlibok", "uses", "proves")
+
+
+class Chapter(NamedTuple):
+    """A chapter. Its page is `label`.html."""
+
+    label: str
+    number: str
+    title: str
+    entries: list[Entry]
+
+
+def _commands() -> dict[str, type]:
+    r"""`\booktitle`, the table `\progress`, and `experiment`: a plot with its caption."""
+    return {
+        "booktitle": type("booktitle", (plasTeX.Command,), {"args": "self", "blockType": True}),
+        "progress": type("progress", (plasTeX.Command,), {"blockType": True}),
+        "experiment": type(
+            "experiment", (plasTeX.Environment,), {"args": "name:str", "blockType": True}
+        ),
+    }
+
+
+@contextlib.contextmanager
+def _strictly(folder: Path) -> Iterator[None]:
+    """Run plasTeX in `folder`, quietly, and raise the errors that it would only log."""
+    errors = BufferingHandler(capacity=10**6)
+    handlers = {logger: logger.handlers for logger in plasTeX.Logging._loggers.values()}
+    for logger in handlers:
+        logger.handlers = [errors]
+    try:
+        with contextlib.chdir(folder):
+            yield
+    finally:
+        for logger, before in handlers.items():
+            logger.handlers = before
+    require_none([r.getMessage() for r in errors.buffer if r.levelno >= logging.ERROR])
+
+
+def _faults(node: Any, labels: dict[str, Any]) -> Iterator[str]:
+    """What is wrong under a node. Formulas are left to MathJax."""
+    if node.nodeName in COMPUTED:
+        yield f"\\{node.nodeName} is computed from the proofs; do not type it"
+    elif isinstance(node, plasTeX.UnrecognizedMacro):
+        yield f"unknown command \\{node.nodeName}"
+    elif node.nodeName in ("ref", "eqref") and node.attributes["label"] not in labels:
+        yield f"broken reference to {node.attributes['label']}"
+    if not getattr(node, "mathMode", False):
+        arguments = (getattr(node, "attributes", None) or {}).values()
+        for child in [*node.childNodes, *(a for a in arguments if hasattr(a, "childNodes"))]:
+            yield from _faults(child, labels)
+
+
+def _entries(node: Any) -> list[Any]:
+    """The theorem-like environments under a node, in their order."""
+    if node.nodeName == "thmenv":
+        return [node]
+    return [entry for child in node.childNodes for entry in _entries(child)]
+
+
+class Text:
+    """The parsed `web.tex` of a folder. plasTeX writes scratch files there and in its parent."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._require_chapters()
+        config = defaultConfig()
+        addConfig(config)
+        config["general"]["plugins"] = ["plastexdepgraph", "leanblueprint"]
+        config["general"]["extra-templates"] = [str(TEMPLATES)]
+        config["general"]["theme"] = "fragment"
+        config["files"]["split-level"] = 0
+        config["files"]["filename"] = "index [$id]"
+        config["images"]["imager"] = config["images"]["vector-imager"] = "none"
+        with _strictly(folder):
+            self.document = document = plasTeX.TeXDocument(config=config)
+            document.context.importMacros(_commands())
+            document.userdata.update({"jobname": "web", "working-dir": str(folder)})
+            with (folder / "web.tex").open(encoding="utf-8") as file:
+                TeX(document, file=file).parse()
+        self._problems = list(_faults(document, document.context.labels))
+        self._nodes: dict[Entry, Any] = {}
+        self.chapters = [self._chapter(node) for node in document.getElementsByTagName("chapter")]
+        self.entries = list(self._nodes)
+        if len(self.entries) != len(_entries(document)):
+            self._problems.append("an entry stands outside every chapter")
+        require_none(self._problems)
+        figures = document.getElementsByTagName("experiment")
+        self.experiments: list[str] = [figure.attributes["name"] for figure in figures]
+
+    def _require_chapters(self) -> None:
+        texts = {f.stem: f.read_text(encoding="utf-8") for f in self.folder.glob("*.tex")}
+        uncommented = re.sub(r"(?<!\\)%.*", "", "\n".join(texts.values()))
+        named = {"web", *re.findall(r"\\input\{([^}]*?)(?:\.tex)?\}", uncommented)}
+        require_none(
+            [f"the chapter {name}.tex is missing" for name in sorted(named - texts.keys())]
+            + [f"nothing inputs {name}.tex" for name in sorted(texts.keys() - named)]
+        )
+
+    def _label(self, node: Any) -> str:
+        if node.id not in self.document.context.labels or not node.title:
+            self._problems.append(f"{node.ref.textContent} needs a title and a label")
+        return str(node.id)
+
+    def _chapter(self, chapter: Any) -> Chapter:
+        label, entries = self._label(chapter), []
+        for node in _entries(chapter):
+            entry = Entry(
+                label=self._label(node),
+                kind=node.thmName,
+                number=str(node.ref.textContent),
+                title=str(node.title.textContent) if node.title else "",
+                chapter=label,
+                names=list(map(str, node.userdata.get("leandecls", []))),
+                planned=node.userdata.get("notready", False),
+                has_proof="proved_by" in node.userdata,
+            )
+            self._nodes[entry] = node
+            entries.append(entry)
+        return Chapter(label, str(chapter.ref.textContent), str(chapter.title.textContent), entries)
+
+    def render(self, parts: dict[Entry, dict[str, str]], **shared: Any) -> dict[str, str]:
+        """The body of each page, by name. The templates in `plastex/` read the arguments."""
+        for entry, node in self._nodes.items():
+            node.userdata.update(parts[entry], status=entry.status)
+            if entry.has_proof:
+                node.userdata["proved_by"].userdata["formal"] = node.userdata.pop("formal")
+        self.document.userdata.update(shared)
+        self.document.userdata["dep_graph"]["graphs"] = {}  # `graph.py` draws them, with titles.
+        (target := self.folder / "rendered").mkdir()
+        with _strictly(target):
+            Renderer().render(self.document)
+        names = ["index", *(chapter.label for chapter in self.chapters)]
+        return {name: (target / f"{name}.html").read_text(encoding="utf-8") for name in names}

@@ -1,0 +1,267 @@
+"""The site: what stops its build, how it marks unfinished work, and how a browser shows it."""
+
+import functools
+import json
+import os
+import shutil
+import threading
+from html.parser import HTMLParser
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote, urldefrag
+
+import pytest
+from selenium import webdriver
+
+from blueprint import assets
+from blueprint.build import HERE, audited, build
+from blueprint.entries import BlueprintError
+from blueprint.library import Library
+from harness import catalogue
+from harness.lean import Lean
+
+TOY = """import Formal.Foundation.Result
+def double (n : Nat) := n + n
+@[result "toy.base"] theorem base : double 1 = 2 := rfl
+theorem step : double 1 = 2 := base
+@[result "toy.text"] theorem text : 0 < double 1 ∧ "<b>&amp;</b>" ≠ "" :=
+  ⟨step ▸ Nat.zero_lt_two, by decide⟩
+theorem gap : 1 = 2 := sorry
+@[result "toy.gap"] theorem viaGap : 1 = 2 := gap
+"""
+
+CHAPTER = r"""\chapter{Toys}\label{toys}
+\begin{definition}[Doubling]\label{def:double}\lean{double} Twice. \end{definition}
+\begin{lemma}[The base]\label{toy.base} See \ref{def:double}. \end{lemma}
+\begin{proof} Count. \end{proof}
+\begin{theorem}[Less \& more]\label{toy.text} $a<b$, and <i>x</i> \&amp; y. \end{theorem}
+\begin{proof} Count again. \end{proof}
+\begin{lemma}[A gap]\label{toy.gap} One is two. \end{lemma}
+\begin{lemma}[A plan]\label{toy.plan}\notready Later. \end{lemma}
+"""
+
+
+class RememberingLibrary(Library):
+    """Asks Lean once for each set of names."""
+
+    described = {}
+
+    def describe(self, names):
+        if (key := frozenset(names)) not in self.described:
+            self.described[key] = super().describe(names)
+        return self.described[key]
+
+
+def sources(folder, chapter=CHAPTER, inputs=r"\input{toys}"):
+    (source := folder / "src").mkdir()
+    preamble = (HERE / "src" / "web.tex").read_text().partition(r"\begin{document}")[0]
+    body = rf"\begin{{document}}\progress {inputs}\end{{document}}"
+    (source / "web.tex").write_text(preamble + body)
+    (source / "toys.tex").write_text(chapter)
+    return source
+
+
+@pytest.fixture(scope="module")
+def npm(unavailable):
+    if not shutil.which("npm") and not (assets.CACHE / "mathjax").exists():
+        unavailable("npm, which fetches MathJax, is not installed")
+
+
+@pytest.fixture(scope="module")
+def toy(lean, tmp_path_factory):
+    root = tmp_path_factory.mktemp("toy")
+    shutil.copy(lean.root / "lean-toolchain", root)
+    (root / "lakefile.toml").write_text(
+        f'name = "toy"\n[[require]]\nname = "formal-rl"\npath = {json.dumps(str(lean.root))}\n'
+        '[[lean_lib]]\nname = "Toy"\n'
+    )
+    (root / "Toy.lean").write_text(TOY, encoding="utf-8")
+    library = audited(Lean(root, lean.lake), "Toy")
+    return RememberingLibrary(library.lean, library.name, library.results)
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    return tmp_path_factory.mktemp("sites")
+
+
+@pytest.fixture(scope="module")
+def toy_site(npm, toy, root):
+    build(toy, sources(root), root / "toy", measure=False)
+    return root / "toy"
+
+
+@pytest.fixture(scope="module")
+def site(npm, lean, root):
+    lean.build("Formal")
+    build(Library(lean, "Formal", catalogue.shipped()), HERE / "src", root / "book", measure=False)
+    return root / "book"
+
+
+@pytest.fixture(scope="module")
+def chromium(unavailable):
+    browser, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (browser and driver):
+        unavailable("chromium or chromedriver is not installed")
+    options = webdriver.ChromeOptions()
+    options.binary_location = browser
+    for argument in ["--headless", "--window-size=1400,900", "--disable-dev-shm-usage"]:
+        options.add_argument(argument)
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as session:
+        yield session
+
+
+@pytest.fixture(scope="module")
+def visit(chromium, root):
+    """Opens a page on loopback, and waits for its formulas and fonts. A failed request fails."""
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=root)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        origin = f"http://127.0.0.1:{server.server_port}/"
+
+        def visit(page):
+            chromium.get(origin + page.relative_to(root).as_posix())
+            requests = chromium.execute_script("""return (async () => {
+                await window.MathJax?.startup?.promise;
+                document.body.offsetHeight;
+                await document.fonts.ready;
+                return performance.getEntriesByType("resource").map(entry => entry.name);
+            })()""")
+            assert all(request.startswith(origin) for request in requests)
+            assert not [m for m in chromium.get_log("browser") if m["level"] == "SEVERE"]
+            return lambda selector: chromium.execute_script(
+                "return [...document.querySelectorAll(arguments[0])].map(e=>e.textContent.trim())",
+                selector,
+            )
+
+        yield visit
+        server.shutdown()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (r"\notready", "", "no result has the id toy.plan"),
+        (r"\lean{double}", r"\lean{triple}", "def:double: the library has no triple"),
+        (r"\lean{double}", r"\lean{double, step}", "split an entry of the cycle"),
+        (r"\lean{double}", r"\lean{base}", "both def:double and toy.base describe base"),
+        (r"\ref{def:double}", r"\ref{def:triple}", "broken reference to def:triple"),
+        (r"\label{toy.gap}", r"\label{toy.other}\notready", "the result toy.gap has no entry"),
+        (r"\label{toy.plan}", r"\label{toy.gap}", "two entries have the label toy.gap"),
+        (r"\label{toy.plan}", "", "1.5 needs a title and a label"),
+        ("One is two.", r"\leanok", "leanok is computed"),
+        ("One is two.", r"\uses{toy.base}", "uses is computed"),
+        ("One is two.", r"\empf{x}", r"unknown command \\empf"),
+        (r"\begin{proof} Count. \end{proof}", "", "toy.base is not followed by the idea"),
+    ],
+)
+def test_a_fault_in_the_text_stops_the_build(toy, tmp_path, old, new, message):
+    (target := tmp_path / "web").mkdir()
+    (target / "index.html").write_text("the last good site")
+    with pytest.raises(BlueprintError, match=message):
+        build(toy, sources(tmp_path, CHAPTER.replace(old, new)), target, measure=False)
+    assert (target / "index.html").read_text() == "the last good site"
+
+
+@pytest.mark.parametrize(
+    ("inputs", "message"),
+    [
+        (r"\input{toys}\input{more}", "the chapter more.tex is missing"),
+        ("% \\input{toys}\n", "nothing inputs toys.tex"),
+    ],
+)
+def test_a_missing_chapter_stops_the_build(toy, tmp_path, inputs, message):
+    with pytest.raises(BlueprintError, match=message):
+        build(toy, sources(tmp_path, inputs=inputs), tmp_path / "web", measure=False)
+
+
+def test_unfinished_work_shows_as_such(toy_site, visit):
+    marks = ["defined", "proved", "proved", "rests on sorry", "planned, not stated"]
+    assert visit(toy_site / "toys.html")(".entry .mark") == marks
+    assert visit(toy_site / "index.html")(".progress td")[1:5] == ["1", "2", "1", "1"]
+    graph = visit(toy_site / "toys-graph.html")
+    assert graph(".node.unproved text") == ["1.4 A gap"]
+    assert graph(".node.planned text") == ["1.5 A plan"]
+
+
+def test_edges_pass_through_unmarked_lemmas_and_are_reduced(toy_site, visit):
+    edges = visit(toy_site / "toys-graph.html")(".edge title")
+    assert sorted(edges) == ["def:double->toy.base", "toy.base->toy.text"]
+
+
+def test_markup_in_statements_stays_text(toy_site, visit):
+    page = visit(toy_site / "toys.html")
+    assert '0 < double 1 ∧ "<b>&amp;</b>" ≠ ""' in page('[data-entry="toy.text"] pre')[0]
+    assert "<i>x</i> &amp; y" in page('[id="toy.text"] p')[0]
+    assert page('[id="toy.text"] h3') == ["Theorem 1.3 Less & more"]
+    assert page('[id="toy.text"] mjx-assistive-mml') == ["a<b"]
+    assert '"<b>&amp;</b>"' in visit(toy_site / "source-Toy.html")("#L-5")[0]
+
+
+def test_the_browser_notices_a_failed_request(root, visit):
+    (root / "broken.html").write_text('<link rel="icon" href="data:,"><img src="absent.png">')
+    with pytest.raises(AssertionError, match="absent.png"):
+        visit(root / "broken.html")
+
+
+@pytest.mark.parametrize("chapter", [f.stem for f in sorted(HERE.glob("src/*.tex"))])
+def test_formulas_are_typeset_and_graphs_drawn(site, visit, chapter):
+    file = site / ("index.html" if chapter in ("web", "overview") else f"{chapter}.html")
+    page, text = visit(file), file.read_text(encoding="utf-8")
+    assert len(page("mjx-container")) == text.count(r"\(") + text.count(r"\[") > 0
+    assert page("mjx-merror") == []
+    if entries := page(".entry"):
+        assert set(page(".entry .mark")) <= {"defined", "proved"}
+        graph = visit(site / f"{chapter}-graph.html")
+        assert len(graph(".node:not(.outside)")) == len(entries)
+        assert graph(".edge")
+
+
+def test_each_result_shows_its_statement_and_links_to_its_source(site, visit, chromium):
+    results = {result["id"]: result for result in catalogue.shipped()}
+    for chapter in sorted({id_.partition(".")[0] for id_ in results}):
+        page = visit(site / f"{chapter}.html")
+        for id_ in page(".id"):
+            assert page(f'[data-entry="{id_}"] pre')[0] == results.pop(id_)["statement"]
+    assert not results
+    visit(site / "dq.html")
+    chromium.find_element("css selector", '[data-entry="dq.bias"] .source').click()
+    assert "**Theorem 1.**" in chromium.find_element("css selector", ":target").text
+
+
+class Links(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.ids, self.links = {""}, set()
+        self.feed(page.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attrs):
+        self.ids |= {value for key, value in attrs if key == "id"}
+        self.links |= {value for key, value in attrs if key in ("href", "xlink:href", "src")}
+
+
+def test_every_link_leads_somewhere_in_the_site(site):
+    pages = {page.name: Links(page) for page in site.glob("*.html")}
+    for name, page in pages.items():
+        for link in page.links - {"data:,"}:
+            file, fragment = urldefrag(unquote(link))
+            assert (site / (file or name)).is_file(), (name, link)
+            assert not fragment or fragment in pages[file or name].ids, (name, link)
+
+
+def test_the_cache_follows_its_inputs(tmp_path, monkeypatch):
+    monkeypatch.setattr(assets, "CACHE", tmp_path)
+    assert assets.cached("x", ["a"], lambda: b"1").read_bytes() == b"1"
+    assert assets.cached("x", ["a"], lambda: b"2").read_bytes() == b"1"
+    assert assets.cached("x", ["b"], lambda: b"3").read_bytes() == b"3"
+    assert len(list((tmp_path / "x").iterdir())) == 1
+
+
+def test_hunts_give_a_ratio_or_a_counterexample(tmp_path, monkeypatch):
+    monkeypatch.setattr(assets, "CACHE", tmp_path)
+    results = {result["id"]: result for result in catalogue.shipped()}
+    bound, refuted = (assets.hunted(results[i]) for i in ("dq.bias_explicit", "dq.refute.small_c"))
+    assert 0 < bound["ratio"] <= 1 and bound["counterexample"] is None
+    assert refuted["ratio"] is None and "rowNorm" in refuted["counterexample"]
