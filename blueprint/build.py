@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import jinja2
+import matplotlib
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -84,6 +85,8 @@ def build(library: Library, source: Path, target: Path, measure: bool = True) ->
         resolve(text.entries, library)
         site, hunts = shutil.copytree(HERE / "static", Path(folder, "web")), {}
         assets.install_mathjax(site / "mathjax")
+        for name in ("STIXGeneral.ttf", "LICENSE_STIX"):  # For symbols that a reader's fonts lack.
+            shutil.copy(Path(matplotlib.get_data_path(), "fonts", "ttf", name), site)
         if measure:
             for name in tqdm(text.experiments, desc="experiments", disable=None):
                 shutil.copyfile(assets.plot(name), site / f"plot-{name}.svg")

@@ -19,6 +19,8 @@ from blueprint.library import Library
 from harness import catalogue
 from harness.lean import Lean
 
+CHAPTERS = sorted({file.stem for file in HERE.glob("src/*.tex")} - {"web", "overview"})
+
 TOY = """import Formal.Foundation.Result
 def double (n : Nat) := n + n
 @[result "toy.base"] theorem base : double 1 = 2 := rfl
@@ -206,29 +208,40 @@ def test_the_browser_notices_a_failed_request(root, visit):
         visit(root / "broken.html")
 
 
-@pytest.mark.parametrize("chapter", [f.stem for f in sorted(HERE.glob("src/*.tex"))])
-def test_formulas_are_typeset_and_graphs_drawn(site, visit, chapter):
-    file = site / ("index.html" if chapter in ("web", "overview") else f"{chapter}.html")
+def typeset(visit, file):
     page, text = visit(file), file.read_text(encoding="utf-8")
     assert len(page("mjx-container")) == text.count(r"\(") + text.count(r"\[") > 0
     assert page("mjx-merror") == []
-    if entries := page(".entry"):
-        assert set(page(".entry .mark")) <= {"defined", "proved"}
-        graph = visit(site / f"{chapter}-graph.html")
-        assert len(graph(".node:not(.outside)")) == len(entries)
-        assert graph(".edge")
+    return page
 
 
-def test_each_result_shows_its_statement_and_links_to_its_source(site, visit, chromium):
-    results = {result["id"]: result for result in catalogue.shipped()}
-    for chapter in sorted({id_.partition(".")[0] for id_ in results}):
-        page = visit(site / f"{chapter}.html")
-        for id_ in page(".id"):
-            assert page(f'[data-entry="{id_}"] pre')[0] == results.pop(id_)["statement"]
-    assert not results
-    visit(site / "dq.html")
-    chromium.find_element("css selector", '[data-entry="dq.bias"] .source').click()
-    assert "**Theorem 1.**" in chromium.find_element("css selector", ":target").text
+def test_the_browser_notices_a_broken_formula(toy_site, visit):
+    text = (toy_site / "toys.html").read_text(encoding="utf-8")
+    (toy_site / "broken.html").write_text(text.replace(r"\lt", r"\lss"), encoding="utf-8")
+    with pytest.raises(AssertionError, match="Undefined control sequence"):
+        typeset(visit, toy_site / "broken.html")
+
+
+def test_the_front_page_lists_each_chapter(site, visit):
+    assert len(typeset(visit, site / "index.html")(".progress td:first-child")) == len(CHAPTERS)
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_a_chapter_shows_its_formulas_statements_and_graph(site, visit, chapter):
+    page = typeset(visit, site / f"{chapter}.html")
+    results = [r for r in catalogue.shipped() if r["id"].startswith(f"{chapter}.")]
+    shown = dict(zip(page(".id"), page(".formal details[open] .lean"), strict=True))
+    assert shown == {result["id"]: result["statement"] for result in results}
+    assert set(marks := page(".entry .mark")) == {"defined", "proved"}
+    graph = visit(site / f"{chapter}-graph.html")
+    assert len(graph(".node:not(.outside)")) == len(marks)
+    assert graph(".edge")
+
+
+def test_a_statement_links_to_its_line_of_source(toy_site, visit, chromium):
+    visit(toy_site / "toys.html")
+    chromium.find_element("css selector", '[data-entry="toy.gap"] .source').click()
+    assert "theorem viaGap" in chromium.find_element("css selector", ":target").text
 
 
 class Links(HTMLParser):
