@@ -1,6 +1,7 @@
 module
 
 public import Formal.Chain.Concentration
+public import Formal.Chain.Contraction
 public import Formal.Chain.Ergodic
 public import Formal.Chain.Event
 public import Formal.Chain.ExpMoment
@@ -40,6 +41,7 @@ public import Formal.Foundation.Euclid
 public import Formal.Foundation.Exp
 public import Formal.Foundation.Field
 public import Formal.Foundation.Fintype
+public import Formal.Foundation.Interval
 public import Formal.Foundation.Limit
 public import Formal.Foundation.Log
 public import Formal.Foundation.Matrix
@@ -66,6 +68,7 @@ public import Formal.Foundation.Measure.Space
 public import Formal.Foundation.Measure.Tactic
 public import Formal.Foundation.Model
 public import Formal.Foundation.Order
+public import Formal.Foundation.Pivots
 public import Formal.Foundation.Probability.Asymptotics
 public import Formal.Foundation.Probability.BerryEsseen
 public import Formal.Foundation.Probability.CentralLimit
@@ -109,6 +112,11 @@ public import Formal.MDP.Tilt
 public import Formal.MDP.Value
 public import Formal.Main
 public import Formal.Meta.Audit
+public import Formal.Meta.Certificate
+public import Formal.Meta.CertificateEvaluate
+public import Formal.Meta.CertificateNumbers
+public import Formal.Meta.CertificateRules
+public import Formal.Meta.CertificateSteps
 public import Formal.Meta.Dependencies
 public import Formal.Meta.Export
 public import Formal.Meta.ExportSeries

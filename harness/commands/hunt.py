@@ -69,6 +69,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scale", default="1", help="multiply the right side by this number")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the model as JSON")
     parser.add_argument(
+        "--certificate", type=Path, metavar="FILE", help="write a Lean proof that it is false"
+    )
+    parser.add_argument(
         "--workers", type=int, default=os.cpu_count() or 1, help="processes for a long hunt"
     )
     parser.add_argument("--dask", metavar="ADDRESS", help="run a long hunt on this Dask scheduler")
@@ -99,9 +102,10 @@ def _hunt(args: argparse.Namespace, scale: Fraction) -> "Outcome":
 def run(args: argparse.Namespace) -> int:
     """Hunt, and print the outcome."""
     from harness import fields, output
-    from harness.hunt import report
+    from harness.hunt import certificate, report
 
     scale = fields.number("--scale", args.scale)
+    certifier = args.certificate and certificate.Certifier.of(args.target, args.certificate)
     outcome = _hunt(args, scale)
     refuted = outcome.counterexample is not None
     require_models(outcome, args.target)
@@ -111,6 +115,9 @@ def run(args: argparse.Namespace) -> int:
         output.write(args.save, output.as_json(model).encode() + b"\n")
         advice = f"; see formal-rl eval {kind} {args.save} --exact" if kind else ""
         print(f"Saved the model{advice}", file=sys.stderr)
+    if certifier and outcome.counterexample:
+        name = certifier.write(args.certificate, outcome.statement, outcome.counterexample, scale)
+        print(f"Lean checked the theorem {name} in {args.certificate}", file=sys.stderr)
     if not refuted and outcome.untested and not outcome.interrupted:
         raise InputError(f"no model met the hypotheses of {outcome.untested[0].goal.text}")
     return int(refuted)
