@@ -60,8 +60,8 @@ def test_a_counterexample_lists_the_binders_and_the_conjunct(mine):
     witness = hunt(mine["false_own"], evaluations=20_000).counterexample
     binders = [(b.name, b.kind) for b in witness.binders if b.kind != "instance"]
     assert binders == [
-        *[("ℝ", "field"), ("S", "type"), ("W", "value"), ("hW", "hypothesis")],
-        *[("h", "hypothesis"), ("n", "value"), ("s", "value")],
+        *[("ℝ", "field"), ("S", "type"), ("W", "value"), ("", "hypothesis")],
+        *[("", "hypothesis"), ("n", "value"), ("s", "value")],
     ]
     model = witness.model
     assert (witness.conjunct, model["S"], model["n"]) == (["right"], 2, 0)

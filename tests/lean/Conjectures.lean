@@ -19,10 +19,9 @@ def Walk.law (W : Walk S ℝ) : Nat → S → ℝ
   | 0 => W.start
   | n + 1 => W.law n ᵥ* W.step
 
-theorem false_own (W : Walk S ℝ) (hW : IsStochastic W.step) (h : IsDist W.start) (n : Nat) :
-    let last := W.law (n + 1)
-    IsDist last ∧ ∀ s, last s ≤ ‖W.start‖ := by
-  sorry
+def false_own (W : Walk S ℝ) : Prop := IsStochastic W.step → IsDist W.start → ∀ n : Nat,
+  let last := W.law (n + 1)
+  IsDist last ∧ ∀ s, last s ≤ ‖W.start‖
 
 def false_division : Prop := ∀ x : ℝ, 0 ≤ x → x / x = 1
 def false_subtraction : Prop := ∀ m n : Nat, m - n + n = m
