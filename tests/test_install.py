@@ -47,3 +47,6 @@ def test_the_installed_command_runs(tmp_path, source):
     assert json.loads(result)["D"] == "33/49"
     assert "our_bound" in call(*program, "reproduce", "plugin", **away)
     assert (tmp_path / "plugin.png").stat().st_size > 1000
+    hunt = *program, "hunt", "dq.bias_sharp", "--scale", "0.9", "--json"
+    process = subprocess.run(hunt, capture_output=True, **away)
+    assert process.returncode == 1 and json.loads(process.stdout)["refuted"]
