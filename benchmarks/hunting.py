@@ -31,7 +31,7 @@ from harness.hunt.values import TooLarge
 from harness.output import table
 
 SUITE = Path(__file__).with_name("FalseStatements.lean")
-CAP = 2.0
+CAP = 1.0
 SEEDS = 3
 
 
