@@ -89,6 +89,8 @@ class Outcome:
     statement: Statement
     parts: list[Part]
     interrupted: bool = False
+    #: What the right sides were multiplied by.
+    scale: Fraction = Fraction(1)
 
     @property
     def counterexample(self) -> Witness | None:
@@ -231,7 +233,7 @@ def hunt(
         _part(*hunted[id(goal)], rng) if id(goal) in hunted else Part(goal, goal.obstacle())
         for goal in statement.goals
     ]
-    return Outcome(statement, parts, interrupted)
+    return Outcome(statement, parts, interrupted, scale)
 
 
 def _part(plan: Plan, tally: Tally, rng: np.random.Generator | None) -> Part:

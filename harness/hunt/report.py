@@ -54,6 +54,7 @@ def report(outcome: Outcome) -> output.Report:
     witness, refuted = outcome.witness, outcome.counterexample is not None
     return {
         "statement": outcome.statement.name,
+        "scale": outcome.scale,
         "refuted": refuted,
         "negates": outcome.statement.negates,
         "ratio": outcome.ratio,
@@ -96,6 +97,8 @@ def text(outcome: Outcome) -> str:
     name = (
         f"the claim that {facts['statement']} negates" if facts["negates"] else facts["statement"]
     )
+    if outcome.scale != 1:
+        name += f" with its right side times {outcome.scale}"
     if facts["refuted"]:
         blocks = [f"Refuted: {name} is false on this model, in exact arithmetic."]
     else:
