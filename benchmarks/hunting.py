@@ -31,8 +31,9 @@ from harness.hunt.values import TooLarge
 from harness.output import table
 
 SUITE = Path(__file__).with_name("FalseStatements.lean")
-CAP = 1.0
-SEEDS = 3
+#: The time that `formal-rl hunt` allows itself by default.
+CAP = 5.0
+SEEDS = 2
 
 
 def names() -> list[str]:
