@@ -26,7 +26,8 @@ SCALED = [
 ]
 SQUARE = """\
 /- A header. -/
-import Formal.Foundation.Sqrt
+module
+public import Formal.Foundation.Sqrt
 open Formal
 namespace Mine
 -- The word refutation is taken.
@@ -36,7 +37,7 @@ private theorem «odd -/ name» {ℝ : Type} [RealField ℝ] («fun» : ℝ) («
 
 
 def counterexample(statement, scale=ONE):
-    witness = hunt(statement, evaluations=2_000_000, scale=scale).counterexample
+    witness = hunt(statement, evaluations=200_000, scale=scale).counterexample
     assert witness, statement.name
     return witness
 

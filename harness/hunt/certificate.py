@@ -123,7 +123,8 @@ def check(lean: Lean, text: str, names: list[str]) -> str | None:
         errors = re.sub(r"^'.*' depends on axioms: \[[^\]]*\]\n?", "", messages, flags=re.MULTILINE)
         return errors.strip() or "Lean stopped without a message"
     for name in names:
-        said = rf"^'{re.escape(name)}' (?:depends on axioms: \[([^\]]*)\]|does not depend on any)"
+        printed = rf"(?:_private\.\S+\.)?{re.escape(name)}"  # it is private in a `module` file
+        said = rf"^'{printed}' (?:depends on axioms: \[([^\]]*)\]|does not depend on any)"
         if not (reports := re.findall(said, messages, re.MULTILINE)):
             return f"Lean did not report the axioms of {name}"
         if others := set(re.findall(r"[^,\s]+", " ".join(reports))) - AXIOMS:

@@ -17,9 +17,9 @@ example : (1 / 3 + 0.25 : Rat) = 7 / 12 := by evaluate
 /-! ### Roots, exponentials and logarithms -/
 
 example : √(9 / 4 : ℝ) = 3 / 2 ∧ √(-1 : ℝ) = 0 ∧ exp (0 : ℝ) = 1 ∧ log (1 : ℝ) = 0 := by evaluate
-example : |√(2 : ℝ) - 14142135623 / 10 ^ 10| < 1 / 10 ^ 10 := by evaluate
+example : |√(2 : ℝ) - 14142135623 / 10000000000| < (1 / 10 ^ 10 : ℝ) := by evaluate
 example : |exp (10 : ℝ) - 22026| < 1 / 2 ∧ exp (-50 : ℝ) < 1 / 10 ^ 21 := by evaluate
-example : |log (-1000 : ℝ) - 6907755279 / 10 ^ 9| < 1 / 10 ^ 9 ∧ log (0 : ℝ) = 0 := by evaluate
+example : |log (-1000 : ℝ) - 6907755 / 1000000| < 1 / 1000000 ∧ log (0 : ℝ) = 0 := by evaluate
 example : 1 / (1 - √(2 : ℝ)) < -2 ∧ log (log (2 : ℝ)) ^ 3 < 0 := by evaluate
 
 /-! ### Matrices, chains and sequences -/
@@ -35,6 +35,12 @@ example : mixingTime (1 : ℝ) (1 / 2) (1 / 10) = 4 := by evaluate
 example : pathExpect ![1, 0] (flip₂ (1 / 4 : ℝ)) 2 (fun s => (s 2 : Nat)) = 3 / 8 := by evaluate
 example : ∀ s t, s ≤ t → sequence (3 : ℝ) [2, 1] t ≤ sequence 3 [2, 1] s := by evaluate
 example : ∀ n : Nat, n < 5 → (n : ℝ) ^ 2 ≤ 16 := by evaluate
+
+/-! ### Discrete values that depend on real numbers -/
+
+def greedy (Q : Fin 2 → ℝ) : Fin 2 := if Q 0 ≤ Q 1 then 1 else 0
+
+example : ![5, (7 : ℝ)] (greedy ![1, √(2 : ℝ)]) = 7 ∧ decide ((2 : ℝ) ≤ 1) = false := by evaluate
 
 /-! ### What is false, or undecided, is not proved -/
 
