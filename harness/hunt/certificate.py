@@ -107,7 +107,7 @@ def theorem(name: str, statement: Statement, witness: Witness, scale: Fraction) 
 
 def _with_import(source: str) -> str:
     """The user's file with one more import."""
-    header = export._HEADER.match(source)
+    header = export.HEADER.match(source)
     start = header.end() if header else 0
     before = source[:start].rstrip() + "\n" if source[:start].strip() else ""
     return f"{before}import {TACTICS}\n{source[start:].lstrip()}"

@@ -14,7 +14,7 @@ from harness.lean import Lean, LeanError, enclosing_project
 
 EXPORTER = "Formal.Meta.Export"
 _COMMENT = r"--[^\n]*|/-(?![-!]).*?-/"
-_HEADER = re.compile(rf"(?:\s|{_COMMENT})*(?:module\b)?", re.DOTALL)
+HEADER = re.compile(rf"(?:\s|{_COMMENT})*(?:module\b)?", re.DOTALL)
 _IMPORT = re.compile(r"^\s*(?:public\s+|meta\s+)*import\s+(?:all\s+)?([\w.]+)", re.MULTILINE)
 
 
@@ -31,7 +31,7 @@ def export(lean: Lean, source: str, targets: list[str], label: str) -> list[Tree
 
     The exporter's import is put on an existing line, so Lean's messages keep their line numbers.
     """
-    header = _HEADER.match(source)
+    header = HEADER.match(source)
     start = header.end() if header else 0
     with TemporaryDirectory() as folder:
         file, asked, answer = (Path(folder, name) for name in ("Hunt.lean", "in.json", "out.json"))
