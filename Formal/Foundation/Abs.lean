@@ -24,7 +24,6 @@ variable {K : Type} [OrderedField K] {a b c d : K}
 @[simp] theorem max_self (a : K) : max a a = a := by grind
 @[simp] theorem min_self (a : K) : min a a = a := by grind
 theorem max_le_iff : max a b ≤ c ↔ a ≤ c ∧ b ≤ c := by grind
-theorem le_min_iff : a ≤ min b c ↔ a ≤ b ∧ a ≤ c := by grind
 theorem max_le (ha : a ≤ c) (hb : b ≤ c) : max a b ≤ c := by grind
 @[positivity] theorem le_min (hb : a ≤ b) (hc : a ≤ c) : a ≤ min b c := by grind
 @[positivity] theorem lt_min (hb : a < b) (hc : a < c) : a < min b c := by grind
@@ -66,10 +65,8 @@ theorem abs_of_pos (h : 0 < a) : |a| = a := by grind
 @[simp] theorem abs_nonpos_iff : |a| ≤ 0 ↔ a = 0 := by grind
 @[simp] theorem sq_abs (a : K) : |a| ^ 2 = a ^ 2 := by grind
 theorem le_abs_self (a : K) : a ≤ |a| := by grind
-theorem neg_abs_le (a : K) : -|a| ≤ a := by grind
 theorem abs_le : |a| ≤ b ↔ -b ≤ a ∧ a ≤ b := by grind
 theorem abs_lt : |a| < b ↔ -b < a ∧ a < b := by grind
-theorem lt_abs : b < |a| ↔ b < a ∨ b < -a := by grind
 theorem abs_sub_comm (a b : K) : |a - b| = |b - a| := by grind
 theorem abs_add_le (a b : K) : |a + b| ≤ |a| + |b| := by grind
 theorem abs_sub (a b : K) : |a - b| ≤ |a| + |b| := by grind

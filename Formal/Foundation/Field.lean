@@ -137,9 +137,7 @@ theorem div_div (a b c : K) : a / b / c = a / (b * c) := Field.div_div_left
 @[simp] theorem mul_div_cancel₀ (a : K) (h : b ≠ 0) : b * (a / b) = a := by grind
 @[simp] theorem mul_div_cancel_left₀ (b : K) (h : a ≠ 0) : a * b / a = b := by grind
 @[simp] theorem mul_div_cancel_right₀ (a : K) (h : b ≠ 0) : a * b / b = a := by grind
-theorem div_eq_iff (h : b ≠ 0) : a / b = c ↔ a = c * b := by grind
 theorem eq_div_iff (h : b ≠ 0) : c = a / b ↔ c * b = a := by grind
-theorem mul_left_cancel₀ (ha : a ≠ 0) (h : a * b = a * c) : b = c := by grind
 
 theorem inv_pow (a : K) (n : Nat) : a⁻¹ ^ n = (a ^ n)⁻¹ := by
   induction n <;> simp [pow_succ, mul_inv, *]

@@ -47,8 +47,6 @@ theorem tendsto_of_abs_le_mul (c : K)
     rw [← mul_div_assoc, div_lt_iff₀ (by positivity)]
     nlinarith [le_abs_self c]
 
-theorem tendsto_iff_abs_sub : Tendsto u a ↔ Tendsto (fun n => |u n - a|) 0 := by simp [Tendsto]
-
 namespace Tendsto
 
 theorem congr (h : Tendsto u a) (hv : ∀ n, u n = v n) : Tendsto v a := funext hv ▸ h

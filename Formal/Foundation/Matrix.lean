@@ -41,9 +41,7 @@ theorem mulVec_apply (s : S) : (M *ᵥ v) s = ∑ t, M s t * v t := rfl
 @[simp] theorem zero_mulVec : (0 : Matrix S T K) *ᵥ v = 0 := by entrywise [mulVec]
 theorem mulVec_add : M *ᵥ (v + w) = M *ᵥ v + M *ᵥ w := by entrywise [mulVec]
 theorem mulVec_sub : M *ᵥ (v - w) = M *ᵥ v - M *ᵥ w := by entrywise [mulVec]
-theorem mulVec_neg : M *ᵥ -v = -(M *ᵥ v) := by entrywise [mulVec]
 theorem mulVec_smul : M *ᵥ (c • v) = c • M *ᵥ v := by entrywise [mulVec]
-theorem add_mulVec : (M + N) *ᵥ v = M *ᵥ v + N *ᵥ v := by entrywise [mulVec]
 theorem sub_mulVec : (M - N) *ᵥ v = M *ᵥ v - N *ᵥ v := by entrywise [mulVec]
 theorem neg_mulVec : -M *ᵥ v = -(M *ᵥ v) := by entrywise [mulVec]
 theorem smul_mulVec : (c • M) *ᵥ v = c • M *ᵥ v := by entrywise [mulVec]
@@ -64,12 +62,10 @@ variable [Fintype S] (M N : Matrix S T K) (x y : S → K) (c : K)
 theorem vecMul_apply (t : T) : (x ᵥ* M) t = ∑ s, x s * M s t := rfl
 @[simp] theorem zero_vecMul : 0 ᵥ* M = 0 := by entrywise [vecMul]
 @[simp] theorem vecMul_zero : x ᵥ* (0 : Matrix S T K) = 0 := by entrywise [vecMul]
-theorem add_vecMul : (x + y) ᵥ* M = x ᵥ* M + y ᵥ* M := by entrywise [vecMul]
 theorem sub_vecMul : (x - y) ᵥ* M = x ᵥ* M - y ᵥ* M := by entrywise [vecMul]
 theorem smul_vecMul : (c • x) ᵥ* M = c • x ᵥ* M := by entrywise [vecMul]
 theorem vecMul_add : x ᵥ* (M + N) = x ᵥ* M + x ᵥ* N := by entrywise [vecMul]
 theorem vecMul_sub : x ᵥ* (M - N) = x ᵥ* M - x ᵥ* N := by entrywise [vecMul]
-theorem vecMul_neg : x ᵥ* -M = -(x ᵥ* M) := by entrywise [vecMul]
 theorem vecMul_smul : x ᵥ* (c • M) = c • x ᵥ* M := by entrywise [vecMul]
 
 variable [Fintype T]

@@ -109,10 +109,6 @@ theorem exists_eq_iInf [Nonempty ι] (f : ι → K) : ∃ i, f i = ⨅ i, f i :=
   obtain ⟨i, hi⟩ := exists_eq_iSup fun i => -f i
   exact ⟨i, by simp [iInf, ← hi]⟩
 
-theorem le_iInf [Nonempty ι] (h : ∀ i, c ≤ f i) : c ≤ ⨅ i, f i := by
-  obtain ⟨i, hi⟩ := exists_eq_iInf f
-  exact hi ▸ h i
-
 @[simp] theorem iSup_fin_one (f : Fin 1 → K) : ⨆ i, f i = f 0 := rfl
 @[simp] theorem iSup_fin_two (f : Fin 2 → K) : ⨆ i, f i = max (f 0) (f 1) := rfl
 

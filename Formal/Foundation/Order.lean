@@ -63,7 +63,6 @@ theorem le_of_forall_pos_le_add (h : ∀ ε : K, 0 < ε → a ≤ b + ε) : a �
 @[positivity high] theorem zero_lt_one : (0 : K) < 1 := by linarith
 @[positivity low] theorem ne_zero_of_pos (h : 0 < a) : a ≠ 0 := ne_of_gt h
 @[positivity] theorem add_nonneg (ha : 0 ≤ a) (hb : 0 ≤ b) : 0 ≤ a + b := by linarith
-theorem add_pos (ha : 0 < a) (hb : 0 < b) : 0 < a + b := by linarith
 @[positivity] theorem add_pos_of_pos_of_nonneg (ha : 0 < a) (hb : 0 ≤ b) : 0 < a + b := by linarith
 @[positivity] theorem add_pos_of_nonneg_of_pos (ha : 0 ≤ a) (hb : 0 < b) : 0 < a + b := by linarith
 @[positivity] theorem sub_nonneg_of_le (h : a ≤ b) : 0 ≤ b - a := by linarith
@@ -124,8 +123,6 @@ theorem le_of_mul_le_mul_right (h : a * c ≤ b * c) (hc : 0 < c) : a ≤ b := b
 theorem mul_le_of_le_one_left (hb : 0 ≤ b) (ha : a ≤ 1) : a * b ≤ b := by nlinarith
 theorem mul_le_of_le_one_right (ha : 0 ≤ a) (hb : b ≤ 1) : a * b ≤ a := by nlinarith
 theorem le_mul_of_one_le_left (hb : 0 ≤ b) (ha : 1 ≤ a) : b ≤ a * b := by nlinarith
-theorem le_mul_of_one_le_right (ha : 0 ≤ a) (hb : 1 ≤ b) : a ≤ a * b := by nlinarith
-theorem two_mul_le_add_sq (a b : K) : 2 * a * b ≤ a ^ 2 + b ^ 2 := by linarith [sq_nonneg (a - b)]
 
 theorem div_le_iff₀ (hc : 0 < c) : a / c ≤ b ↔ a ≤ b * c := by
   rw [← Field.IsOrdered.mul_le_mul_iff_of_pos_right hc, div_mul_cancel₀ a (ne_of_gt hc)]

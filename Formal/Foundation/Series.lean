@@ -83,9 +83,6 @@ theorem tail (h : HasSum f a) (k : Nat) : HasSum (fun n => f (k + n)) (a - ∑ i
 theorem succ (h : HasSum f a) : HasSum (fun n => f (n + 1)) (a - f 0) := by
   simpa [Nat.add_comm] using h.tail 1
 
-theorem of_succ (h : HasSum (fun n => f (n + 1)) a) : HasSum f (f 0 + a) :=
-  .of_shift (k := 1) (((tendsto_const _).add h).congr fun n => (sum_range_succ' f n).symm)
-
 theorem tendsto_zero (h : HasSum f a) : Tendsto f 0 := by
   simpa [sum_range_succ] using (h.tendsto.shift 1).sub h
 

@@ -37,15 +37,10 @@ theorem le_sq_sqrt (x : ℝ) : x ≤ √x ^ 2 := by grind [sq_sqrt, sq_nonneg �
 theorem le_sqrt_of_sq_le (h : x ^ 2 ≤ y) : x ≤ √y :=
   le_of_sq_le_sq (le_trans h (le_sq_sqrt y)) (by simp)
 
-theorem abs_le_sqrt (h : x ^ 2 ≤ y) : |x| ≤ √y := le_sqrt_of_sq_le (by simpa)
-
 theorem sqrt_le_of_le_sq (hy : 0 ≤ y) (h : x ≤ y ^ 2) : √x ≤ y := by
   obtain hx | hx := le_total x 0
   · rwa [sqrt_of_nonpos hx]
   · exact le_of_sq_le_sq (by rwa [sq_sqrt hx]) hy
-
-theorem sqrt_le_iff (hy : 0 ≤ y) : √x ≤ y ↔ x ≤ y ^ 2 :=
-  ⟨fun _ => le_trans (le_sq_sqrt x) (by gcongr), sqrt_le_of_le_sq hy⟩
 
 theorem sqrt_eq_of_sq_eq (hy : 0 ≤ y) (h : y ^ 2 = x) : √x = y :=
   le_antisymm (sqrt_le_of_le_sq hy (by linarith)) (le_sqrt_of_sq_le (by linarith))
@@ -68,9 +63,6 @@ theorem sqrt_div (hx : 0 ≤ x) (y : ℝ) : √(x / y) = √x / √y := by
   simp only [div_eq_mul_inv, sqrt_mul hx, sqrt_inv]
 
 theorem sqrt_le_self (h : 1 ≤ x) : √x ≤ x := sqrt_le_of_le_sq (by linarith) (by nlinarith)
-
-theorem sqrt_add_le (x y : ℝ) : √(x + y) ≤ √x + √y :=
-  sqrt_le_of_le_sq (by positivity) (by nlinarith [le_sq_sqrt x, le_sq_sqrt y])
 
 theorem tendsto_div_sqrt (c : ℝ) : Tendsto (fun n => c / √(n : ℝ)) 0 := fun ε hε =>
   ((tendsto_div_cast (c ^ 2)).eventually_lt (pow_pos hε 2)).mono fun n h => by

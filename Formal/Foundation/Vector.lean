@@ -119,18 +119,11 @@ theorem supNorm_le_iff [Nonempty S] : ‖v‖ ≤ c ↔ ∀ s, |v s| ≤ c := iS
 theorem supNorm_le_of_nonneg (hc : 0 ≤ c) (h0 : ∀ s, 0 ≤ v s)
     (h : ∀ s, v s ≤ c) : ‖v‖ ≤ c := supNorm_le hc fun s => by grind
 
-theorem supNorm_sub_comm (v x : S → K) : ‖v - x‖ = ‖x - v‖ := by simp [supNorm, abs_sub_comm]
-theorem oneNorm_sub_comm (v x : S → K) : ‖v - x‖₁ = ‖x - v‖₁ := by simp [oneNorm, abs_sub_comm]
-
 theorem supNorm_add_le (v x : S → K) : ‖v + x‖ ≤ ‖v‖ + ‖x‖ :=
   supNorm_le (by positivity) fun s => by grind [abs_le_supNorm v s, abs_le_supNorm x s]
 
 theorem supNorm_sub_le (v x : S → K) : ‖v - x‖ ≤ ‖v‖ + ‖x‖ :=
   supNorm_le (by positivity) fun s => by grind [abs_le_supNorm v s, abs_le_supNorm x s]
-
-theorem oneNorm_add_le (v x : S → K) : ‖v + x‖₁ ≤ ‖v‖₁ + ‖x‖₁ := by
-  simpa only [oneNorm, add_apply, ← sum_add_distrib] using
-    sum_le_sum fun s => abs_add_le (v s) (x s)
 
 theorem oneNorm_sub_le (v x : S → K) : ‖v - x‖₁ ≤ ‖v‖₁ + ‖x‖₁ := by
   simpa only [oneNorm, sub_apply, ← sum_add_distrib] using sum_le_sum fun s => abs_sub (v s) (x s)

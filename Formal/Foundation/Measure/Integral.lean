@@ -270,11 +270,6 @@ theorem abs_integral_le_of_ae (h : ∀ᵐ x ∂μ, |f x| ≤ g x) (hg : Integrab
     constructor <;> exact integral_mono_ae (h.mono (by grind))
   · simpa [integral_undef hf] using integral_nonneg_of_ae (h.mono (by grind))
 
-theorem abs_integral_le_integral_abs (f : α → ℝ) : |∫ x, f x ∂μ| ≤ ∫ x, |f x| ∂μ := by
-  by_cases hf : Integrable f μ
-  · exact abs_integral_le_of_ae (.of_forall fun _ => le_rfl)
-  · simpa [integral_undef hf] using integral_nonneg (μ := μ) (abs_nonneg <| f ·)
-
 theorem abs_integral_le_mul (h : ∀ x, |f x| ≤ c) : |∫ x, f x ∂μ| ≤ μ (fun _ => True) * c := by
   simpa using abs_integral_le_of_ae (μ := μ) (.of_forall h)
 
@@ -286,9 +281,6 @@ theorem abs_integral_le_const (h : ∀ x, |f x| ≤ c) : |∫ x, f x ∂μ| ≤ 
 
 theorem integral_le_const (h : ∀ x, f x ≤ c) (hf : Integrable f μ := by measurability) :
     ∫ x, f x ∂μ ≤ c := by simpa using integral_mono (μ := μ) h
-
-theorem const_le_integral (h : ∀ x, c ≤ f x) (hf : Integrable f μ := by measurability) :
-    c ≤ ∫ x, f x ∂μ := by simpa using integral_mono (μ := μ) h
 
 end
 

@@ -66,9 +66,6 @@ theorem comp_apply (hB : MeasurableSet B := by measurability) : (κ ∘ₘ μ) B
 theorem integral_comp {f : β → ℝ} (hf : Integrable f (κ ∘ₘ μ) := by measurability) :
     ∫ y, f y ∂κ ∘ₘ μ = ∫ x, ∫ y, f y ∂κ x ∂μ := κ.isFiniteFamily.integral_bind hf
 
-theorem ae_comp_iff (hB : MeasurableSet B := by measurability) :
-    (∀ᵐ y ∂κ ∘ₘ μ, B y) ↔ ∀ᵐ x ∂μ, ∀ᵐ y ∂κ x, B y := κ.isFiniteFamily.ae_bind_iff hB
-
 @[simp] theorem comp_dirac (κ : Kernel ℝ α β) (x : α) : κ ∘ₘ dirac x = κ x :=
   Measure.ext fun _ _ => by rw [comp_apply, integral_dirac]
 
@@ -107,9 +104,6 @@ theorem integrable_compProd_iff {f : α × β → ℝ} (hf : Measurable f := by 
 
 theorem ae_compProd_iff (hS : MeasurableSet S := by measurability) :
     (∀ᵐ p ∂μ ⊗ₘ κ, S p) ↔ ∀ᵐ x ∂μ, ∀ᵐ y ∂κ x, S (x, y) := κ.isFiniteFamily.ae_pair_iff hS
-
-theorem ae_ae_of_ae_compProd (h : ∀ᵐ p ∂μ ⊗ₘ κ, S p) : ∀ᵐ x ∂μ, ∀ᵐ y ∂κ x, S (x, y) :=
-  κ.isFiniteFamily.ae_ae_of_ae_pair h
 
 @[simp] theorem map_fst_compProd (μ : Measure ℝ α) (κ : Kernel ℝ α β) : (μ ⊗ₘ κ).map (·.1) = μ :=
   Measure.ext_of_integral fun _ _ => by integral_simp [integral_map, integral_compProd]
@@ -185,9 +179,6 @@ theorem comp_comp (η : Kernel ℝ β γ) (κ : Kernel ℝ α β) (μ : Measure 
   Measure.ext_of_integral fun _ _ => by integral_simp [integral_comp, Kernel.comp]
 
 @[simp] theorem id_comp (μ : Measure ℝ α) : Kernel.id ∘ₘ μ = μ := map_id μ
-
-theorem compProd_const (μ : Measure ℝ α) (ν : Measure ℝ β) [IsProbabilityMeasure ν] :
-    μ ⊗ₘ Kernel.const α ν = μ.prod ν := rfl
 
 namespace Kernel
 

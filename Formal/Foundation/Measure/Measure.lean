@@ -161,10 +161,6 @@ theorem measure_biUnion_le (μ : Measure ℝ α) (l : List ι) (A : ι → α �
   | nil => simp
   | cons i l ih => exact le_trans (measure_le_add (by simp)) (add_le_add (le_refl (μ (A i))) ih)
 
-/-- The union bound over a finite type. -/
-theorem measure_iUnion_fintype_le [Fintype ι] (μ : Measure ℝ α) (A : ι → α → Prop) :
-    μ {x | ∃ i, A i x} ≤ ∑ i, μ (A i) := by simpa using measure_biUnion_le μ univ A
-
 /-- The union bound over a sequence. -/
 theorem measure_iUnion_le {A : Nat → α → Prop} {a : ℝ} (h : HasSum (fun n => μ (A n)) a) :
     μ {x | ∃ n, A n x} ≤ a := by
@@ -269,9 +265,6 @@ protected theorem trans {ξ : Measure ℝ α} (h : ξ ≪ ν) (h' : ν ≪ μ) :
 
 theorem ae_le (h : ν ≪ μ) (hp : ∀ᵐ x ∂μ, p x) : ∀ᵐ x ∂ν, p x :=
   hp.exists_measurable.elim fun _ hA => AlmostEverywhere.mono (h _ hA.1.compl hA.2.1) hA.2.2
-
-theorem of_le_mul {C : ℝ} (h : ∀ A, MeasurableSet A → ν A ≤ C * μ A) : ν ≪ μ :=
-  fun A hA h0 => le_antisymm (by simpa [h0] using h A hA) (by simp)
 
 end Measure.AbsolutelyContinuous
 

@@ -25,9 +25,6 @@ noncomputable def Measure.iid (P : Measure ℝ α) : (n : Nat) → Measure ℝ (
   | 0 => dirac ![]
   | n + 1 => (P.prod (P.iid n)).map fun p => vecCons p.1 p.2
 
-theorem integral_iid_zero {f : (Fin 0 → α) → ℝ} (hf : Measurable f := by measurability) :
-    ∫ v, f v ∂P.iid 0 = f ![] := integral_dirac _
-
 /-- Integrates the first draw last. -/
 theorem integral_iid_succ {f : (Fin (n + 1) → α) → ℝ}
     (hf : Integrable f (P.iid (n + 1)) := by measurability) :
