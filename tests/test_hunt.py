@@ -179,3 +179,12 @@ def test_an_interrupt_keeps_the_best_model():
 
     outcome = hunt(targets.load("plugin.variance_bound"), progress=interrupt)
     assert outcome.interrupted and 0.1 < outcome.ratio < 1
+
+
+def test_a_saved_off_policy_counterexample_is_read_by_eval(capsys, tmp_path):
+    file = tmp_path / "model.json"
+    status, hunted = run(capsys, "hunt", "drl.refute.jensen", "--save", str(file))
+    assert status == 1
+    status, evaluated = run(capsys, "eval", "ope", str(file), "--exact")
+    assert status == 0 and evaluated["overlap"]
+    assert json.loads(file.read_text())["pi_e"] == hunted["model"]["M.πe"]

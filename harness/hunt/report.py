@@ -13,6 +13,15 @@ from harness.hunt.witness import Witness, short
 _KINDS: dict[str, dict[str, tuple[int, str]]] = {
     "dq": {"P0": (2, "P₀ P0"), "P1": (2, "P₁ P1"), "r0": (1, "r₀ r0"), "r1": (1, "r₁ r1")},
     "td": {"P": (2, "P"), "reward": (2, "reward"), "phi": (2, "φ phi"), "gamma": (0, "γ gamma")},
+    "ope": {
+        "P": (3, "P"),
+        "r": (4, "outcomes"),
+        "gamma": (0, "γ"),
+        "pi_e": (2, "πe"),
+        "pi_b": (2, "πb"),
+        "init_e": (1, "ν"),
+        "init_b": (1, "μ"),
+    },
     "mdp": {"P": (3, "P"), "r": (2, "r"), "gamma": (0, "γ gamma")},
     "chain": {"P": (2, "P")},
 }
@@ -28,6 +37,8 @@ _TD = {"R": 1, "alpha": "1/sqrt(T)", "T": 1}
 def saved(witness: Witness) -> tuple[str | None, output.Report]:
     """The kind of `eval` that reads a witness, and its keys. Without one, the model as it is."""
     fields = {name.rpartition(".")[2]: value for name, value in reversed(witness.model.items())}
+    if "prob" in fields and np.shape(fields["prob"]) == np.shape(fields.get("reward", ())):
+        fields["outcomes"] = np.stack([fields["reward"], fields["prob"]], axis=-1).tolist()
 
     def find(names: str) -> Any:
         return next((fields[name] for name in names.split() if name in fields), None)
