@@ -107,10 +107,9 @@ def theorem(name: str, statement: Statement, witness: Witness, scale: Fraction) 
 
 def _with_import(source: str) -> str:
     """The user's file with one more import."""
-    header = export.HEADER.match(source)
-    start = header.end() if header else 0
-    before = source[:start].rstrip() + "\n" if source[:start].strip() else ""
-    return f"{before}import {TACTICS}\n{source[start:].lstrip()}"
+    header, rest = export.split_header(source)
+    before = header.rstrip() + "\n" if header.strip() else ""
+    return f"{before}import {TACTICS}\n{rest.lstrip()}"
 
 
 def check(lean: Lean, text: str, names: list[str]) -> str | None:

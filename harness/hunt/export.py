@@ -14,7 +14,7 @@ from harness.lean import Lean, LeanError, enclosing_project
 
 EXPORTER = "Formal.Meta.Export"
 _COMMENT = r"--[^\n]*|/-(?![-!]).*?-/"
-HEADER = re.compile(rf"(?:\s|{_COMMENT})*(?:module\b)?", re.DOTALL)
+_HEADER = re.compile(rf"(?:\s|{_COMMENT})*(?:module\b)?", re.DOTALL)
 _IMPORT = re.compile(r"^\s*(?:public\s+|meta\s+)*import\s+(?:all\s+)?([\w.]+)", re.MULTILINE)
 
 
@@ -26,18 +26,24 @@ def request(targets: list[str]) -> str:
     return json.dumps({**lists, "targets": targets})
 
 
+def split_header(source: str) -> tuple[str, str]:
+    """A Lean file, cut where an import may be added: after its opening comments and `module`."""
+    header = _HEADER.match(source)
+    start = header.end() if header else 0
+    return source[:start], source[start:]
+
+
 def export(lean: Lean, source: str, targets: list[str], label: str) -> list[Tree]:
     """The trees of `targets`, in a file with the text `source` whose imports are built.
 
     The exporter's import is put on an existing line, so Lean's messages keep their line numbers.
     """
-    header = HEADER.match(source)
-    start = header.end() if header else 0
+    header, rest = split_header(source)
     with TemporaryDirectory() as folder:
         file, asked, answer = (Path(folder, name) for name in ("Hunt.lean", "in.json", "out.json"))
         asked.write_text(request(targets), encoding="utf-8")
         command = f"#export_statements {json.dumps(str(asked))} {json.dumps(str(answer))}"
-        text = f"{source[:start]} import {EXPORTER} {source[start:]}\n{command}\n"
+        text = f"{header} import {EXPORTER} {rest}\n{command}\n"
         file.write_text(text, encoding="utf-8")
         process = lean.run_file(file, "-DautoImplicit=false")
         messages = (process.stdout + process.stderr).replace(str(file), label).strip()
