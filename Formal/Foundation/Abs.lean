@@ -115,7 +115,7 @@ open Lean.Parser.Tactic in
 macro "norm_num" args:(simpArgs)? loc:(location)? : tactic => do
   let args := (args.map (·.raw[1].getSepArgs)).getD #[] |>.map Lean.TSyntax.mk
   let args : Array (Lean.TSyntax [``simpStar, ``simpErase, ``simpLemma]) := args
-  `(tactic| simp [abs_of_nonneg, max_eq_left, max_eq_right, min_eq_left, min_eq_right, $args,*]
-    $[$loc]?)
+  `(tactic| simp [abs_of_nonneg, max_eq_left, max_eq_right, min_eq_left, min_eq_right,
+    ofScientific_true, ofScientific_false, $args,*] $[$loc]?)
 
 end Formal

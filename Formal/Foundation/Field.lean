@@ -182,4 +182,20 @@ theorem cast_pow (m n : Nat) : ((m ^ n : Nat) : K) = (m : K) ^ n := Semiring.nat
 @[simp] theorem cast_pos {n : Nat} : (0 : K) < n ↔ 0 < n := by rw [← cast_zero, cast_lt]
 @[simp] theorem cast_eq_zero {n : Nat} : (n : K) = 0 ↔ n = 0 := by rw [← cast_zero, cast_inj]
 
+/-! ### Decimals -/
+
+/-- A decimal such as `0.25` or `1e3` is the rational number that it spells. -/
+scoped instance (priority := 100) : OfScientific K where
+  ofScientific m negative e := if negative then (m : K) / 10 ^ e else (m : K) * 10 ^ e
+
+instance (priority := 100) : LawfulOfScientific K := ⟨rfl⟩
+
+@[arith_norm] theorem ofScientific_true [OfScientific K] [LawfulOfScientific K] (m e : Nat) :
+    (OfScientific.ofScientific m true e : K) = OfNat.ofNat m / 10 ^ (OfNat.ofNat e : Nat) := by
+  rw [LawfulOfScientific.ofScientific_def, if_pos rfl, ← Semiring.natCast_eq_ofNat m]; rfl
+
+@[arith_norm] theorem ofScientific_false [OfScientific K] [LawfulOfScientific K] (m e : Nat) :
+    (OfScientific.ofScientific m false e : K) = OfNat.ofNat m * 10 ^ (OfNat.ofNat e : Nat) := by
+  rw [LawfulOfScientific.ofScientific_def, if_neg nofun, ← Semiring.natCast_eq_ofNat m]; rfl
+
 end Formal

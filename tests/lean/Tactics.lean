@@ -76,6 +76,12 @@ example := refuses gcongr on a ≤ b → c * a ≤ c * b
 
 example : |(1 / 3 - 1 / 2 : ℝ)| * max 2 (3 / 2) ^ 2 / min 4 (1 - 1 / 2) = 4 / 3 := by norm_num
 example := refuses norm_num on (1 / 3 : ℝ) < 33 / 100
+example : (0.25 : ℝ) * 1e2 = 25 ∧ (0.5 : Rat) < 2 / 3 := by norm_num
+example (h : a ≤ 0.5) : 0.1 * a < 1 / 19 := by linarith
+example (h : a ≤ 0.5) : 0.1 * a < 1 / 19 := by grind
+example : 0.5 * a + a / 2 = a := by ring
+example : 0 < 0.5 + 1.5 * a ^ 2 := by positivity
+example := refuses norm_num on (1 / 3 : ℝ) < 0.33
 example (h : (m : ℝ) + 1 ≤ n) : m + 1 ≤ n := by exact_mod_cast h
 example (f g : S → ℝ) : ∑ s, (a * f s - g s) / 2 = a / 2 * ∑ s, f s - (∑ s, g s) / 2 := by sum_ring
 example (x y : S → ℝ) : (1 - a) • x + a • y = x + a • (y - x) := by entrywise

@@ -60,11 +60,11 @@ def Term.value? (t : Term) : Option Rat :=
   | .num k => some (k / t.fraction.2)
   | _ => none
 
-/-- Whether the head of `e` is an arithmetic operation or a cast. -/
+/-- Whether the head of `e` is an arithmetic operation, a cast or a decimal. -/
 def isArithmetic (e : Expr) : Bool :=
   [(``HAdd.hAdd, 6), (``HSub.hSub, 6), (``HMul.hMul, 6), (``HDiv.hDiv, 6), (``HPow.hPow, 6),
-    (``Neg.neg, 3), (``Inv.inv, 3), (``Nat.cast, 3), (`Formal.ratCast, 3)].any
-      fun (f, n) => e.isAppOfArity f n
+    (``Neg.neg, 3), (``Inv.inv, 3), (``Nat.cast, 3), (`Formal.ratCast, 3),
+    (``OfScientific.ofScientific, 5)].any fun (f, n) => e.isAppOfArity f n
 
 /-- Rewrites the arithmetic skeleton of `e`, or of both sides if `e` is a relation. -/
 def normalize (e : Expr) : MetaM Simp.Result := do
