@@ -28,6 +28,7 @@ public import Formal.DRL.Bounds
 public import Formal.DRL.Defs
 public import Formal.DRL.Finite
 public import Formal.DRL.Identities
+public import Formal.DRL.LearnerTables
 public import Formal.DRL.Limit
 public import Formal.DRL.Refutations
 public import Formal.DRL.Remainder
@@ -119,7 +120,10 @@ public import Formal.Meta.CertificateRules
 public import Formal.Meta.CertificateSteps
 public import Formal.Meta.Dependencies
 public import Formal.Meta.Export
+public import Formal.Meta.ExportModels
 public import Formal.Meta.ExportSeries
+public import Formal.Meta.ExportShape
+public import Formal.Meta.ExportTerm
 public import Formal.Meta.ExportTree
 public import Formal.PlugIn.Bernstein
 public import Formal.PlugIn.Defs

@@ -29,7 +29,7 @@ include h
 theorem integral_eq (f : T → ℝ) : ∫ t, f t ∂.ofWeights μ = μ ⬝ᵥ f := integral_ofWeights h.nonneg f
 
 theorem isProbabilityMeasure : IsProbabilityMeasure (.ofWeights μ) :=
-  ⟨by simp [ofWeights_apply h.nonneg, h.sum_eq_one]⟩
+  (isProbabilityMeasure_ofWeights_iff h.nonneg).2 h.sum_eq_one
 
 /-- The weight of a sample is the product of the weights of its draws. -/
 theorem iid_ofWeights (n : Nat) :

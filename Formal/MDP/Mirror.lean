@@ -48,12 +48,21 @@ theorem hasFullSupport_uniformPolicy [Nonempty A] : HasFullSupport (uniformPolic
   have pos : (0 : ℝ) < 1 / card A := by positivity
   ⟨⟨fun _ => ⟨fun _ => le_of_lt pos, by simp [uniformPolicy, Nat.ne_of_gt this]⟩⟩, fun _ _ => pos⟩
 
+theorem isStochastic_mirrorStep (hπ : IsStochastic π) : IsStochastic (M.mirrorStep η π) :=
+  ⟨fun s => (hπ.row s).isDist_gibbs _ _⟩
+
+theorem isStochastic_mirrorDescent {η : Nat → ℝ} (hπ : IsStochastic π) (k : Nat) :
+    IsStochastic (M.mirrorDescent η π k) := by
+  induction k with
+  | zero => exact hπ
+  | succ k ih => exact isStochastic_mirrorStep ih
+
 namespace HasFullSupport
 variable (hπ : HasFullSupport π)
 include hπ
 
 theorem mirrorStep (M : MDP S A ℝ) (η : ℝ) : HasFullSupport (M.mirrorStep η π) :=
-  ⟨⟨fun s => (hπ.stochastic.row s).isDist_gibbs _ _⟩,
+  ⟨isStochastic_mirrorStep hπ.stochastic,
     fun s a => (hπ.stochastic.row s).gibbs_pos (hπ.pos s a)⟩
 
 theorem mirrorDescent (M : MDP S A ℝ) (η : Nat → ℝ) (k : Nat) :

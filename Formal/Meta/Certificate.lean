@@ -60,9 +60,8 @@ of its parameters, about types in `Type`. It does not use the theorem's proof. -
 elab "claim% " name:ident : term => do
   let [found] ← Export.candidates name.getId | throwError "{name} is not one declaration"
   let info ← getConstInfo found
-  let claim ← if info.type.isProp then pure (.const found (info.levelParams.map .param))
-    else Export.proposition found
-  return claim.instantiateLevelParams info.levelParams (info.levelParams.map fun _ => 0)
+  if info.type.isProp then return .const found (info.levelParams.map fun _ => 0)
+  Export.proposition found
 
 /-- `scaled% (≤) c p` is `p` with the right side of each inequality that it concludes multiplied by
 the rational `c`. `scaled% (=) c p` does that to each equation. -/
@@ -134,7 +133,7 @@ elab "counterexample" steps:(ppLine colGt "| " (assignment <|> conjunct))* : tac
     let cache ← IO.mkRef { rules := ← indexRules : Cache }
     withLocalDeclD `claim claim fun h => withLocalDeclD `ℝ (.sort 1) fun ℝ => do
       withLocalDecl `inst .instImplicit (mkApp (mkConst ``RealField) ℝ) fun inst => do
-        let conclusion ← specialize ℝ h (steps.toList.map (·.raw[1])) cache
+        let conclusion ← specialize ℝ (← Export.onSamples h) (steps.toList.map (·.raw[1])) cache
         let p ← inferType conclusion
         let result ← withTransparency .all (verdict p #[] cache)
         if result.holds then throwError "this is no counterexample: the conclusion holds"

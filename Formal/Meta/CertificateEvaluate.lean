@@ -167,8 +167,9 @@ partial def arithmetic? (e : Expr) : EvalM (Option Value) := do
     let r ← ratValue q
     return some ⟨e, .point r, ← inField ``contains_ratCast #[q, ratExpr r, byKernel]⟩
   | OfNat.ofNat _ n _ => rewrite ``ofNat_eq #[n]
-  | OfScientific.ofScientific _ _ _ _ _ =>
-    if K.isConstOf ``Rat then via e (.app (mkConst ``eq_ratCast) e) else return none
+  | OfScientific.ofScientific _ _ m negative exponent =>
+    if K.isConstOf ``Rat then via e (.app (mkConst ``eq_ratCast) e)
+    else rewrite ``ofScientific_eq #[m, negative, exponent]
   | Nat.cast _ _ n => rewrite ``natCast_eq #[n]
   | NatCast.natCast _ _ n => rewrite ``natCast_eq #[n]
   | HAdd.hAdd _ _ _ _ x y => Value.add e (← number x) (← number y)
@@ -307,7 +308,7 @@ partial def universal (p domain body : Expr) : EvalM Verdict := do
   let f := Expr.lam p.bindingName! domain body .default
   if domain.isConstOf ``Nat then return ← allNaturals p f
   let some finite ← synthInstance? (mkApp (.const ``Fintype [0]) domain)
-    | throwError "{p} ranges over an infinite set"
+    | (← verdictByRule? p).getDM (throwError "{p} ranges over an infinite set")
   let (spelt, h) ← spell domain (mkApp2 (.const ``univ [0]) domain finite)
   viaIff p (mkAppN (mkConst ``forall_iff_every) #[domain, finite, spelt, h, f])
 

@@ -6,7 +6,7 @@ public import Formal.Chain.MixingTime
 public import Formal.Foundation.Interval
 public import Formal.Foundation.Model
 public import Formal.Foundation.Pivots
-public import Formal.Meta.ExportSeries
+public import Formal.Meta.ExportModels
 public import Formal.TD.Defs
 
 /-!
@@ -77,6 +77,10 @@ theorem lt_iff (x y : K) : x < y ↔ ¬y ≤ x := not_le.symm
 theorem eq_iff (x y : K) : x = y ↔ x ≤ y ∧ y ≤ x := by grind
 theorem ofNat_eq (n : Nat) : (OfNat.ofNat n : K) = ((n : Rat) : K) := (ratCast_ofNat n).symm
 theorem natCast_eq (n : Nat) : (n : K) = ((n : Rat) : K) := (ratCast_natCast n).symm
+
+theorem ofScientific_eq (m : Nat) (negative : Bool) (e : Nat) :
+    (OfScientific.ofScientific m negative e : K) =
+      if negative then (m : K) / 10 ^ e else (m : K) * 10 ^ e := rfl
 
 theorem eq_ratCast (q : Rat) : q = ratCast q := by
   rw [ratCast_def]

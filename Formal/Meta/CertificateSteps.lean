@@ -4,6 +4,7 @@ public import Formal.Meta.CertificateNumbers
 public import Formal.Meta.CertificateRules
 public meta import Formal.Meta.CertificateNumbers
 public meta import Formal.Meta.CertificateRules
+public meta import Formal.Meta.ExportShape
 public meta import Lean.Elab.PreDefinition.Structural.Eqns
 public meta import Lean.Elab.SyntheticMVars
 
@@ -160,19 +161,11 @@ def unfoldStep (e : Expr) : MetaM (Expr × Option Expr) := do
   let some unfolded ← unfoldDefinition? e | throwError "{e} cannot be evaluated"
   return (unfolded, none)
 
-/-- The term that the conclusion of a rule speaks of. -/
-private def subject (claim : Expr) : MetaM Expr := do
-  if claim.isAppOf ``HasSum then
-    return mkApp3 (mkConst ``tsum) (claim.getArg! 0) (claim.getArg! 1) claim.appFn!.appArg!
-  if claim.isEq || claim.isAppOf ``Iff then return claim.appFn!.appArg!
-  return claim.not?.getD claim
-
 /-- The rules by the constant that they speak of. -/
 def indexRules : MetaM (NameMap (Array Name)) :=
   rules.foldlM (init := {}) fun index name => do
-    forallTelescope (← getConstInfo name).type fun _ claim => do
-      let head := (← subject claim).getAppFn.constName
-      return index.insert head (((index.find? head).getD #[]).push name)
+    let head := (Export.subject (← getConstInfo name).type.getForallBody).1.getAppFn.constName
+    return index.insert head (((index.find? head).getD #[]).push name)
 
 /-- If the rule speaks of `e` without its last arguments: the rule as a function of its premises,
 their number, and those arguments. -/
@@ -180,7 +173,7 @@ def matchRule (name : Name) (e : Expr) : MetaM (Option (Expr × Nat × Array Exp
   withNewMCtxDepth <| withTransparency .instances do
     let rule ← mkConstWithFreshMVarLevels name
     let (holes, infos, claim) ← forallMetaTelescope (← inferType rule)
-    let pattern ← subject claim
+    let pattern := (Export.subject claim).1
     let (args, arity) := (e.getAppArgs, pattern.getAppNumArgs)
     let target := mkAppN e.getAppFn args[:arity]
     let settle := (holes.zip infos).forM fun (hole, info) => do

@@ -39,6 +39,32 @@ variable [Fintype A]
 def fitError (φ : S → A → ι → K) (ν y : S → A → K) (w : ι → K) : K :=
   ∑ s, ∑ a, ν s a * (φ s a ⬝ᵥ w - y s a) ^ 2
 
+/-- Half the gradient of `fitError` in `w`. -/
+def fitGradient (φ : S → A → ι → K) (ν y : S → A → K) (w : ι → K) (i : ι) : K :=
+  ∑ s, ∑ a, ν s a * (φ s a ⬝ᵥ w - y s a) * φ s a i
+
+theorem fitError_add_smul (ν y : S → A → K) (w v : ι → K) (t : K) : fitError φ ν y (w + t • v) =
+    fitError φ ν y w + 2 * t * (fitGradient φ ν y w ⬝ᵥ v) + t ^ 2 * fitError φ ν 0 v := by
+  have : fitGradient φ ν y w ⬝ᵥ v = ∑ s, ∑ a, ν s a * (φ s a ⬝ᵥ w - y s a) * (φ s a ⬝ᵥ v) := by
+    simp only [dotProduct.eq_1 _ v, fitGradient, sum_mul, mul_sum, mul_assoc]
+    exact sum_comm.trans (sum_congr fun _ => sum_comm)
+  simp only [this, fitError, dotProduct_add, dotProduct_smul, zero_apply]
+  sum_ring
+
+/-- The least-squares fits are the solutions of the normal equations. -/
+theorem fitError_le_iff {ν y : S → A → K} {w : ι → K} (hν : ∀ s a, 0 ≤ ν s a) :
+    (∀ w', fitError φ ν y w ≤ fitError φ ν y w') ↔ ∀ i, fitGradient φ ν y w i = 0 := by
+  have curved (v : ι → K) : 0 ≤ fitError φ ν 0 v := by unfold fitError; positivity
+  refine ⟨fun least i => ?_, fun flat w' => ?_⟩
+  · let e : ι → K := fun j => if j = i then 1 else 0
+    have slope : fitGradient φ ν y w ⬝ᵥ e = fitGradient φ ν y w i := by simp [dotProduct, e]
+    have : fitGradient φ ν y w i ^ 2 ≤ fitError φ ν 0 e * 0 :=
+      sq_le_mul_of_quadratic_nonneg (curved e) fun t => by
+        linarith [slope ▸ fitError_add_smul ν y w e (-t) ▸ least (w + -t • e)]
+    nlinarith
+  · rw [show w' = w + (1 : K) • (w' - w) by entrywise, fitError_add_smul]
+    linarith [curved (w' - w), show fitGradient φ ν y w ⬝ᵥ (w' - w) = 0 by simp [dotProduct, flat]]
+
 /-- The backup of every function is linear, so a least-squares fit of it has no residual. -/
 @[result "textbook.linear_complete"]
 theorem linear_complete (h : IsLinear M φ μ θ) (j : Nat) (f : S → K) :

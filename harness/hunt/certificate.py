@@ -20,11 +20,6 @@ from harness.lean import Lean, LeanError
 
 TACTICS = "Formal.Meta.Certificate"
 AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
-#: What makes measures from a finite object and a proof of its validity, and that object's name.
-_FINITE_MODELS = {
-    "Formal.DRL.FiniteModel.IsValid.toModel": "F",
-    "Formal.IsStochastic.toKernel": "P",
-}
 
 
 def _one_line(text: str) -> str:
@@ -67,8 +62,11 @@ def _lines(pattern: Any, values: dict[Node, Any]) -> list[tuple[str, str]]:
     if isinstance(pattern, Node):
         return [(_value(pattern.children[0], values[pattern]), pattern.data)]
     fields = [_lines(field, values) for field in pattern["fields"]]
-    if argument := _FINITE_MODELS.get(maker := pattern["constructor"]):
-        return [(f"{maker} ({argument} :=", ""), *fields[0], (") (by evaluate)", "")]
+    if pattern["argument"]:
+        start, end = f"{pattern['constructor']} ({pattern['argument']} :=", ") (by evaluate)"
+        if pattern["family"]:
+            start, end = f"fun i => {start} entry i (", ")) (by revert i; evaluate)"
+        return [(start, ""), *fields[0], (end, "")]
     lines: list[tuple[str, str]] = []
     for i, (*field, (last, name)) in enumerate(fields, 1):
         lines += [*field, (last + ("," if i < len(fields) else "⟩"), name)]

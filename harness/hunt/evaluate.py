@@ -4,7 +4,6 @@ Each node is evaluated once for each value of the innermost variable that it men
 subterms and those that do not depend on a loop cost nothing more.
 """
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -18,8 +17,6 @@ from harness.hunt.tree import Node, bare
 from harness.hunt.values import TERMS, Closure, Space, Table, TooLarge, Value
 from harness.hunt.vocabulary import COMPARISONS, PREDICATES, VOCABULARY
 
-#: The most values of the bound variables, for one model, that are taken at once.
-CELLS = 20_000
 #: The most steps of a recursion, or terms of a sum over natural numbers.
 STEPS = 64
 
@@ -80,16 +77,12 @@ class Scope:
             if type_.op == "fun":
                 return values.function_space(a, b)
             return Space("prod", a.size * b.size, (a, b))
-        size = self(type_.children[0] if type_.op == "fin" else type_).data
-        if size.size != 1:
-            raise TooLarge
-        return Space("fin", int(numbers.whole(size).item() if self.exact else size.item()))
+        return Space("fin", values.count(self(type_.children[0] if type_.op == "fin" else type_)))
 
     def across(self, node: Node, variable: Node, body: Node) -> tuple[Value, Space, int]:
         """`body` at all values of a variable, its type, and the number of axes behind its own."""
         space, shape = self.space(variable.children[0]), self.lead(node)
-        if space.size * math.prod(shape[:-1]) > CELLS:
-            raise TooLarge
+        values.require_room(space, shape)
         inner = self.bind(variable, values.every(space, len(shape), self.exact))
         return inner(body), space, len(shape)
 
@@ -228,19 +221,11 @@ def _unless(value: Value, void: Array) -> Value:
     if isinstance(value, Closure):
         shape = values.joint(value.lead, void.shape)
         return Closure(lambda x: _unless(value.call(x), void), shape)
-    if isinstance(value, list) or value.data.dtype not in (float, object):
+    if isinstance(value, list) or value.data.dtype not in (float, object, TRUTH):
         raise TooLarge
     void = Table(void).padded(len(value.domains))
-    return Table(np.where(void, numbers.nan(value.data), value.data), value.domains)
-
-
-def _vector(scope: Scope, node: Node) -> Table:
-    items = [scope(item) for item in node.children]
-    if not all(isinstance(item, Table) for item in items):
-        raise TooLarge
-    domains = items[0].domains
-    data = np.stack(np.broadcast_arrays(*(item.data for item in items)), axis=-1 - len(domains))
-    return Table(data, (Space("fin", len(items)), *domains))
+    unknown = UNKNOWN if value.data.dtype == TRUTH else numbers.nan(value.data)
+    return Table(np.where(void, unknown, value.data), value.domains)
 
 
 def _predicate(scope: Scope, node: Node) -> Table:
@@ -278,6 +263,6 @@ _FORMS: dict[str, Callable[[Scope, Node], Value]] = {
     "ite": _if,
     "recursion": _recursion,
     "given": _given,
-    "vector": _vector,
+    "vector": lambda scope, node: values.vector(*map(scope, node.children)),
     **dict.fromkeys(PREDICATES, _predicate),
 }

@@ -17,7 +17,9 @@ class Binder:
 
     `kind` is `field` (the type of numbers), `type`, `instance`, `value` or `hypothesis`. `pattern`
     is a variable's node or, for a structure, `{"constructor": name, "fields": [pattern, …]}`, with
-    `None` for a proof. Only types and values have one.
+    `None` for a proof. There `"family"` says whether it is a function to such structures, and
+    `"argument"` names the finite object that stands for a measure, kernel or learner. Only types
+    and values have a pattern.
     """
 
     name: str
@@ -136,6 +138,9 @@ def hypotheses(
             yield from hypotheses(f"{name}.{label}", text, part, around)
     elif node.op in PREDICATES:
         for part in PREDICATES[node.op](*node.children[:-1]):
+            yield from hypotheses(name, text, part, around)
+    elif node.op == "given":
+        for part in node.children:
             yield from hypotheses(name, text, part, around)
     elif node.op in ("forall", "implies"):
         yield from hypotheses(name, text, node.children[-1], (*around, node))

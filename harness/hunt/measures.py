@@ -11,7 +11,7 @@ import numpy as np
 from harness.arithmetic import is_exact
 from harness.hunt import numbers, values
 from harness.hunt.tree import Node, is_finite, numeral
-from harness.hunt.values import Table, Value
+from harness.hunt.values import Closure, Table, Value
 
 
 def weighted(weights: Table, f: Value) -> Table:
@@ -20,6 +20,19 @@ def weighted(weights: Table, f: Value) -> Table:
     terms = values.tabulate(f, weights.domains[0], is_exact(w)).data
     valid = (numbers.le(w * 0, w) == 1).all(axis=-1)
     return Table(np.where(valid, numbers.total(w * terms), numbers.nan(w)))
+
+
+def iid(measure: Closure, size: Table) -> Closure:
+    """The law of `size` independent draws."""
+    n = values.count(size)
+
+    def integrate(f: Value, *drawn: Value) -> Value:
+        if len(drawn) == n:
+            return values.apply(f, values.vector(*drawn))
+        shape = values.lead([f, *drawn])
+        return measure.call(Closure(lambda x: integrate(f, *drawn, x), shape))
+
+    return Closure(integrate, measure.lead)
 
 
 def app(f: Node, x: Node) -> Node:

@@ -15,10 +15,10 @@ from flint import ctx, fmpq, fmpq_mat
 
 from harness.arithmetic import Array, divide, each, expand, is_ball, is_exact, like, maximum
 from harness.hunt import numbers, values
-from harness.hunt.evaluate import CELLS, Scope
+from harness.hunt.evaluate import Scope
 from harness.hunt.plan import Plan, Recipe
 from harness.hunt.tree import Node, signature
-from harness.hunt.values import Space, Table, TooLarge, Unmet
+from harness.hunt.values import CELLS, Space, Table, TooLarge, Unmet
 from harness.hunt.vocabulary import NORMS, VOCABULARY
 
 #: How near a strict bound floats go. Its inverse is how far they go where there is no bound.

@@ -135,6 +135,15 @@ def log(x: Array) -> Array:
     return np.where((size == 0) | (size == 1), x * 0, arithmetic.log(size))
 
 
+def normal_cdf(x: Array) -> Array:
+    """The standard normal distribution function. Its value at 0 is rational."""
+    if is_exact(x):
+        return each(lambda y: fmpq(1, 2) if y == 0 else (-arb(y) / arb(2).sqrt()).erfc() / 2, x)
+    from scipy.special import ndtr
+
+    return ndtr(x)
+
+
 def floor(x: Array) -> Array:
     """The largest integer that is at most `x`."""
     if not is_exact(x):

@@ -1,4 +1,4 @@
-"""A statement as a tree of nodes, in the form that `Formal/Meta/Export.lean` writes.
+"""A statement as a tree of nodes, in the form that `Formal/Meta/ExportTerm.lean` writes.
 
 An operation is a constant of the vocabulary, under its Lean name, or one of these forms.
 

@@ -16,6 +16,10 @@ from harness.hunt import numbers
 
 #: A sequence that is a variable has this many terms, and repeats the last for ever.
 TERMS = 8
+#: The most values of the bound variables, for one model, that are taken at once.
+CELLS = 20_000
+#: The most bound variables around a term. NumPy limits the number of axes.
+_DEPTH = 28
 
 
 class TooLarge(Exception):
@@ -105,6 +109,12 @@ def every(space: Space, depth: int, exact: bool) -> Value:
     return Axis(codes) if space.kind == "fin" else element(space, codes, exact)
 
 
+def require_room(space: Space, shape: tuple[int, ...]) -> None:
+    """Refuse to list `space` inside bound variables of the leading `shape`, if that is too much."""
+    if space.size * math.prod(shape[:-1]) > CELLS or len(shape) > _DEPTH:
+        raise TooLarge
+
+
 def code(space: Space, value: Value) -> Array:
     """The numbers of elements of `space`."""
     if space.kind == "prod":
@@ -157,7 +167,33 @@ def tabulate(f: Value, space: Space, exact: bool) -> Value:
     """A function on `space` as a table."""
     if not isinstance(f, Closure):
         return f
+    require_room(space, f.lead)
     return abstract(f.call(every(space, len(f.lead), exact)), space, len(f.lead))
+
+
+def unreachable(*_: Value) -> Value:
+    """The value of a function on an empty type."""
+    raise TooLarge
+
+
+def vector(*items: Value) -> Value:
+    """The function on `Fin n` with these `n` values."""
+    if not items:
+        return Closure(unreachable, (1,))
+    if isinstance(items[0], list):
+        return [vector(*parts) for parts in zip(*items, strict=True)]
+    if not all(isinstance(item, Table) for item in items):
+        raise TooLarge
+    domains = items[0].domains
+    data = np.stack(np.broadcast_arrays(*(item.data for item in items)), axis=-1 - len(domains))
+    return Table(data, (Space("fin", len(items)), *domains))
+
+
+def count(n: Table) -> int:
+    """A natural number that must be the same for all models, such as the size of a type."""
+    if n.data.size != 1:
+        raise TooLarge
+    return int(numbers.whole(n.data).item())
 
 
 def select(condition: Array, a: Value, b: Value) -> Value:

@@ -15,7 +15,7 @@ from harness.arithmetic import Array, divide, maximum, minimum
 from harness.hunt import chains, measures, numbers, values
 from harness.hunt.numbers import TRUTH, largest, total
 from harness.hunt.tree import Node, numeral, part
-from harness.hunt.values import Table, TooLarge, Value
+from harness.hunt.values import Table, Value
 
 
 class Entry(NamedTuple):
@@ -64,14 +64,10 @@ def _fin(n: Array, value: Array) -> Array:
     return np.clip(numbers.whole(value), 0, np.maximum(numbers.whole(n) - 1, 0))
 
 
-def _unreachable(*_: Value) -> Value:
-    raise TooLarge
-
-
 _ADD, _MUL = entrywise(2, np.add), entrywise(2, np.multiply)
 _LE, _LT, _POW = entrywise(2, numbers.le), entrywise(2, numbers.lt), entrywise(2, numbers.power)
 #: Has its own rule in the evaluator.
-_FORM = _unreachable
+_FORM = values.unreachable
 
 VOCABULARY: dict[str, Entry] = {
     # Logic
@@ -101,6 +97,7 @@ VOCABULARY: dict[str, Entry] = {
     "Formal.sqrt": entrywise(1, arithmetic.sqrt),
     "Formal.exp": entrywise(1, numbers.exp),
     "Formal.log": entrywise(1, numbers.log),
+    "Formal.Φ": entrywise(1, numbers.normal_cdf),
     # Natural numbers and indices
     "Nat.succ": entrywise(1, lambda n: n + 1),
     "Nat.add": _ADD,
@@ -116,7 +113,7 @@ VOCABULARY: dict[str, Entry] = {
     "Fin.castSucc": Entry(1, lambda n, i: Table(i.data)),
     "Fin.succ": Entry(1, lambda n, i: Table(i.data + 1)),
     "Formal.card": Entry(1, _FORM),
-    "Formal.vecEmpty": Entry(0, lambda: values.Closure(_unreachable, (1,))),
+    "Formal.vecEmpty": Entry(0, values.vector),
     # Vectors and matrices
     "Formal.dotProduct": on_arrays(2, _dot),
     "Formal.mulVec": on_arrays(
@@ -132,6 +129,8 @@ VOCABULARY: dict[str, Entry] = {
     "Formal.IsPrimitive": on_arrays(1, chains.is_primitive),
     "Formal.IsErgodic": on_arrays(2, chains.is_ergodic),
     "Formal.mixingTime": on_arrays(3, chains.mixing_time),
+    # Samples
+    "Formal.Measure.iid": Entry(2, measures.iid),
     # Not in Lean: what `PREDICATES` and `RULES` are stated with
     "weighted": Entry(2, measures.weighted),
     "mixingRate": on_arrays(1, chains.mixing_rate),

@@ -64,6 +64,11 @@ theorem ofWeights_apply (hw : ∀ x, 0 ≤ w x) (A : α → Prop) :
     Measure.ofWeights w A = ∑ x, w x * indicator (A x) := by
   rw [← integral_indicator, integral_ofWeights hw]
 
+theorem isProbabilityMeasure_ofWeights_iff (hw : ∀ x, 0 ≤ w x) :
+    IsProbabilityMeasure (.ofWeights w) ↔ ∑ x, w x = 1 := by
+  rw [← show Measure.ofWeights w (fun _ => True) = ∑ x, w x by simp [ofWeights_apply hw]]
+  exact ⟨(·.measure_univ), (⟨·⟩)⟩
+
 theorem ofWeights_singleton (hw : ∀ x, 0 ≤ w x) (a : α) :
     Measure.ofWeights w {x | x = a} = w a := by
   simp [ofWeights_apply hw, indicator_eq_ite]
