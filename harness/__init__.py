@@ -27,7 +27,8 @@ __all__ = [*_FUNCTIONS, *_MODULES]
 
 def __getattr__(name: str) -> Any:
     if name in _FUNCTIONS:
-        return getattr(importlib.import_module(f"{__name__}.{_FUNCTIONS[name]}"), name)
+        found = getattr(importlib.import_module(f"{__name__}.{_FUNCTIONS[name]}"), name)
+        return globals().setdefault(name, found)  # The next use does not come here.
     if name in _MODULES:
         return importlib.import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

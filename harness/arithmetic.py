@@ -7,14 +7,20 @@ any before them are batch axes, and broadcast.
 """
 
 import math
+import reprlib
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from harness.errors import InputError
+
 #: An array of floats or of exact numbers, one such number, or (as an argument) nested lists.
 Array: TypeAlias = Any
+
+_FLOAT = np.dtype(float)
 
 
 def each(function: Callable[[Any], Any], x: Array) -> Array:
@@ -33,9 +39,12 @@ def is_ball(x: object) -> bool:
 
 
 def _fraction(x: Any) -> Any:
-    if isinstance(x, float | str):
-        return Fraction(str(x))
-    return Fraction(int(x.numerator), int(x.denominator))
+    try:
+        if isinstance(x, float | str | np.floating | Decimal):
+            return Fraction(str(x))
+        return Fraction(int(x.numerator), int(x.denominator))
+    except (ValueError, ZeroDivisionError, AttributeError):
+        raise InputError(f"{reprlib.repr(x)} is not a rational number") from None
 
 
 def _flint(x: Any) -> Any:
@@ -66,7 +75,17 @@ def to_flint(x: Array) -> Array:
 
 def floats(x: Array) -> Array:
     """The nearest floats."""
-    return np.asarray(x, dtype=float)
+    try:
+        return np.asarray(x, dtype=float)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"expected an array of numbers: {error}") from None
+
+
+def _array(x: Array) -> Array:
+    try:
+        return np.asarray(x)
+    except ValueError:
+        raise InputError(f"the lists in {reprlib.repr(x)} differ in length") from None
 
 
 def common(*values: Array) -> list[Array]:
@@ -74,13 +93,20 @@ def common(*values: Array) -> list[Array]:
 
     That is flint's if any value is; else `Fraction`s if some are and none is a float; else floats.
     """
-    arrays = [np.asarray(value) for value in values]
-    kinds = {type(x).__name__ for a in arrays if a.dtype == object for x in a.flat}
+    arrays, ready = [], True
+    for value in values:
+        arrays.append(array := _array(value))
+        ready = ready and array.dtype is _FLOAT
+    if ready:
+        return arrays
+    kinds = {type(x).__name__ for a in arrays if a.dtype.hasobject for x in a.flat}
+    if any(a.dtype.kind == "c" for a in arrays):
+        raise InputError("expected real numbers, not complex ones")
     if kinds & {"arb", "fmpq"}:
-        return [to_flint(a) for a in arrays]
-    if kinds and "float" not in kinds and all(a.dtype.kind != "f" for a in arrays):
-        return [each(_fraction, a) for a in arrays]
-    return [floats(a) for a in arrays]
+        return list(map(to_flint, arrays))
+    if not kinds or kinds & {"float", "float64"} or any(a.dtype.kind == "f" for a in arrays):
+        return list(map(floats, arrays))
+    return [each(_fraction, a) for a in arrays]
 
 
 def like(integers: Array, model: Array) -> Array:

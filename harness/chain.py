@@ -9,25 +9,34 @@ import math
 
 import numpy as np
 
-from harness import batches, checks, linear
-from harness.arithmetic import Array, common, dot, eye, floats, is_exact, largest, like, mul_vec
+from harness import checks, linear, solvers
+from harness.arithmetic import (
+    Array,
+    common,
+    dot,
+    eye,
+    floats,
+    is_exact,
+    largest,
+    like,
+    mul_vec,
+    vec_mul,
+)
 from harness.errors import InputError
 
-
-def _checked(P: Array) -> Array:
-    (P,) = common(P)
-    checks.stochastic("P", P)
-    return P
+#: Underflow moves a law by about 1e-320 times the time that it takes to reach its likeliest state.
+_LONGEST_WAIT = 1e18
 
 
 def _one_chain(P: Array) -> Array:
-    if (P := _checked(P)).ndim != 2:
-        raise InputError(f"P has shape {P.shape}; expected one matrix, not a batch")
+    (P,) = common(P)
+    checks.one_chain("P", P)
     return P
 
 
 def reachable(P: Array) -> Array:
     """Whether `s` leads to `t` in zero or more steps, as booleans (…, n, n)."""
+    P = np.asarray(P)
     n = P.shape[-1]
     bits = np.packbits(~(P == 0) | np.eye(n, dtype=bool), axis=-1, bitorder="little")
     for k in range(n):  # Warshall's algorithm, eight states to a byte.
@@ -66,6 +75,16 @@ def period(P: Array) -> int:
     return math.lcm(*periods(P))
 
 
+def _wide_ranging_laws(P: Array) -> Array:
+    """`linear.balance` for float chains (b, n, n) whose laws may leave the range of floats."""
+    laws = linear.balance(P, rescale=True)
+    root = laws.argmax(axis=-1)[:, None] == np.arange(P.shape[-1])
+    waits = linear.accumulate(P * ~root[..., None], floats(root), np.ones_like(P[..., :1]))
+    for i in np.flatnonzero(~(waits.max(axis=(1, 2)) * laws.sum(axis=-1) < _LONGEST_WAIT)):
+        laws[i] = linear.balance_wide(P[i])
+    return laws
+
+
 def _rooted_law(P: Array, unique: bool) -> Array:
     """The law of the first closed class of each chain (b, n, n), moved to hold state 0."""
     reach, chains = reachable(P), np.arange(len(P))
@@ -81,7 +100,8 @@ def _rooted_law(P: Array, unique: bool) -> Array:
     order[chains, root], order[:, 0] = 0, root
     P = np.where(stranded[..., None], eye(P.shape[-1], P)[root, None], P)
     swapped = P[chains[:, None, None], order[:, :, None], order[:, None, :]]
-    return np.take_along_axis(linear.balance(swapped, not is_exact(P)), order, axis=-1)
+    laws = linear.balance(swapped) if is_exact(P) else _wide_ranging_laws(swapped)
+    return np.take_along_axis(laws, order, axis=-1)
 
 
 def stationary(P: Array, *, unique: bool = True) -> Array:
@@ -93,21 +113,21 @@ def stationary(P: Array, *, unique: bool = True) -> Array:
     [0.75, 0.25]
     """
     (P,) = common(P)
-    if (laws := batches.stationary(P)) is None:
+    laws, positive = solvers.stationary(P) or (None, False)
+    if positive:
+        return laws
+    if laws is None:
         checks.stochastic("P", P)
     chains = P.reshape(-1, *P.shape[-2:])
     if is_exact(P):
         return _rooted_law(chains, unique).reshape(P.shape[:-1])
     with np.errstate(all="ignore"):
-        if laws is None and P.shape[-1] > 48:
-            laws = np.array([*map(linear.balance_by_blocks, chains)]).reshape(chains.shape[:-1])
-        elif laws is None:
-            laws = linear.balance(chains, rescale=P.shape[-1] > 16)
-        if not abs(laws.sum() - len(laws)) < 0.5:
-            failed = ~(laws.sum(axis=-1) > 0.5)
-            laws[failed] = _rooted_law(chains[failed], unique)
-            if np.isnan(laws).any():
-                raise InputError("P has probabilities too small for floats; use exact numbers")
+        laws = linear.balance(chains) if laws is None else laws.reshape(chains.shape[:-1])
+        if not laws.all():  # Zeros are right if they are states that the others never lead to.
+            entered = vec_mul(np.sign(laws), chains) > 0
+            failed = (laws[:, 0] == 0) | (entered & (laws == 0)).any(axis=-1)
+            if failed.any():
+                laws[failed] = _rooted_law(chains[failed], unique)
     return laws.reshape(P.shape[:-1])
 
 
@@ -149,11 +169,14 @@ def group_inverse(P: Array, rho: Array | None = None) -> Array:
     One chain may be periodic or reducible. Each chain of a batch needs a unique stationary law,
     which may be passed as `rho` to save finding it again.
     """
-    P = _checked(P)
+    (P,) = common(P)
+    checks.stochastic("P", P)
     if rho is None and P.ndim == 2:
         laws = stationary_laws(P)
     else:
-        laws = (stationary(P) if rho is None else common(rho, P)[0])[..., None, :]
+        rho = stationary(P) if rho is None else common(rho, P)[0]
+        checks.shape("rho", rho, P.shape[-1])
+        laws = rho[..., None, :]
     visits, ends = _excursions(P, laws)
     centred = visits - ends @ (laws @ visits)
     return centred - (centred @ ends) @ laws
@@ -161,7 +184,7 @@ def group_inverse(P: Array, rho: Array | None = None) -> Array:
 
 def tv_dist(mu: Array, nu: Array) -> Array:
     """The total variation distance: half the sum of the absolute differences."""
-    return np.abs(mu - nu).sum(axis=-1) / 2
+    return np.abs(np.subtract(mu, nu)).sum(axis=-1) / 2
 
 
 def row_norm(M: Array) -> Array:
@@ -171,6 +194,7 @@ def row_norm(M: Array) -> Array:
 
 def spread(M: Array) -> Array:
     """The largest total variation distance between two rows."""
+    M = np.asarray(M)
     n = M.shape[-2]
     if M.ndim == 2 and n > 300 and not is_exact(M):
         from scipy.spatial.distance import pdist  # type: ignore[import-untyped, unused-ignore]

@@ -1,8 +1,10 @@
 """Checks of arguments. Each raises an `InputError` that names the key, the index and the value."""
 
+from numbers import Real
+
 import numpy as np
 
-from harness.arithmetic import Array, is_exact
+from harness.arithmetic import Array, is_exact, vec_mul
 from harness.errors import InputError
 
 #: How far from 1 a sum of floats may be. Rationals must sum to 1 exactly.
@@ -33,10 +35,26 @@ def shape(key: str, x: Array, *sizes: int) -> None:
         raise InputError(f"{key} has shape {found}; expected {wanted}")
 
 
+def batches(**shapes: tuple[int, ...]) -> None:
+    """The batch axes of the arguments broadcast."""
+    try:
+        np.broadcast_shapes(*shapes.values())
+    except ValueError:
+        found = ", ".join(f"{shape} of {key}" for key, shape in shapes.items())
+        raise InputError(f"the batch axes do not match: {found}") from None
+
+
 def finite(key: str, x: Array) -> None:
     """No entry is infinite or NaN."""
     if not is_exact(x):
         require(key, x, np.isfinite(x), "expected a finite number")
+
+
+def count(key: str, x: Array, least: int) -> int:
+    """`x` as an integer, which is at least `least`."""
+    if not (isinstance(np.asarray(x)[()], Real) and least <= x < np.inf and x % 1 == 0):
+        raise InputError(f"{key} is {show(x)}; expected a whole number, at least {least}")
+    return int(x)
 
 
 def discount(gamma: Array) -> None:
@@ -44,8 +62,8 @@ def discount(gamma: Array) -> None:
     require("gamma", gamma, (gamma >= 0) & (gamma < 1), "expected 0 <= gamma < 1")
 
 
-def _misses_one(sums: Array) -> Array:
-    return np.asarray(abs(sums - 1) > (0 if is_exact(sums) else ROUNDING))
+def _differs(x: Array, y: Array) -> Array:
+    return np.asarray(abs(x - y) > (0 if is_exact(x) else ROUNDING))
 
 
 def distributions(key: str, x: Array) -> None:
@@ -61,11 +79,11 @@ def distributions(key: str, x: Array) -> None:
         sums = (x.reshape(-1, x.shape[-1]) @ np.ones(x.shape[-1])).reshape(x.shape[:-1])
         if sums.min(initial=1) >= 1 - ROUNDING and sums.max(initial=1) <= 1 + ROUNDING:
             return
-    if (wrong := _misses_one(sums)).any():
+    if (wrong := _differs(sums, 1)).any():
         index = tuple(np.argwhere(wrong)[0])
         name = f"row {index[0]} of {key}" if x.ndim == 2 else entry(key, index)
         hint = ""
-        if x.ndim == 2 and len(x) == len(x.T) and not _misses_one(x.sum(axis=0)).any():
+        if x.ndim == 2 and len(x) == len(x.T) and not _differs(x.sum(axis=0), 1).any():
             hint = "; its columns sum to 1, so transpose it: a row is the law of the next state"
         elif abs(float(sums[index]) - 1) < 0.011:
             hint = '; if the entries were rounded, write them as fractions such as "1/3"'
@@ -77,6 +95,21 @@ def stochastic(key: str, P: Array) -> None:
     if P.ndim < 2 or P.shape[-1] != P.shape[-2]:
         raise InputError(f"{key} has shape {P.shape}; expected a square matrix")
     distributions(key, P)
+
+
+def one_chain(key: str, P: Array) -> None:
+    """`P` is one stochastic matrix."""
+    stochastic(key, P)
+    if P.ndim != 2:
+        raise InputError(f"{key} has shape {P.shape}; expected one matrix, not a batch")
+
+
+def stationary(key: str, law: Array, P: Array) -> None:
+    """`law` is a distribution that a step of `P` leaves as it is."""
+    shape(key, law, P.shape[-1])
+    distributions(key, law)
+    after, law = np.broadcast_arrays(vec_mul(law, P), law)
+    require(key, law, ~_differs(after, law), "a step changes it, so the law is not stationary")
 
 
 def kernel(key: str, P: Array) -> None:

@@ -10,18 +10,34 @@ from functools import cached_property
 import numpy as np
 
 from harness import chain, checks
-from harness.arithmetic import Array, common, dot, expand, largest, log, maximum, mul_vec, span
-from harness.arithmetic import sup_norm as norm
+from harness.arithmetic import (
+    Array,
+    common,
+    dot,
+    expand,
+    largest,
+    log,
+    maximum,
+    mul_vec,
+    span,
+    sup_norm,
+)
 from harness.errors import InputError
 
 
-def _law(key: str, P: Array, given: Array | None) -> Array:
-    if given is None:
-        try:
-            return chain.stationary(P)
-        except InputError as error:
-            raise InputError(f"{key}: {error}") from None
-    return common(given, P)[0]
+def _law(key: str, P: Array) -> Array:
+    try:
+        return chain.stationary(P)
+    except InputError as error:
+        raise InputError(f"{key}: {error}") from None
+
+
+def _arm_law(arm: int, P: Array, chosen: Array | None) -> Array:
+    if chosen is None:
+        return _law(f"P{arm}", P)
+    chosen, P = common(chosen, P)
+    checks.stationary(f"rho{arm}", chosen, P)
+    return chosen
 
 
 class Experiment:
@@ -49,8 +65,8 @@ class Experiment:
             checks.finite(key, r)
         self.P, self.r = (self.P0 + self.P1) / 2, (self.r0 + self.r1) / 2
         self.Delta = (self.P1 - self.P0) / 2
-        self.rho0, self.rho1 = _law("P0", self.P0, rho0), _law("P1", self.P1, rho1)
-        self.rho = _law("(P0 + P1)/2", self.P, None)
+        self.rho0, self.rho1 = _arm_law(0, self.P0, rho0), _arm_law(1, self.P1, rho1)
+        self.rho = _law("(P0 + P1)/2", self.P)
 
     @cached_property
     def G(self) -> Array:
@@ -70,7 +86,7 @@ class Experiment:
     @property
     def rmax(self) -> Array:
         """The largest absolute reward."""
-        return maximum(norm(self.r0), norm(self.r1))
+        return maximum(sup_norm(self.r0), sup_norm(self.r1))
 
     @property
     def width(self) -> Array:

@@ -11,6 +11,7 @@ import numpy as np
 
 from harness import checks
 from harness.arithmetic import Array, common, dot, expand, largest, minimum
+from harness.errors import InputError
 from harness.mdp import expected_next
 
 
@@ -27,6 +28,8 @@ def repeat(x: Array, horizon: int) -> Array:
 
 
 def _check(P: Array, **tables: Array) -> None:
+    if P.ndim < 4:
+        raise InputError(f"P has shape {P.shape}; expected steps x states x actions x states")
     checks.kernel("P", P)
     for key, table in tables.items():
         checks.shape(key, table, *P.shape[-4:-1])

@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 import reprlib
 from collections.abc import Collection
 from decimal import Decimal
@@ -16,6 +17,7 @@ from harness.errors import InputError
 
 #: The version of the file format that this release writes and the newest that it reads.
 FORMAT = 1
+_ZERO = re.compile(r"[-+]?[0.]+([eE][-+]?\d+)?")
 _ALWAYS = ("description", "format")
 _RANGE = f"a number must be 0, or from {limits.SMALLEST} to {limits.LARGEST} in size"
 
@@ -76,14 +78,22 @@ def _plain_floats(value: Any, shape: tuple[int, ...]) -> Array | None:
     except ValueError:
         return None
     ordinary = (abs(values) >= limits.SMALLEST) & (abs(values) <= limits.LARGEST)
-    return values if set(cells[~ordinary].tolist()) <= {0, "0", "0.0"} else None
+    others = set(cells[~ordinary].tolist())
+    return values if all(_ZERO.fullmatch(str(cell)) for cell in others) else None
 
 
 class Fields:
     """The keys of one model. A key outside `known` is an error."""
 
-    def __init__(self, keys: dict[str, Any], known: Collection[str], exact: bool) -> None:
+    def __init__(
+        self,
+        keys: dict[str, Any],
+        known: Collection[str],
+        exact: bool,
+        exact_states: int = limits.EXACT_STATES,
+    ) -> None:
         self.keys, self.exact = keys, exact
+        self._most_states = exact_states if exact else limits.STATES
         if self.integer("format", 1, 10**6, default=FORMAT) > FORMAT:
             raise InputError(f"format is {keys['format']}; this release reads up to {FORMAT}")
         for key in keys:
@@ -118,8 +128,7 @@ class Fields:
     def states(self, key: str) -> int:
         """The length of a list with an entry for each state."""
         what = f"the number of states in {key}" + " with --exact" * self.exact
-        limit = limits.EXACT_STATES if self.exact else limits.STATES
-        limits.at_most(what, self.length(key), limit)
+        limits.at_most(what, self.length(key), self._most_states)
         return self.length(key)
 
     def integer(self, key: str, least: int, most: int, default: int | None = None) -> int:

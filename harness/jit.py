@@ -1,13 +1,14 @@
-"""Compile a loop with Numba, when a job is large enough to repay the import.
+"""Compile a loop with Numba, once a process has done enough of its work to repay the import."""
 
-The loops are plain Python, and the same source runs uncompiled on small jobs and exact numbers.
-"""
-
+import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from harness import arithmetic
+
+#: About how many seconds it takes to load a compiled loop: with Numba, and once Numba is there.
+FIRST_LOAD, LATER_LOAD = 0.25, 0.01
 
 
 @cache
@@ -30,9 +31,35 @@ def _inline(helper: Callable[..., Any]) -> None:
     _numba().extending.register_jitable(forceinline=True, error_model="numpy")(helper)
 
 
-@cache
-def compiled(function: Callable[..., Any], *helpers: Callable[..., Any]) -> Any:
-    """`function`, which calls `helpers`, compiled at its first call and cached on disk."""
-    for helper in helpers:
-        _inline(helper)
-    return _numba().njit(cache=True, nogil=True, error_model="numpy")(function)
+class Loop:
+    """A plain Python `function`, which calls `helpers`, and its compiled form.
+
+    `reorder` lets the compiler regroup sums and fuse them with products, which changes rounding.
+    """
+
+    def __init__(
+        self, function: Callable[..., Any], *helpers: Callable[..., Any], reorder: bool = False
+    ) -> None:
+        self._function, self._helpers, self._seconds = function, helpers, 0.0
+        self._flags = {"reassoc", "contract"} if reorder else False
+
+    @cached_property
+    def compiled(self) -> Any:
+        """The function, compiled at its first call and cached on disk."""
+        for helper in self._helpers:
+            _inline(helper)
+        options = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": self._flags}
+        return _numba().njit(**options)(self._function)
+
+    def repays(self, seconds: float) -> bool:
+        """Count a job of about `seconds` uncompiled, and say whether to run it compiled.
+
+        That is so from when the jobs add up to the time of loading. They are estimates, not
+        timings, so that a program takes the same path on every run.
+        """
+        self._seconds += seconds
+        return self._seconds > (LATER_LOAD if "numba" in sys.modules else FIRST_LOAD)
+
+    def for_job(self, seconds: float) -> Any:
+        """The compiled function if it `repays`, and otherwise the plain one."""
+        return self.compiled if self.repays(seconds) else self._function

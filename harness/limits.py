@@ -6,6 +6,8 @@ FILE_BYTES = 128 * 2**20
 ENTRIES = 20_000_000
 STATES = 2_000
 EXACT_STATES = 128
+#: Up to this size, a model whose `gamma` is too near 1 for floats is evaluated exactly unasked.
+RECOMPUTED_STATES = 32
 FEATURES = 256
 EXACT_FEATURES = 32
 DIGITS = 1_000

@@ -6,7 +6,7 @@ staying, so nothing is subtracted and tiny probabilities keep their relative acc
 
 The work arrays have the batch axis last and fit in the cache, so each step is a vector operation
 over many small chains. One large chain is reduced in panels, so most of its work is a matrix
-product.
+product. This runs on exact numbers too; `solvers` holds the compiled form for floats.
 """
 
 import math
@@ -16,8 +16,13 @@ import numpy as np
 
 from harness.arithmetic import Array, common, eye, is_exact
 
+#: Underflow moves a probability by about 1e-320, which cannot matter beside a flow of this size.
+LEAST_FLOW = 1e-290
+
 _PANEL = 64
 _CACHED_ENTRIES = 60_000
+#: The exponent that stands for a zero in `balance_wide`.
+_NOTHING = -(2**29)
 
 
 def _product(A: Array, B: Array) -> Array:
@@ -27,8 +32,7 @@ def _product(A: Array, B: Array) -> Array:
 
 
 def _chunks(count: int, entries: int) -> Iterator[slice]:
-    size = _CACHED_ENTRIES // entries
-    size = size if size >= 16 else 1
+    size = max(_CACHED_ENTRIES // entries, 16) if entries < 20_000 else 1
     return (slice(start, start + size) for start in range(0, count, size))
 
 
@@ -54,57 +58,59 @@ def _remove_states(W: Array, lead: int) -> Array:
     return pivots
 
 
-def balance(P: Array, rescale: bool) -> Array:
+def balance(P: Array, rescale: bool = False) -> Array:
     """The stationary laws of chains `P` (b, n, n) in which every state leads to state 0.
 
-    A float chain in which some state does not gets NaN. `rescale` guards against overflow.
+    In floats an entry is 0 where underflow may have harmed it, and all are 0 after an overflow or
+    if some state does not lead to state 0. With `rescale` nothing is set to 0, and a law may span
+    more than the range of floats; underflow is then for the caller to rule out.
     """
     n = P.shape[-1]
     laws = np.empty(P.shape[:-1], P.dtype)
     for chunk in _chunks(len(P), n * n):
         W = P[chunk].transpose(1, 2, 0).copy()
-        _remove_states(W, 0)
-        x = np.empty_like(W[:1])
-        x[0, 0] = eye(1, P)[0]
+        pivots, x = _remove_states(W, 0), np.empty_like(W[:1])
+        x[0, 0] = pivots[0] = eye(1, P)[0]
         for k in range(1, n):
             x[:, k : k + 1] = _product(x[:, :k], W[:k, k : k + 1])
             if rescale:
                 x[0, : k + 1] /= x[0, : k + 1].sum(axis=0)
         x /= x[0].sum(axis=0)
+        if not (rescale or is_exact(P)):
+            x[~(x * pivots > LEAST_FLOW)] = 0
         laws[chunk] = x[0].T
     return laws
 
 
-def _visits(Q: Array, leave: Array) -> Array:
-    """`(I - Q)⁻¹` for one small block of floats, in as few NumPy calls as can be."""
-    m = len(Q)
-    Z = np.concatenate([np.eye(m), leave[:, None], Q], axis=1)
-    ones, rows, columns = np.ones(m), Z[:, None, :], Z.T[:, :, None]
-    for k in range(m - 1, -1, -1):
-        row, c = rows[k], m + 1 + k
-        row *= 1 / Z[k, m:c].dot(ones[: k + 1])
-        Z[k, c] = 0
-        Z += columns[c].dot(row)
-    return Z[:, :m]
+def _wide_sum(digits: Array, powers: Array) -> tuple[Array, Array]:
+    """The sum along the first axis of the numbers `digits * 2**powers`, in the same form."""
+    top = powers.max(axis=0)
+    digits, carry = np.frexp(np.ldexp(digits, powers - top).sum(axis=0))
+    return digits, np.where(digits > 0, top + carry, _NOTHING)
 
 
-def balance_by_blocks(P: Array) -> Array:
-    """`balance` for one large float chain, removing whole blocks of states by their visits.
+def balance_wide(P: Array) -> Array:
+    """`balance` for one float chain, with each exponent held apart so that nothing underflows.
 
-    The visits to a block that is almost never left can overflow. The law is then not a law, and
-    `balance` has to do the work.
+    It skips zeros, but has no matrix product: a large dense chain is slow.
     """
-    entries = []
-    while len(P) > 1:
-        low = max(len(P) - _PANEL // 2, 1)
-        entries.append(P[:low, low:] @ _visits(P[low:, low:], P[low:, :low].sum(axis=1)))
-        rest = entries[-1] @ P[low:, :low]
-        P = np.add(rest, P[:low, :low], out=rest)
-    x = np.ones(1)
-    for entry in reversed(entries):
-        x = np.concatenate([x, x @ entry])
-        x /= x.sum()
-    return x
+    digits, powers = np.frexp(P)
+    powers[P == 0] = _NOTHING
+    for k in range(len(P) - 1, 0, -1):
+        into, out = np.flatnonzero(digits[:k, k]), np.flatnonzero(digits[k, :k])
+        pivot, power = _wide_sum(digits[k, out], powers[k, out])
+        digits[into, k] /= pivot
+        powers[into, k] -= power
+        block = np.ix_(into, out)
+        digits[block], powers[block] = _wide_sum(
+            np.stack([digits[block], digits[into, k, None] * digits[k, out]]),
+            np.stack([powers[block], powers[into, k, None] + powers[k, out]]),
+        )
+    x, x_powers = np.ones(len(P)), np.zeros(len(P), powers.dtype)
+    for k in range(1, len(P)):
+        x[k], x_powers[k] = _wide_sum(x[:k] * digits[:k, k], x_powers[:k] + powers[:k, k])
+    total, power = _wide_sum(x, x_powers)
+    return np.ldexp(x / total, x_powers - power)
 
 
 def accumulate(Q: Array, leave: Array, B: Array, scale: Array = 1) -> Array:

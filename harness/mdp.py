@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from harness import batches, chain, checks, linear
+from harness import chain, checks, linear, solvers
 from harness.arithmetic import (
     Array,
     common,
@@ -41,19 +41,23 @@ def resolvent(P: Array, gamma: Array) -> Array:
     return discounted(P, eye(P.shape[-1], P), gamma)
 
 
-def value(P: Array, r: Array, gamma: Array) -> Array:
+def value(P: Array, r: Array, gamma: Array, *, check: bool = True) -> Array:
     """The discounted value (…, n) of the chain `P` (…, n, n) with rewards `r` (…, n).
+
+    `check=False` is for arguments that are made from checked ones, and may have more rounding.
 
     >>> value([[0.5, 0.5], [0, 1]], [1, 0], 0.4).tolist()
     [1.25, 0.0]
     """
     P, r, gamma = common(P, r, gamma)
-    if (solved := batches.value(P, r, gamma)) is not None:
+    if (solved := solvers.value(P, r, gamma)) is not None:
         return solved
-    checks.stochastic("P", P)
-    checks.shape("r", r, P.shape[-1])
-    checks.finite("r", r)
-    checks.discount(gamma)
+    if check:
+        checks.stochastic("P", P)
+        checks.shape("r", r, P.shape[-1])
+        checks.finite("r", r)
+        checks.discount(gamma)
+        checks.batches(P=P.shape[:-2], r=r.shape[:-1], gamma=gamma.shape)
     return discounted(P, r[..., None], gamma)[..., 0]
 
 
@@ -64,6 +68,7 @@ def expected_next(P: Array, f: Array) -> Array:
 
 def greedy(Q: Array) -> Array:
     """The policy that takes the first best action of `Q` (…, n, m)."""
+    Q = np.asarray(Q)
     return like(Q.argmax(axis=-1)[..., None] == np.arange(Q.shape[-1]), Q)
 
 
@@ -80,6 +85,7 @@ class MDP:
         checks.shape("r", self.r, self.states, self.actions)
         checks.finite("r", self.r)
         checks.discount(self.gamma)
+        checks.batches(P=self.P.shape[:-3], r=self.r.shape[:-2], gamma=self.gamma.shape)
 
     def deterministic(self, actions: Array) -> Array:
         """The policy that takes `actions[s]` at `s`."""
@@ -100,8 +106,7 @@ class MDP:
 
     def V(self, policy: Array) -> Array:
         """The value of each state (…, n)."""
-        P, r, gamma = common(*self.follow(policy), self.gamma)
-        return discounted(P, r[..., None], gamma)[..., 0]
+        return value(*self.follow(policy), self.gamma, check=False)
 
     def backup(self, f: Array) -> Array:
         """`r + γPf`, (…, n, m)."""

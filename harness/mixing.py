@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness import chain
+from harness import chain, checks
 from harness.arithmetic import (
     Array,
     common,
@@ -59,10 +59,14 @@ def clipped_log(x: Array) -> Array:
 
 
 def mixing_time(C: Array, lam: Array, eps: Array) -> int:
-    """The least `t ≥ 0` with `C * lam**t ≤ eps`, for one triple of positive numbers."""
+    """The least `t ≥ 0` with `C * lam**t ≤ eps`, for one triple of numbers."""
     C, lam, eps = (x[()] for x in common(C, lam, eps))
-    rate = math.log1p(-float(1 - lam))
-    t = max(0, math.ceil((math.log(float(eps)) - math.log(float(C))) / rate))
+    checks.require("lam", lam, 0 <= lam < 1, "expected 0 <= lam < 1")
+    checks.require("eps", eps, eps > 0, "expected eps > 0")
+    if C * lam <= eps:
+        return 0 if eps >= C else 1
+    rate = float(log(lam)) if 2 * lam < 1 else math.log1p(-float(1 - lam))
+    t = math.ceil((float(log(eps)) - float(log(C))) / rate)
     if t > 100_000:  # The powers are too long to compare exactly.
         return t
     return next(k for k in range(max(0, t - 1), t + 3) if C * lam**k <= eps)

@@ -35,6 +35,22 @@ def plain(value: Any, key: str = "") -> Any:
     return value if value is None or isinstance(value, int | float) else str(value)
 
 
+def rounded(value: Any) -> Any:
+    """A value of a report, with the nearest float in place of each exact number."""
+    if isinstance(value, np.ndarray):
+        return rounded(value.tolist())
+    if isinstance(value, dict):
+        return {key: rounded(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [rounded(item) for item in value]
+    if value is None or isinstance(value, int | str | np.generic):
+        return value
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf
+
+
 def as_json(report: Report) -> str:
     """The whole report, with one key to a line."""
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in plain(report).items())

@@ -8,7 +8,6 @@ the counts matter, and only those of the actions that the policy takes.
 import itertools
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -24,17 +23,10 @@ from harness.arithmetic import (
     sqrt,
     sup_norm,
 )
-from harness.mdp import MDP, discounted, value
-from harness.simulation import Seed
+from harness.mdp import MDP, value
+from harness.simulation import Estimate, Seed
 
 _BLOCK_ENTRIES = 2**20
-
-
-class Estimate(NamedTuple):
-    """A number, and its standard error if it was simulated."""
-
-    value: Array
-    standard_error: float | None = None
 
 
 def hard_chain(gamma: Array, p: Array | None = None) -> MDP:
@@ -67,8 +59,7 @@ class _Errors:
     """The plug-in error of one model and policy, as a function of the counts that it depends on."""
 
     def __init__(self, model: MDP, policy: Array, N: int) -> None:
-        checks.require("N", N, N >= 1, "expected at least one sample")
-        self.truth, self.N = model.V(policy), N
+        self.truth, self.N = model.V(policy), checks.count("N", N, 1)
         policy, P, self.r, self.gamma = common(
             policy, model.P, model.follow(policy)[1], model.gamma
         )
@@ -79,7 +70,7 @@ class _Errors:
 
     def __call__(self, counts: Array) -> Array:
         P = np.add.reduceat(like(counts, self.rows) * self.weights, self.firsts, axis=-2) / self.N
-        return sup_norm(discounted(P, self.r[:, None], self.gamma)[..., 0] - self.truth)
+        return sup_norm(value(P, self.r, self.gamma, check=False) - self.truth)
 
     def exceeds(self, errors: Array, eps: Array) -> Array:
         """Failure is strict, so in floats an error within rounding of `eps` is no failure."""
@@ -138,7 +129,7 @@ def failure_probability(model: MDP, policy: Array, N: int, eps: Array) -> Array:
 
 
 def _simulate(errors: _Errors, runs: int, seed: Seed) -> Array:
-    rng, rows = np.random.default_rng(seed), errors.rows
+    rng, rows, runs = np.random.default_rng(seed), errors.rows, checks.count("runs", runs, 1)
     rows = rows / rows.sum(axis=-1, keepdims=True)
     sizes = (min(errors.block, runs - done) for done in range(0, runs, errors.block))
     return np.concatenate([errors(rng.multinomial(errors.N, rows, (b, len(rows)))) for b in sizes])

@@ -1,24 +1,28 @@
 """Simulate a chain by the alias method: one uniform number and one comparison to a step."""
 
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from harness import checks
 from harness.arithmetic import Array, floats
-from harness.errors import InputError
-from harness.jit import compiled
+from harness.jit import Loop
 
 Seed: TypeAlias = int | np.random.Generator
 
 #: How many random numbers are held at once.
 BLOCK = 2**15
-#: From this many iterations of a loop, compiling it is faster.
-_WORTH_COMPILING = 50_000
 #: A draw is an integer: a column in its high bits, and a place in that column in the low ones.
 _BITS = 40
 _TICKS = 2.0**_BITS
+
+
+class Estimate(NamedTuple):
+    """A number, and its standard error if it was simulated."""
+
+    value: Array
+    standard_error: float | None = None
 
 
 def _fill_aliases(cut: Array, alias: Array) -> None:
@@ -42,13 +46,16 @@ def _fill_aliases(cut: Array, alias: Array) -> None:
                 small -= 1
 
 
+_FILL_ALIASES = Loop(_fill_aliases)
+
+
 def alias_table(P: Array) -> tuple[Array, Array]:
     """The tables from which `draw` samples the rows of `P`."""
     n = P.shape[-1]
     cut = np.ascontiguousarray(floats(P) * n)
     alias = np.empty((*cut.shape, 2), np.uint32)
     alias[..., 0] = alias[..., 1] = np.arange(n)
-    (compiled(_fill_aliases) if cut.size > _WORTH_COMPILING // 5 else _fill_aliases)(cut, alias)
+    _FILL_ALIASES.for_job(1e-6 * cut.size)(cut, alias)
     return ((cut + np.arange(n)) * _TICKS).round().astype(np.int64), alias
 
 
@@ -65,17 +72,17 @@ def _walk(cut: Array, alias: Array, s: Array, rng: np.random.Generator, out: Arr
         out[t] = s
 
 
+_WALK = Loop(_walk, draw)
+
+
 def walk(P: Array, steps: int, start: int = 0, seed: Seed = 0) -> Iterator[Array]:
     """The states after `start`, in blocks, so that memory does not grow with `steps`."""
     P = floats(P)
-    checks.stochastic("P", P)
-    if P.ndim != 2 or not 0 <= start < len(P) or steps < 0:
-        raise InputError(
-            f"expected one matrix, one of its states, and steps >= 0; P has shape {P.shape}, "
-            f"start is {start} and steps is {steps}"
-        )
+    checks.one_chain("P", P)
+    steps, start = checks.count("steps", steps, 0), checks.count("start", start, 0)
+    checks.require("start", start, start < len(P), "there is no such state")
     rng, table, state = np.random.default_rng(seed), alias_table(P), np.uint32(start)
-    run = compiled(_walk, draw) if steps > _WORTH_COMPILING else _walk
+    run = _WALK.for_job(5e-6 * steps)
     for done in range(0, steps, BLOCK):
         block = np.empty(min(BLOCK, steps - done), np.int32)
         run(*table, state, rng, block)
@@ -89,7 +96,7 @@ def simulate(P: Array, steps: int, start: int = 0, seed: Seed = 0) -> Array:
     >>> simulate([[0, 1], [1, 0]], 3).tolist()
     [0, 1, 0, 1]
     """
-    path, filled = np.empty(max(steps, 0) + 1, np.int32), 1
+    path, filled = np.empty(checks.count("steps", steps, 0) + 1, np.int32), 1
     for block in walk(P, steps, start, seed):
         path[filled : filled + len(block)] = block
         filled += len(block)

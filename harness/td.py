@@ -33,9 +33,8 @@ from harness.arithmetic import (
     to_flint,
 )
 from harness.errors import InputError
-from harness.jit import compiled
-from harness.plugin import Estimate
-from harness.simulation import Seed, draw
+from harness.jit import Loop
+from harness.simulation import Estimate, Seed, draw
 
 _ALL = slice(None)
 
@@ -66,9 +65,10 @@ def _update(
     for i in range(theta.shape[1]):
         theta[p, i] += alpha * error * phi[s, i]
         square = square + theta[p, i] * theta[p, i]
-    shrink = divide(R, sqrt(maximum(square, R * R)))
-    for i in range(theta.shape[1]):
-        theta[p, i] *= shrink
+    if not np.all(square <= R * R):
+        shrink = divide(R, sqrt(maximum(square, R * R)))
+        for i in range(theta.shape[1]):
+            theta[p, i] *= shrink
 
 
 def _advance(
@@ -84,6 +84,9 @@ def _advance(
             t = draw(cut, alias, s, uniforms[k, p])
             _update(theta, p, phi, s, t, reward[s, t], gamma, alphas[k], R)
             states[p] = t
+
+
+_ADVANCE = Loop(_advance, draw, _update, reorder=True)
 
 
 def _least_eigenvalue(A: Array) -> Array:
@@ -208,7 +211,7 @@ class Problem:
 
     def errors(self, alpha: Array, T: int, start: Array = None) -> Errors:
         """The expected errors after `T ≥ 1` steps, summed over all paths from `start` or `π`."""
-        checks.require("T", T, T >= 1, "expected at least one step")
+        T = checks.count("T", T, 1)
         paths, weights = chain.paths(self.pi if start is None else start, self.P, T)
         theta = self.iterates(paths, alpha)
         losses = self._losses(theta[..., T, :], theta[..., :T, :].sum(axis=-2) / T)
@@ -217,7 +220,7 @@ class Problem:
 
     def simulate(self, alpha: Array, T: int, runs: int, seed: Seed = 0) -> tuple[Array, Array]:
         """The last and the mean iterate (runs, d) on independent paths of one model, in floats."""
-        checks.require("T", T, T >= 1, "expected at least one step")
+        T, runs = checks.count("T", T, 1), checks.count("runs", runs, 1)
         rng, table = np.random.default_rng(seed), simulation.alias_table(self.P)
         states = simulation.choose(self.pi[None], np.zeros(runs, int), rng).astype(np.uint32)
         theta = np.tile(floats(self.theta0), (runs, 1))
@@ -226,8 +229,8 @@ class Problem:
         model = phi, reward, float(self.gamma), float(self.R)
         advance = _advance
         lanes: Array = [_ALL]
-        if T * theta.shape[1] * (1 + runs / 1000) > 10_000:
-            advance, lanes = compiled(_advance, draw, _update), np.arange(runs, dtype=np.uint32)
+        if _ADVANCE.repays(2.5e-5 * T * theta.shape[1] * (1 + runs / 1000)):
+            advance, lanes = _ADVANCE.compiled, np.arange(runs, dtype=np.uint32)
         block = max(1, simulation.BLOCK // runs)
         for done in range(0, T, block):
             alphas = np.array(_sizes(alpha, np.arange(done, min(done + block, T))), dtype=float)
@@ -237,7 +240,7 @@ class Problem:
 
     def simulate_errors(self, alpha: Array, T: int, runs: int, seed: Seed = 0) -> Errors:
         """The expected errors from `runs ≥ 2` paths, with their standard errors."""
-        checks.require("runs", runs, runs >= 2, "a standard error needs two")
+        runs = checks.count("runs", runs, 2)
         losses = map(floats, self._losses(*self.simulate(alpha, T, runs, seed)))
         return Errors(*(Estimate(x.mean(), x.std(ddof=1) / math.sqrt(runs)) for x in losses))
 

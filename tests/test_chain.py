@@ -3,6 +3,7 @@
 import doctest
 import importlib
 import itertools
+import math
 import tracemalloc
 from fractions import Fraction
 
@@ -13,8 +14,16 @@ from flint import arb
 from models import close, laws, same
 
 import harness
-from harness import arithmetic, batches, chain, exact, linear, mixing, simulation
+from harness import arithmetic, chain, exact, jit, linear, mixing, simulation, solvers
 from harness.arithmetic import floats
+
+
+@pytest.fixture(params=["plain", "compiled"])
+def both_forms(request, monkeypatch):
+    """Run a test with no loop compiled, and with every one."""
+    for name in ("FIRST_LOAD", "LATER_LOAD"):
+        monkeypatch.setattr(jit, name, math.inf if request.param == "plain" else 0)
+    assert (solvers.stationary(np.ones((1, 1))) is None) == (request.param == "plain")
 
 
 @pytest.mark.parametrize(
@@ -39,7 +48,7 @@ def test_structure_and_group_inverse_of_sparse_chains(seed):
     assert close(chain.stationary_laws(P), theirs)
 
 
-def test_a_batch_may_hold_transient_states_and_several_classes():
+def test_a_batch_may_hold_transient_states_and_several_classes(both_forms):
     P = laws(np.random.default_rng(0), 4, 50, 4, 4, zeros=0.6)
     rho = chain.stationary(P, unique=False)
     assert same(arithmetic.vec_mul(rho, P), rho) and same(rho.sum(axis=-1), np.ones((4, 50)))
@@ -49,36 +58,67 @@ def test_a_batch_may_hold_transient_states_and_several_classes():
             chain.stationary(batch)
 
 
-@pytest.mark.parametrize("shape", [(7000, 5), (3, 70), (200,), (0, 3), (1,)])
-def test_chunks_and_panels_agree_with_lapack(shape):
+@pytest.mark.parametrize(
+    "shape", [(7000, 5), (3, 70), (401,), (0, 3), (1,), (7,), (2, 9), (65, 13)]
+)
+def test_chunks_and_panels_agree_with_lapack(shape, both_forms):
     rng, n = np.random.default_rng(1), shape[-1]
     P, r, gamma = rng.dirichlet(np.ones(n), shape), rng.normal(size=shape), rng.random(shape[:-1])
     rho = harness.stationary(P)
     np.testing.assert_allclose(arithmetic.vec_mul(rho, P), rho, rtol=1e-12)
     np.testing.assert_allclose(rho.sum(axis=-1), 1)
-    solved = np.linalg.solve(np.eye(n) - arithmetic.expand(gamma, 2) * P, r[..., None])[..., 0]
-    np.testing.assert_allclose(harness.value(P, r, gamma), solved, rtol=1e-8, atol=1e-10)
+    for g, rewards in ((gamma, r), (0.99, r), (0, r), (0.5, np.arange(n))):
+        solved = np.linalg.inv(np.eye(n) - arithmetic.expand(g, 2) * P) @ rewards[..., None]
+        found = harness.value(P, rewards, g)
+        np.testing.assert_allclose(found, solved[..., 0], rtol=1e-8, atol=1e-10)
 
 
-def test_the_compiled_path_agrees_with_the_general_one():
-    rng = np.random.default_rng(2)
-    P, r = rng.dirichlet(np.ones(4), (3, 7001, 4)), rng.normal(size=(3, 7001, 4))
-    P[1, 5] = np.eye(4)[[1, 2, 3, 3]]
-    assert batches.stationary(P) is not None and batches.stationary(P[0]) is None
-    np.testing.assert_allclose(harness.stationary(P), list(map(harness.stationary, P)), rtol=1e-13)
-    apart = [harness.value(*model, 0.9) for model in zip(P, r, strict=True)]
-    np.testing.assert_allclose(batches.value(P, r, np.array(0.9)), apart, atol=1e-12)
+@pytest.mark.parametrize("count", [3, 101])
+def test_a_bad_chain_at_the_end_of_a_batch_is_named(count, both_forms):
+    P, r = np.full((count, 4, 4), 0.25), np.ones((count, 4))
+    with pytest.raises(harness.InputError, match="gamma is 1"):
+        harness.value(P, r, 1)
+    with pytest.raises(harness.InputError, match=rf"r\[{count - 1}\]\[3\] is inf"):
+        harness.value(P, np.append(r.flat[:-1], np.inf).reshape(r.shape), 0.9)
     for row in ([0.5, 0.6, 0, 0], [1.5, -0.5, 0, 0], [np.nan, 0, 0, 1]):
-        P[2, 7000, 3] = row
+        P[-1, 3] = row
         for solve in (harness.stationary, lambda P: harness.value(P, r, 0.9)):
-            with pytest.raises(harness.InputError, match=r"P\[2\]\[7000\]\[3\]"):
+            with pytest.raises(harness.InputError, match=rf"P\[{count - 1}\]\[3\]"):
                 solve(P)
 
 
+def test_a_loop_is_compiled_once_its_jobs_add_up():
+    loop = jit.Loop(abs)  # QuantEcon has imported Numba.
+    assert [loop.repays(0.4 * jit.LATER_LOAD) for _ in range(4)] == [False, False, True, True]
+
+
+def birth_death(up, down):
+    P = np.diag(up, 1) + np.diag(down, -1)
+    return P + np.diag(1 - P.sum(axis=1))
+
+
+@pytest.mark.parametrize(("half", "out"), [(400, 0.05), (30, 1e-15), (3, 1e-160)])
+def test_two_wells_share_the_mass_across_a_barrier_below_the_range_of_floats(half, out, both_forms):
+    up = np.repeat([out, 0.5], half)
+    law = (2 * out) ** np.minimum(np.arange(2 * half + 1), np.arange(2 * half, -1, -1))
+    found = harness.stationary(birth_death(up, up[::-1]))
+    np.testing.assert_allclose(found, law / law.sum(), rtol=1e-12, atol=1e-300)
+
+
+def test_tiny_probabilities_give_the_exact_law(both_forms):
+    rng, count, n = np.random.default_rng(400), 400, 5
+    sizes = rng.choice(exact(["1", "1e-110", "1e-160", "1e-290"]), (count, n, n))
+    weights = laws(rng, count, n, n, zeros=0.5) * sizes
+    P = weights + exact(np.eye(n)) * (1 - weights.sum(axis=-1, keepdims=True))
+    truth = floats(chain.stationary(arithmetic.to_flint(P), unique=False))
+    for parts in (1, 10):  # A long batch and a short one are compiled in different layouts.
+        found = [chain.stationary(part, unique=False) for part in np.split(floats(P), parts)]
+        np.testing.assert_allclose(np.concatenate(found), truth, rtol=1e-12, atol=1e-300)
+
+
 @pytest.mark.parametrize("up", [0.9, 0.1])
-def test_a_law_that_spans_more_than_the_range_of_floats(up):
-    P = np.diag([up] * 499, 1) + np.diag([1 - up] * 499, -1)
-    P[0, 0], P[-1, -1] = 1 - up, up
+def test_a_law_that_spans_more_than_the_range_of_floats(up, both_forms):
+    P = birth_death([up] * 499, [1 - up] * 499)
     rho = harness.stationary(P)[:: -1 if up > 0.5 else 1]
     np.testing.assert_allclose(rho[:300], 8 / 9 * (1 / 9) ** np.arange(300), rtol=1e-12)
 
@@ -100,6 +140,32 @@ def test_mixing_time_is_the_least():
     C, lam = Fraction(2, 3), Fraction(1, 4)
     times = [mixing.mixing_time(C, lam, eps) for eps in exact([1, "2/3", "1/6", "1/7"])]
     assert times == [0, 0, 1, 2]
+    tiny = Fraction(1, 10**400)
+    assert [mixing.mixing_time(C, lam, tiny**3) for lam in (0, tiny)] == [1, 3]
+
+
+HALVES = [[0.5, 0.5], [0.5, 0.5]]
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "message"),
+    [
+        (harness.stationary, [[[1, 0], [1]]], "differ in length"),
+        (harness.stationary, [[[1, None], [0, 1]]], "None is not a rational"),
+        (harness.stationary, [[["a"]]], "array of numbers"),
+        (harness.stationary, [[[1 + 1j]]], "not complex"),
+        (harness.exact, [math.nan], "nan is not a rational"),
+        (harness.value, [[HALVES] * 2, [[1, 0]] * 3, 0.5], r"\(2,\) of P, \(3,\) of r"),
+        (harness.simulate, [HALVES, 3, 0.5], "start is 0.5"),
+        (harness.simulate, [HALVES, -1], "steps is -1"),
+        (harness.group_inverse, [HALVES, [1, 0, 0]], "rho has shape 3"),
+        (mixing.mixing_time, [1, 1, 0.1], "lam is 1"),
+        (harness.dq.Experiment, [HALVES, HALVES, [0, 1], [0, 1], [1, 0]], "not stationary"),
+    ],
+)
+def test_bad_arguments(function, arguments, message):
+    with pytest.raises(harness.InputError, match=message):
+        function(*arguments)
 
 
 def test_balls_enclose_the_rational_answer():
@@ -112,8 +178,8 @@ def test_balls_enclose_the_rational_answer():
     assert larger.contains(1) and larger.contains(0.375)
 
 
-@pytest.mark.parametrize("steps", [40_000, 400_000])
-def test_simulated_steps_follow_the_chain(steps):
+def test_simulated_steps_follow_the_chain(both_forms):
+    steps = 70_000
     P = floats(laws(np.random.default_rng(3), 5, 5, zeros=0.3))
     path, counts = harness.simulate(P, steps, start=2, seed=1), np.zeros((5, 5))
     np.add.at(counts, (path[:-1], path[1:]), 1)
@@ -140,11 +206,9 @@ def test_the_examples_in_the_manual():
 
 @pytest.mark.parametrize("up", [0.3, 1e-3, 1e-15])
 @pytest.mark.parametrize("flip", [1, -1])
-def test_a_long_birth_death_chain_keeps_its_relative_accuracy(up, flip):
-    """With `up = 1e-15` the visits to a block overflow, in one of the two orders of the states."""
+def test_a_long_birth_death_chain_keeps_its_relative_accuracy(up, flip, both_forms):
     n = 90
-    P = np.diag(np.full(n - 1, up), 1) + np.diag(np.full(n - 1, 0.5), -1)
-    P += np.diag(1 - P.sum(axis=1))
+    P = birth_death([up] * (n - 1), [0.5] * (n - 1))
     law = (2 * up) ** np.arange(n)
     found = chain.stationary(P[::flip, ::flip])[::flip]
     np.testing.assert_allclose(found, law / law.sum(), rtol=1e-12, atol=1e-300)

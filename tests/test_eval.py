@@ -156,6 +156,28 @@ def test_a_nearly_decomposable_chain(tmp_path):
     assert evaluate("dq", source, "--exact")["bounds"]
 
 
+@pytest.mark.parametrize("nines", [12, 20])
+@pytest.mark.parametrize(("kind", "key"), [("mdp", "V"), ("td", "theta_star"), ("ope", "q")])
+def test_a_discount_near_one(tmp_path, kind, key, nines):
+    """One state that pays 1 is worth `1/(1-γ)`."""
+    keys = {"P": [[[1]]], "r": [[1]]}
+    if kind == "td":
+        keys = {"P": [[1]], "reward": [[1]], "phi": [1], "R": 1, "T": 2, "alpha": "decaying"}
+    elif kind == "ope":
+        keys |= {"pi_e": [0], "pi_b": [0], "init_e": [1], "init_b": [1]}
+    result = evaluate(kind, saved(tmp_path, **keys, gamma="0." + "9" * nines))
+    assert np.ravel(result[key]).tolist() == [10.0**nines]
+
+
+def test_a_discount_near_one_in_a_model_too_large_to_recompute(tmp_path):
+    source = saved(tmp_path, P=[[{0: 1}]] * 33, r=[[1]] * 33, gamma="0." + "9" * 12)
+    result = evaluate("mdp", source)
+    assert "keep about 3 digits" in result["notes"][0] and close(result["V"][0], 1e12, 1e-3)
+    assert "round to 1; use --exact" in refusal(
+        "eval", "mdp", source, "--set", f"gamma=0.{'9' * 20}"
+    )
+
+
 def test_a_column_stochastic_matrix(tmp_path):
     message = refusal("eval", "chain", saved(tmp_path, P=case("column-stochastic")[0]["M"]))
     assert "row 0 of P sums to 0.95" in message and "transpose" in message
@@ -187,7 +209,14 @@ def test_gymnasium_tables():
     assert "gym:Nowhere" in refusal("eval", "mdp", "gym:Nowhere")
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["eval", "td", str(EXAMPLES / "td.toml")]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--help"],
+        ["eval", "td", EXAMPLES / "td.toml"],
+        ["eval", "dq", EXAMPLES / "marketplace.json"],
+    ],
+)
 def test_small_commands_import_nothing_heavy(arguments):
     code = "import sys; from harness.cli import main; sys.exit(main())"
     run = [sys.executable, "-X", "importtime", "-c", code, *arguments]

@@ -9,7 +9,7 @@ import quantecon
 from models import close, discount, laws, numbers, same
 from scipy import stats
 
-from harness import InputError, dq, drl, episodic, exact, mdp, plugin, td
+from harness import InputError, dq, drl, episodic, exact, jit, mdp, plugin, td
 from harness.arithmetic import floats, is_ball
 from harness.experiments.drl import model as coin_model
 
@@ -81,14 +81,15 @@ def td_model(rng, *batch):
     return P, reward, phi / 2, Fraction(1, 2), Fraction(1, 4)
 
 
-def test_td_is_the_same_on_floats_on_balls_and_in_simulation():
+def test_td_is_the_same_on_floats_on_balls_and_in_simulation(monkeypatch):
     model = td_model(np.random.default_rng(0))
     precise, rounded = td.Problem(*model), td.Problem(*map(floats, model))
     assert same(precise.mean_direction(precise.theta_star), [0, 0])
     assert close(precise.omega, rounded.omega)
     summed, enclosed = rounded.errors(rounded.decaying, 3), precise.errors(precise.decaying, 3)
     assert is_ball(enclosed.mse_last.value)
-    for runs in (5_000, 2_000_000):  # NumPy runs the first, and Numba the second.
+    for runs, load in ((5_000, np.inf), (2_000_000, 0)):  # On NumPy, and then on Numba.
+        monkeypatch.setattr(jit, "LATER_LOAD", load)
         simulated = rounded.simulate_errors(rounded.decaying, 3, runs)
         for (truth, _), (ball, _), (mean, error) in zip(summed, enclosed, simulated, strict=True):
             assert close(ball, truth) and abs(mean - truth) < 4 * error

@@ -9,7 +9,7 @@ import numpy as np
 from harness import plugin
 from harness.arithmetic import Array
 from harness.experiments import Plot, progress
-from harness.jit import compiled
+from harness.jit import Loop
 from harness.output import Report
 
 GAMMAS = (0.9, 0.95, 0.98, 0.99, 0.995)
@@ -31,6 +31,9 @@ def _learn(Q0: Array, Q1: Array, draws: Array, stay: Array, gamma: float, first:
             Q1[i] = b + step * (1 + (future if draws[t, 1, i] < stay else 0.0) - b)
 
 
+_LEARN = Loop(_learn)
+
+
 def errors(gamma: float, N: int, runs: int, rng: np.random.Generator) -> tuple[Array, Array]:
     """The absolute errors of the model-based estimate and of Q-learning in each run."""
     model = plugin.hard_chain(gamma)
@@ -39,7 +42,7 @@ def errors(gamma: float, N: int, runs: int, rng: np.random.Generator) -> tuple[A
     Q, block = np.zeros((2, runs)), max(1, _BLOCK // runs)
     for done in range(0, N, block):
         draws = rng.bit_generator.random_raw((min(block, N - done), runs)).view(np.uint32)
-        compiled(_learn)(*Q, draws.reshape(-1, 2, runs), np.uint32(p * 2**32), gamma, done)
+        _LEARN.compiled(*Q, draws.reshape(-1, 2, runs), np.uint32(p * 2**32), gamma, done)
     return abs(1 / (1 - gamma * best) - truth), abs(Q.max(axis=0) - truth)
 
 

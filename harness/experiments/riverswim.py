@@ -12,7 +12,7 @@ import numpy as np
 from harness import episodic
 from harness.arithmetic import Array, exact, floats
 from harness.experiments import Plot, progress
-from harness.jit import compiled
+from harness.jit import Loop
 from harness.output import Report
 from harness.simulation import alias_table, draw
 
@@ -87,12 +87,15 @@ def _play(agent: int, P: Array, r: Array, table: Array, rng: Array, values: Arra
             s = t
 
 
+_PLAY = Loop(_play, _believe, _backup, draw)
+
+
 def regrets(agent: int, runs: int, episodes: int, rng: np.random.Generator) -> Array:
     """The regret of each episode of each run."""
     P, r = map(floats, river())
     table, values = alias_table(P.reshape(-1, STATES)), np.empty((runs, episodes))
     for row in values:
-        compiled(_play, _believe, _backup, draw)(agent, P, r, table, rng, row)
+        _PLAY.compiled(agent, P, r, table, rng, row)
     return float(optimal_value()) - values
 
 

@@ -1,22 +1,51 @@
 """What `formal-rl eval` prints. Each module is a kind of model, with `KEYS` and a `report`."""
 
+import contextlib
 import importlib
+import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from harness import limits
+from harness import limits, output
 from harness.arithmetic import Array
-from harness.fields import Fields
+from harness.errors import InputError
+from harness.fields import Fields, number
+from harness.mixing import Mixing
 from harness.output import Report
+
+NO_MIXING = (
+    "No bound applies without mixing constants: the chain is periodic, has several closed classes, "
+    "or mixes too slowly to tell lambda from 1."
+)
+#: Rounding errors grow as `1/(1-γ)`, or for `dq` as `κδ`. Past this, floats keep under 8 digits.
+CONDITION = 1e8
 
 
 def evaluate(kind: str, keys: dict[str, Any], *, exact: bool = False) -> Report:
     """The report on a model, from its keys as a file holds them."""
     module = importlib.import_module(f"{__name__}.{kind}")
+    report: Callable[[Fields], Report] = module.report
+    fields = Fields(keys, module.KEYS, exact)
+    gap = 1 - number("gamma", keys["gamma"]) if "gamma" in keys else 1
     with np.errstate(all="ignore"):  # What overflows is refused by name when it is printed.
-        report: Report = module.report(Fields(keys, module.KEYS, exact))
-    return report
+        if exact or not 0 < gap < 1 / CONDITION:
+            return report(fields)
+        with contextlib.suppress(InputError):  # Too large, or not exactly stochastic.
+            small = Fields(keys, module.KEYS, exact=True, exact_states=limits.RECOMPUTED_STATES)
+            return {key: output.rounded(value) for key, value in report(small).items()}
+        if float(1 - gap) == 1:
+            raise InputError(f"gamma is {keys['gamma']}, which floats round to 1; use --exact")
+        result = report(fields)
+    digits = max(0, math.floor(15 + math.log10(gap)))
+    warning = f"gamma is so near 1 that floats keep about {digits} digits; --exact keeps all."
+    return result | {"notes": [*result.get("notes", []), warning]}
+
+
+def mixing_keys(mixes: Mixing | None) -> Report:
+    """`C` and `lambda`, which are null if the chain does not mix."""
+    return {"C": mixes and mixes.C, "lambda": mixes and mixes.lam}
 
 
 def bound(result: str, quantity: str, true: Array, limit: Array) -> dict[str, Any]:

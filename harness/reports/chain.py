@@ -1,24 +1,22 @@
 """A chain's structure, stationary laws, group inverse and mixing constants."""
 
+import math
+
 from harness import chain, mixing
 from harness.arithmetic import log
 from harness.fields import Fields
 from harness.output import Report
-from harness.reports import bound
+from harness.reports import NO_MIXING, bound, mixing_keys
 
 KEYS = ("P",)
-
-NO_MIXING = (
-    "No bound applies without mixing constants: the chain is periodic, has several closed classes, "
-    "or mixes too slowly to tell lambda from 1."
-)
 
 
 def report(fields: Fields) -> Report:
     """Evaluate a chain."""
     n = fields.states("P")
     P = fields.distributions("P", n, n)
-    classes, G = chain.closed_classes(P), chain.group_inverse(P)
+    classes, periods, laws = chain.closed_classes(P), chain.periods(P), chain.stationary_laws(P)
+    G = chain.group_inverse(P, laws[0] if len(laws) == 1 else None)
     norm, kappa, mixes = chain.row_norm(G), chain.spread(G), mixing.mixing_constants(P)
     bounds = []
     if mixes:
@@ -32,15 +30,14 @@ def report(fields: Fields) -> Report:
         "states": n,
         "closed_classes": classes,
         "transient": sorted(set(range(n)).difference(*classes)),
-        "period": chain.period(P),
-        "class_periods": chain.periods(P),
-        "stationary_laws": chain.stationary_laws(P),
+        "period": math.lcm(*periods),
+        "class_periods": periods,
+        "stationary_laws": laws,
         **({"limit": chain.limit(P)} if len(classes) > 1 else {}),
         "group_inverse": G,
         "group_inverse_norm": norm,
         "spread": kappa,
-        "C": mixes and mixes.C,
-        "lambda": mixes and mixes.lam,
+        **mixing_keys(mixes),
         "bounds": bounds,
         "notes": [] if mixes else [NO_MIXING],
     }

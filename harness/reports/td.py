@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from harness import checks, limits, mixing, td
-from harness.arithmetic import Array, common, dot, floats, minimum, sqrt
+from harness.arithmetic import Array, common, dot, floats, is_ball, minimum, sqrt
 from harness.fields import Fields, is_list
 from harness.output import Report
-from harness.reports import bound, sampling
-from harness.reports.chain import NO_MIXING
+from harness.reports import NO_MIXING, bound, mixing_keys, sampling
 
 KEYS = ("P", "reward", "phi", "gamma", "R", "theta0", "alpha", "T", "runs", "seed")
 
@@ -59,7 +58,7 @@ def bounds(
             bound("td.sharp_c", "value_error_avg", average, problem.bound_c(B, T, sharp=short)),
         ]
     rows = []
-    if abs(alpha**2 * T - 1) <= (0 if exact and type(alpha) is type(mixes.C) else 1e-12):
+    if abs(alpha**2 * T - 1) <= (0 if exact and not is_ball(alpha) else 1e-12):
         rows += [
             bound("td.theorem3a", "value_error_avg", average, problem.bound_a(9 + 12 * tau, T)),
             bound("td.sharp_a", "value_error_avg", average, problem.bound_a(B, T)),
@@ -72,9 +71,9 @@ def bounds(
     return rows
 
 
-def report(fields: Fields) -> Report:
-    """Evaluate projected TD(0)."""
-    n, T = fields.states("P"), fields.integer("T", 1, limits.STEPS)
+def _problem(fields: Fields) -> td.Problem:
+    """The model. With one feature, `phi` may be a flat list and `theta0` a number."""
+    n = fields.states("P")
     P, reward = fields.distributions("P", n, n), fields.array("reward", n, n)
     fields.length("phi")
     if is_list(fields["phi"][0]):
@@ -88,26 +87,34 @@ def report(fields: Fields) -> Report:
     if "theta0" in fields:
         listed = d > 1 or is_list(fields["theta0"])
         theta0 = fields.array("theta0", d) if listed else np.array([fields.scalar("theta0")])
-    problem = td.Problem(P, reward, phi, fields.scalar("gamma"), fields.scalar("R"), theta0)
+    return td.Problem(P, reward, phi, fields.scalar("gamma"), fields.scalar("R"), theta0)
+
+
+def _errors(fields: Fields, problem: td.Problem, alpha: Array, T: int) -> tuple[td.Errors, str]:
+    """The expected errors, and the method that found them."""
+    if _few_paths(problem, T, fields.exact):
+        return problem.errors(alpha, T), "summed over all paths"
+    n, d = problem.phi.shape
+    runs, seed = sampling(fields, T * d + n * d, default=1000)
+    limits.at_most("runs x states", runs * max(n, d), limits.ENTRIES)
+    parts = problem.P, problem.reward, problem.phi, problem.gamma, problem.R, problem.theta0
+    rounded = td.Problem(*map(floats, parts))
+    steps = rounded.decaying if callable(alpha) else float(alpha)
+    return rounded.simulate_errors(steps, T, runs, seed), f"simulated in floats from {runs:,} paths"
+
+
+def report(fields: Fields) -> Report:
+    """Evaluate projected TD(0)."""
+    T, problem = fields.integer("T", 1, limits.STEPS), _problem(fields)
     theta_star = problem.theta_star
     schedules = {"decaying": problem.decaying, "1/sqrt(T)": 1 / sqrt(fields.convert(T))}
     if (alpha := schedules.get(str(fields["alpha"]))) is None:
         alpha = fields.scalar("alpha")
         checks.require("alpha", alpha, alpha > 0, "expected alpha > 0, decaying or 1/sqrt(T)")
-    if _few_paths(problem, T, fields.exact):
-        errors, method = problem.errors(alpha, T), "summed over all paths"
-    else:
-        runs, seed = sampling(fields, T * d + n * d, default=1000)
-        limits.at_most("runs x states", runs * max(n, d), limits.ENTRIES)
-        rounded = td.Problem(
-            *map(floats, (P, reward, phi, problem.gamma, problem.R, problem.theta0))
-        )
-        errors = rounded.simulate_errors(
-            rounded.decaying if callable(alpha) else float(alpha), T, runs, seed
-        )
-        method = f"simulated in floats from {runs:,} paths"
-    mixes = mixing.mixing_constants(P)
+    errors, method = _errors(fields, problem, alpha, T)
+    mixes = mixing.mixing_constants(problem.P)
     notes = _unmet(problem, fields.exact) + ([] if mixes else [NO_MIXING])
+    rows = bounds(problem, alpha, T, errors, mixes, fields.exact) if mixes and not notes else []
     result: Report = {"theta_star": theta_star, "method": method}
     for key, (value, error) in errors._asdict().items():
         result |= {key: value} if error is None else {key: value, f"{key}_standard_error": error}
@@ -115,10 +122,7 @@ def report(fields: Fields) -> Report:
         "pi": problem.pi,
         "omega": problem.omega,
         "G": problem.G,
-        "C": mixes and mixes.C,
-        "lambda": mixes and mixes.lam,
-        "bounds": bounds(problem, alpha, T, errors, mixes, fields.exact)
-        if mixes and not notes
-        else [],
+        **mixing_keys(mixes),
+        "bounds": rows,
         "notes": notes,
     }

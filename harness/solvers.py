@@ -1,0 +1,264 @@
+"""The elimination of `linear`, compiled for float chains. One pass checks a chain and solves it.
+
+It has two layouts. *Rows* takes one chain at a time, and its vector instructions run along a row.
+*Lanes* copies a block of chains with the batch axis last, and they run across the chains. On a
+batch of chains with 3 to 10 states, whose rows are short, that is 2 to 4 times faster.
+
+A row of the work array `W` is `lead` extra columns, then transition probabilities. A value has two,
+the reward and the probability of leaving; a stationary law has none. `scales` are 1/pivot.
+"""
+
+import numpy as np
+
+from harness.arithmetic import Array
+from harness.checks import ROUNDING
+from harness.jit import Loop
+from harness.linear import LEAST_FLOW
+
+_REWARD, _LEAVE, _LEAD = 0, 1, 2
+_LANES, _LANE_STATES = 64, 12
+_PANEL, _STRIP = 64, 256
+#: What a solver returns in place of a count when its input is not valid.
+_INVALID = -1
+#: Numba does not test an unsigned index for being negative, so its loop can be vectorised.
+_index = np.uint64
+
+
+# Rows
+
+
+def _load_rows(W: Array, lead: int, P: Array, gamma: float) -> bool:
+    """Copy `gamma P` into `W`, and say whether `P` is stochastic."""
+    faults = 0
+    for i in range(len(P)):
+        total = 0.0
+        for j in range(len(P)):
+            W[i, lead + j] = gamma * P[i, j]
+            total += P[i, j]
+            faults += P[i, j] < 0
+        faults += not abs(total - 1) <= ROUNDING
+    return faults == 0
+
+
+def _remove_group(W: Array, lead: int, scales: Array, first: int, top: int) -> None:
+    """Remove the states from `top - 1` down to `first`, from the rows of these states alone."""
+    for state in range(top - 1, first - 1, -1):
+        k, column, pivot = _index(state), _index(lead + state), 0.0
+        for j in range(_index(max(lead - 1, 0)), column):
+            pivot += W[k, j]
+        scales[k] = 1 / pivot
+        for i in range(_index(first), k):
+            W[i, column] = share = W[i, column] * scales[k]
+            for j in range(column):
+                W[i, j] += share * W[k, j]
+
+
+def _pass_four_down(W: Array, lead: int, scales: Array, first: int, low: int) -> None:
+    """Remove the four states from `first` from the rows before them, in one pass over each row.
+
+    In the rows before `low`, the columns of the states before `low` are left to a matrix product.
+    """
+    a, b, c, d = _index(first), _index(first + 1), _index(first + 2), _index(first + 3)
+    A, B, C, D = a + _index(lead), b + _index(lead), c + _index(lead), d + _index(lead)
+    for i in range(a):
+        W[i, D] = z = W[i, D] * scales[d]
+        W[i, C] = y = (W[i, C] + z * W[d, C]) * scales[c]
+        W[i, B] = x = (W[i, B] + z * W[d, B] + y * W[c, B]) * scales[b]
+        W[i, A] = w = (W[i, A] + z * W[d, A] + y * W[c, A] + x * W[b, A]) * scales[a]
+        for j in range(_index(lead + low if i < low else 0), A):
+            W[i, j] += w * W[a, j] + x * W[b, j] + y * W[c, j] + z * W[d, j]
+
+
+def _remove_rows(W: Array, lead: int, scales: Array) -> None:
+    """Remove the states from last to first: four at a time, in panels while many remain."""
+    top = len(W)
+    while top:
+        low, end = top - _PANEL if top > 2 * _PANEL else 0, top
+        while top > low:
+            first = top - 4 if top >= 8 else 0
+            _remove_group(W, lead, scales, first, top)
+            _pass_four_down(W, lead, scales, first, low)
+            top = first
+        if low:
+            panel = W[low:end, : lead + low].copy()
+            for start in range(0, low, _STRIP):
+                strip = W[start : min(start + _STRIP, low)]
+                gain = strip[:, lead + low : lead + end].copy() @ panel
+                for i in range(len(gain)):
+                    for j in range(gain.shape[1]):
+                        strip[i, j] += gain[i, j]
+
+
+def _laws_by_rows(P: Array, out: Array) -> int:
+    n, zeros = P.shape[1], 0
+    W, scales = np.empty((n, n)), np.empty(n)
+    for p in range(len(P)):
+        if not _load_rows(W, 0, P[p], 1.0):
+            return _INVALID
+        _remove_rows(W, 0, scales)
+        x = out[p]
+        x[:], total = 0, 0.0
+        x[0] = scales[0] = 1
+        for k in range(n):
+            mass = x[k]
+            total += mass
+            for j in range(_index(k + 1), _index(n)):
+                x[j] += mass * W[k, j]
+        for k in range(n):
+            mass = x[k] / total
+            x[k] = mass if mass > LEAST_FLOW * scales[k] else 0
+            zeros += x[k] == 0
+    return zeros
+
+
+def _values_by_rows(P: Array, r: Array, gamma: float, out: Array) -> int:
+    n = P.shape[1]
+    W, scales = np.empty((n, _LEAD + n)), np.empty(n)
+    for p in range(len(P)):
+        if not _load_rows(W, _LEAD, P[p], gamma):
+            return _INVALID
+        for i in range(n):
+            W[i, _REWARD], W[i, _LEAVE] = r[p, i], 1 - gamma
+        _remove_rows(W, _LEAD, scales)
+        for k in range(n):
+            total = W[k, _REWARD]
+            for j in range(k):
+                total += W[k, _LEAD + j] * out[p, j]
+            out[p, k] = total * scales[k]
+            if not np.isfinite(out[p, k]):
+                return _INVALID
+    return 0
+
+
+# Lanes
+
+
+def _load_lanes(W: Array, P: Array, gamma: float, total: Array) -> bool:
+    """Copy `gamma P` for a block of chains into `W`, and say whether they are stochastic."""
+    faults = 0
+    for i in range(len(W)):
+        total[:] = 0
+        for j in range(len(W)):
+            for p in range(_LANES):
+                W[i, _LEAD + j, p] = P[p, i, j]
+            for p in range(_LANES):
+                total[p] += W[i, _LEAD + j, p]
+                faults += W[i, _LEAD + j, p] < 0
+                W[i, _LEAD + j, p] *= gamma
+        for p in range(_LANES):
+            faults += not abs(total[p] - 1) <= ROUNDING
+    return faults == 0
+
+
+def _remove_lanes(W: Array, scales: Array, low: int) -> None:
+    """Remove the states from last to first. The columns before `low` are not in use."""
+    for k in range(len(W) - 1, -1 if low == _REWARD else 0, -1):
+        scale = scales[k]
+        scale[:] = 0
+        for j in range(max(low, _LEAVE), _LEAD + k):
+            for p in range(_LANES):
+                scale[p] += W[k, j, p]
+        for p in range(_LANES):
+            scale[p] = 1 / scale[p]
+        for i in range(k):
+            for p in range(_LANES):
+                W[i, _LEAD + k, p] *= scale[p]
+            for j in range(low, _LEAD + k):
+                if j != _LEAD + i:
+                    for p in range(_LANES):
+                        W[i, j, p] += W[i, _LEAD + k, p] * W[k, j, p]
+
+
+def _laws_by_lanes(P: Array, out: Array) -> int:
+    n, zeros = P.shape[1], 0
+    W, total = np.empty((n, _LEAD + n, _LANES)), np.empty(_LANES)
+    x, scales = np.empty((n, _LANES)), np.ones((n, _LANES))
+    for block in range(0, len(P), _LANES):
+        start = min(block, len(P) - _LANES)
+        if not _load_lanes(W, P[start:], 1.0, total):
+            return _INVALID
+        _remove_lanes(W, scales, _LEAD)
+        x[0], total[:] = 1, 1
+        for k in range(1, n):
+            x[k] = 0
+            for i in range(k):
+                for p in range(_LANES):
+                    x[k, p] += x[i, p] * W[i, _LEAD + k, p]
+            for p in range(_LANES):
+                total[p] += x[k, p]
+        laws = out[start:]
+        for k in range(n):
+            for p in range(_LANES):
+                mass = x[k, p] / total[p]
+                x[k, p] = mass if mass > LEAST_FLOW * scales[k, p] else 0
+                zeros += x[k, p] == 0
+            for p in range(_LANES):
+                laws[p, k] = x[k, p]
+    return zeros
+
+
+def _values_by_lanes(P: Array, r: Array, gamma: float, out: Array) -> int:
+    n, faults = P.shape[1], 0
+    W, scales, total = np.empty((n, _LEAD + n, _LANES)), np.empty((n, _LANES)), np.empty(_LANES)
+    for block in range(0, len(P), _LANES):
+        start = min(block, len(P) - _LANES)
+        if not _load_lanes(W, P[start:], gamma, total):
+            return _INVALID
+        rewards, values = r[start:], out[start:]
+        for i in range(n):
+            W[i, _LEAVE] = 1 - gamma
+            for p in range(_LANES):
+                W[i, _REWARD, p] = rewards[p, i]
+        _remove_lanes(W, scales, _REWARD)
+        for k in range(n):
+            for j in range(k):
+                for p in range(_LANES):
+                    W[k, _REWARD, p] += W[k, _LEAD + j, p] * W[j, _REWARD, p]
+            for p in range(_LANES):
+                W[k, _REWARD, p] *= scales[k, p]
+                faults += not np.isfinite(W[k, _REWARD, p])
+            for p in range(_LANES):
+                values[p, k] = W[k, _REWARD, p]
+    return _INVALID if faults else 0
+
+
+_ROWS = _load_rows, _remove_group, _pass_four_down, _remove_rows
+_LAWS = Loop(_laws_by_rows, *_ROWS, reorder=True), Loop(_laws_by_lanes, _load_lanes, _remove_lanes)
+_VALUES = (
+    Loop(_values_by_rows, *_ROWS, reorder=True),
+    Loop(_values_by_lanes, _load_lanes, _remove_lanes),
+)
+
+
+def _choose(loops: tuple[Loop, Loop], P: Array) -> Loop | None:
+    """The layout for `P`, if it holds square matrices of floats and compiling repays."""
+    shape, size = P.shape, P.size
+    if len(shape) < 2 or (n := shape[-1]) != shape[-2] or not size or P.dtype.kind != "f":
+        return None
+    loop = loops[n <= _LANE_STATES and size >= _LANES * n * n]
+    return loop if loop.repays(5e-5 + 2e-5 * n + 1e-8 * size) else None
+
+
+def stationary(P: Array) -> tuple[Array, bool] | None:
+    """The laws (…, n) as `linear.balance` gives them, and whether every entry is positive.
+
+    `None` leaves the job to `linear`: it is small, or exact, or `P` is not stochastic.
+    """
+    if (loop := _choose(_LAWS, P)) is None:
+        return None
+    n, out = P.shape[-1], np.empty(P.shape[:-1])
+    zeros = loop.compiled(np.ascontiguousarray(P).reshape(-1, n, n), out.reshape(-1, n))
+    return None if zeros == _INVALID else (out, not zeros)
+
+
+def value(P: Array, r: Array, gamma: Array) -> Array | None:
+    """The discounted values (…, n) for one `gamma`, or `None` as for `stationary`."""
+    if gamma.ndim or r.shape not in (P.shape[:-1], P.shape[-1:]):
+        return None
+    if (loop := _choose(_VALUES, P)) is None or not 0 <= (discount := float(gamma)) < 1:
+        return None
+    n, out = P.shape[-1], np.empty(P.shape[:-1])
+    r = np.ascontiguousarray(r) if r.ndim == out.ndim else np.tile(r, out.size // n)
+    chains = np.ascontiguousarray(P).reshape(-1, n, n)
+    status = loop.compiled(chains, r.reshape(-1, n), discount, out.reshape(-1, n))
+    return None if status == _INVALID else out
