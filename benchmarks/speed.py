@@ -50,8 +50,8 @@ def _chains(*shape: int) -> Array:
     return np.random.default_rng(0).dirichlet(np.ones(shape[-1]), shape)
 
 
-def _quantecon_laws(P: Array) -> Array:
-    return [quantecon.gth_solve(chain) for chain in P]
+def _one_by_one(solve: Callable[..., Array], *batches: Array) -> Job:
+    return lambda: [solve(*model) for model in zip(*batches, strict=True)]
 
 
 def _quantecon_values(P: Array, r: Array) -> Array:
@@ -63,21 +63,28 @@ def _quantecon_values(P: Array, r: Array) -> Array:
 
 
 def _batches() -> Iterator[Row]:
-    for count, n in ((100_000, 5), (300_000, 3), (20_000, 10)):
+    for count, n in ((100_000, 5), (300_000, 3), (20_000, 10), (1000, 30)):
         P, r = _chains(count, n), np.random.default_rng(1).random((count, n))
         laws, values = partial(harness.stationary, P), partial(harness.value, P, r, 0.9)
         of = f"of {count:,} chains, {n} states"
         yield _compare(f"stationary laws {of}", "NumPy", laws, partial(peers.stationary, P))
         yield _compare(f"values {of}", "NumPy", values, partial(peers.value, P, r, 0.9))
         if n == 5:
-            yield _compare(f"stationary laws {of}", "QuantEcon", laws, partial(_quantecon_laws, P))
+            yield _compare(
+                f"stationary laws {of}", "QuantEcon", laws, _one_by_one(quantecon.gth_solve, P)
+            )
             yield _compare(f"values {of}", "QuantEcon", values, partial(_quantecon_values, P, r))
 
 
-def _large_chains() -> Iterator[Row]:
-    for n in (300, 1000, 2000):
-        jobs = (partial(solve, _chains(n)) for solve in (harness.stationary, quantecon.gth_solve))
-        yield _compare(f"stationary law, {n:,} states", "QuantEcon", next(jobs), next(jobs))
+def _single_chains() -> Iterator[Row]:
+    for calls, n in ((2000, 5), (2000, 20), (500, 50), (100, 100), (10, 300), (1, 1000), (1, 2000)):
+        P, r = _chains(calls, n), np.random.default_rng(1).random((calls, n))
+        of = f"of one chain, {n:,} states" + f", {calls:,} calls" * (calls > 1)
+        laws = _one_by_one(harness.stationary, P)
+        for peer, solve in (("QuantEcon", quantecon.gth_solve), ("NumPy", peers.stationary)):
+            yield _compare(f"stationary law {of}", peer, laws, _one_by_one(solve, P))
+        values = (_one_by_one(f, P, r, [0.9] * calls) for f in (harness.value, peers.value))
+        yield _compare(f"values {of}", "NumPy", *values)
 
 
 def _simulations() -> Iterator[Row]:
@@ -129,5 +136,5 @@ def _experiments() -> Iterator[Row]:
 def rows() -> Iterator[Row]:
     """Each comparison in turn."""
     with threadpool_limits(1):
-        for group in (_batches, _large_chains, _simulations, _td, _experiments):
+        for group in (_batches, _single_chains, _simulations, _td, _experiments):
             yield from group()
