@@ -71,6 +71,7 @@ public import Formal.Foundation.Model
 public import Formal.Foundation.Order
 public import Formal.Foundation.Pivots
 public import Formal.Foundation.Probability.Asymptotics
+public import Formal.Foundation.Probability.Atoms
 public import Formal.Foundation.Probability.BerryEsseen
 public import Formal.Foundation.Probability.CentralLimit
 public import Formal.Foundation.Probability.CrossFit

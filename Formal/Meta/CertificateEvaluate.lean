@@ -223,6 +223,9 @@ partial def newNumber (e : Expr) : EvalM Value := do
   | sqrt _ _ _ => analytic ``sqrt e
   | exp _ _ _ => analytic ``exp e
   | log _ _ _ => analytic ``log e
+  | Φ _ _ _ =>
+    try via e (← discharge (mkAppN (mkConst ``Φ_eq_half) e.getAppArgs))
+    catch _ => throwError "{e} has no proved rational bounds: only `Φ 0` has"
   | sum _ _ _ _ _ => big e ``sum_of_eq ``sum_nil ``sum_cons
   | prod _ _ _ _ _ => big e ``prod_of_eq ``prod_nil ``prod_cons
   | iSup _ _ α finite f =>

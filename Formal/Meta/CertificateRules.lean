@@ -6,6 +6,8 @@ public import Formal.Chain.MixingTime
 public import Formal.Foundation.Interval
 public import Formal.Foundation.Model
 public import Formal.Foundation.Pivots
+public import Formal.Foundation.Probability.Atoms
+public import Formal.Foundation.Probability.Normal
 public import Formal.Meta.ExportModels
 public import Formal.TD.Defs
 
@@ -94,9 +96,6 @@ theorem prod_of_eq {l l' : List α} (h : l = l') (f : α → K) : prod l f = pro
 theorem iSup_of_eq [Fintype α] {l : List α} (h : univ = l) (f : α → K) :
     iSup f = (l.map f).max?.getD 0 := h ▸ rfl
 
-theorem sum_tuple_zero [Fintype β] (f : (Fin 0 → β) → K) : ∑ x, f x = f ![] :=
-  sum_eq_single _ fun _ h => absurd (funext nofun) h
-
 theorem eventProb_eq [Fintype α] (μ : α → K) (E : α → Prop) {_ : DecidablePred E} :
     eventProb μ E = ∑ x, μ x * if E x then 1 else 0 := sum_congr fun _ => by grind
 
@@ -124,6 +123,7 @@ variable {ℝ : Type} [RealField ℝ] {S : Type} [Fintype S] {d : Nat}
 theorem exp_eq_sq (x : ℝ) : exp x = exp (x / 2) ^ 2 := by rw [sq, ← exp_add]; congr 1; ring
 theorem log_eq_neg (x : ℝ) : log x = log (-x) := (log_neg_eq_log x).symm
 theorem log_eq_zero {x : ℝ} (h : x = 0) : log x = 0 := by rw [h, log_zero]
+theorem Φ_eq_half {x : ℝ} (h : x = 0) : Φ x = 1 / 2 := by rw [h, Φ_zero]
 
 theorem mixingTime_eq_of (m ρ ε : ℝ) (t : Nat) (h : m * ρ ^ t ≤ ε ∧
     (t = 0 ∨ 0 ≤ m ∧ 0 ≤ ρ ∧ ρ ≤ 1 ∧ ε < m * ρ ^ (t - 1))) : mixingTime m ρ ε = t :=
@@ -171,6 +171,18 @@ theorem absolutelyContinuous_of (h : ∀ a, μ {x | x = a} = 0 → ν {x | x = a
     (fun a => measure_nonneg μ {x | x = a}) h
   rwa [← eq_ofWeights fun _ => rfl, ← eq_ofWeights fun _ => rfl] at this
 
+/-- The probability of any event of a sample from a finite model. -/
+theorem sample_apply {A ι : Type} [Fintype A] [Fintype ι] [MeasurableSpace A]
+    [DiscreteMeasurableSpace A] {F : DRL.FiniteModel S A ι ℝ} (h : F.IsValid) (n : Nat)
+    (E : (Fin n → DRL.Obs S A ℝ) → Prop) : h.toModel.P.iid n E = ∑ v : Fin n → S × A × ι × S,
+      (∏ k, let (s, a, i, t) := v k; F.μ s * F.πb s a * F.prob s a i * F.P s a t) *
+        indicator (E fun k => let (s, a, i, t) := v k; ((s, a), F.reward s a i, t)) := by
+  refine (HasAtoms.iid (w := fun (s, a, i, t) => F.μ s * F.πb s a * F.prob s a i * F.P s a t)
+    (x := fun (s, a, i, t) => ((s, a), F.reward s a i, t)) ⟨fun _ => ?_, fun f hf => ?_⟩ n).apply E
+  · simp only [Prod.ext_iff]
+    measurability
+  · simp only [h.integral_P f, DRL.FiniteModel.expect, sum_prod_type, mul_sum, mul_assoc]
+
 end
 
 theorem measure_eq_integral {α : Type} [MeasurableSpace α] (μ : Measure ℝ α) {A : α → Prop}
@@ -183,10 +195,11 @@ meta def rules : List Lean.Name :=
   [``exists_iff, ``or_iff, ``iff_iff_implies_and_implies, ``not_cast_add_le, ``le_refl,
     ``sum_tuple_zero, ``sum_tuple_succ, ``eventProb_eq, ``mixes_of_spread_le,
     ``rowMixes_of_mixes, ``isErgodic_of_spread_lt, ``isCoercive_of, ``isLeastEigenvalue_of,
-    ``isDensity_of, ``absolutelyContinuous_of, ``measure_eq_integral,
+    ``isDensity_of, ``absolutelyContinuous_of, ``sample_apply, ``measure_eq_integral,
     ``DRL.FiniteModel.IsValid.integral_P, ``DRL.FiniteModel.IsValid.integral_R,
     ``DRL.FiniteModel.IsValid.integral_pairs, ``DRL.FiniteModel.IsValid.nextLe,
     ``DRL.FiniteModel.IsValid.isValid_toModel, ``DRL.FiniteModel.IsValid.stateLaw_eq,
-    ``integral_ofWeights, ``integral_compProd, ``integral_comp, ``integral_prod, ``integral_dirac]
+    ``integral_ofWeights, ``integral_mixture, ``integral_compProd, ``integral_comp, ``integral_prod,
+    ``integral_map, ``integral_dirac]
 
 end Formal.Meta.Certificate

@@ -56,8 +56,9 @@ partial def withValue (name : Name) (domain : Expr)
   let result ← if reduced.isArrow then whnfR reduced.bindingBody! else pure reduced
   let head := result.getAppFn.constName
   let finite ← finiteModel? result
+  let isPair := head == ``Prod && (reduced.isArrow || (!(← read).outline && (← isIndex reduced)))
   let atomic := [``Fin, ``PUnit, ``Rat].contains head || (head == ``Measure && finite.isNone) ||
-    (reduced.isArrow && head == ``Prod)
+    isPair
   if atomic || !isStructure (← getEnv) head || (← isClass? domain).isSome then
     return ← withLocalDeclD name domain fun x => do
       let v ← variableNode x (name.toString (escape := false)) (← type domain)
@@ -236,7 +237,7 @@ partial def constant (name : Name) (e : Expr) : ExportM Nat := do
   if let some i ← closedForm? e then return i
   if name == `Formal.tsum then return ← unknown "series" (← text e)
   if let some fn := env.getProjectionFnInfo? name then
-    if args.size > fn.numParams + 1 && (← isLookup e) then return ← application e
+    if !fn.fromClass && args.size > fn.numParams + 1 && (← isLookup e) then return ← application e
   else if !args.isEmpty && !(info matches .ctorInfo _) && !isCasesOnRecursor env name then
     if (← isLookup e) && !(← read).outline then return ← application e
   if let some eqns := Elab.Structural.eqnInfoExt.find? env name then
