@@ -170,12 +170,11 @@ def test_a_discount_near_one(tmp_path, kind, key, nines):
 
 
 def test_a_discount_near_one_in_a_model_too_large_to_recompute(tmp_path):
-    source = saved(tmp_path, P=[[{0: 1}]] * 33, r=[[1]] * 33, gamma="0." + "9" * 12)
+    source = saved(tmp_path, P=[[{0: 1}]] * 33, r=[[1]] * 33, gamma="0." + "9" * 9)
     result = evaluate("mdp", source)
-    assert "keep about 3 digits" in result["notes"][0] and close(result["V"][0], 1e12, 1e-3)
-    assert "round to 1; use --exact" in refusal(
-        "eval", "mdp", source, "--set", f"gamma=0.{'9' * 20}"
-    )
+    assert "keep about 6 digits" in result["notes"][0] and close(result["V"][0], 1e9, 1e-6)
+    for nines in (10, 400):
+        assert "use --exact" in refusal("eval", "mdp", source, "--set", f"gamma=0.{'9' * nines}")
 
 
 def test_a_column_stochastic_matrix(tmp_path):

@@ -4,6 +4,7 @@ import contextlib
 import importlib
 import math
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,8 @@ NO_MIXING = (
 )
 #: Rounding errors grow as `1/(1-γ)`, or for `dq` as `κδ`. Past this, floats keep under 8 digits.
 CONDITION = 1e8
+#: With `1-γ` below this, floats keep fewer than the six digits that are printed.
+_LEAST_GAP = Fraction(1, 10**9)
 
 
 def evaluate(kind: str, keys: dict[str, Any], *, exact: bool = False) -> Report:
@@ -35,10 +38,10 @@ def evaluate(kind: str, keys: dict[str, Any], *, exact: bool = False) -> Report:
         with contextlib.suppress(InputError):  # Too large, or not exactly stochastic.
             small = Fields(keys, module.KEYS, exact=True, exact_states=limits.RECOMPUTED_STATES)
             return {key: output.rounded(value) for key, value in report(small).items()}
-        if float(1 - gap) == 1:
-            raise InputError(f"gamma is {keys['gamma']}, which floats round to 1; use --exact")
+        if gap < _LEAST_GAP:
+            raise InputError(f"gamma is {keys['gamma']}, too near 1 for floats; use --exact")
         result = report(fields)
-    digits = max(0, math.floor(15 + math.log10(gap)))
+    digits = math.floor(15 + math.log10(gap))
     warning = f"gamma is so near 1 that floats keep about {digits} digits; --exact keeps all."
     return result | {"notes": [*result.get("notes", []), warning]}
 
