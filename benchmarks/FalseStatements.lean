@@ -2,6 +2,7 @@ import Formal.DQ.Milestones
 import Formal.DRL.Defs
 import Formal.PlugIn.Defs
 import Formal.Chain.MixingTime
+import Formal.TD.Coupling
 import Formal.TD.Defs
 
 /-!
@@ -80,6 +81,12 @@ def dq_spread_constant : Prop := ∀ (P : Matrix S S ℝ) ρ C lam, IsStochastic
 def dq_inside : Prop := ∀ a b : ℝ, 0 < a → a ≤ 1 → 0 < b → b ≤ 1 →
   a * b * (1 - a) * (1 - b) * |a - b| ≤ 49 / 50 * (1 / (25 * √5))
 
+/-- The remainder of Eq. (6) with total variation in place of the row norm. It holds, and is tight,
+on two states. -/
+def dq_remainder : Prop := ∀ (M : Model S ℝ) ρ A C lam (δ : ℝ) n, M.IsValid → IsPrimitive M.P →
+  IsStationary M.P ρ → rowNorm A ≤ 1 → M.P₀ = M.P - δ • A → M.P₁ = M.P + δ • A → 1 ≤ C →
+  Mixes M.P ρ C lam → |M.remainder ρ A n| ≤ 2 * ((2 * log C + 1) / (1 - lam)) ^ (n + 1) * M.rmax
+
 end
 
 /-! ## Temporal differences -/
@@ -87,6 +94,13 @@ end
 section
 open TD
 variable (d : Nat)
+
+/-- Lemma 9 with a constant 2% too small. -/
+def td_coupling_constant : Prop := ∀ (P : Matrix S S ℝ) π m ρ n b (κ η : S → Measure ℝ Bool)
+  (v : Bool × Bool → ℝ), (∀ s, IsProbabilityMeasure (κ s) ∧ IsProbabilityMeasure (η s)) →
+  IsStochastic P → IsStationary P π → Mixes P π m ρ → (∀ z, |v z| ≤ b) →
+  let joint := linkedLaw π (P ^ n) κ η
+  |∫ z, v z ∂joint - ∫ z, v z ∂(joint.map (·.1)).prod (joint.map (·.2))| ≤ 49 / 25 * b * m * ρ ^ n
 
 /-- The norm equivalence with `ω` for `√ω` on the wrong side. -/
 def td_norm_upper : Prop := ∀ (M : Process S d ℝ) ω θ, IsDist M.π → (∀ s, ‖M.φ s‖₂ ≤ 1) →

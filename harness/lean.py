@@ -1,5 +1,6 @@
 """Find the pinned Lean toolchain, build modules of the library, and run Lean on a file."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -7,6 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from harness.errors import InputError
 
@@ -23,6 +26,14 @@ class LeanUnavailable(InputError):
 
 class LeanError(RuntimeError):
     """Lean or Lake failed. The message is what it printed."""
+
+
+class Messages(NamedTuple):
+    """What Lean said of a file. `errors` is empty just when it accepted the file."""
+
+    errors: str
+    #: The output of commands such as `#print`.
+    notes: list[str]
 
 
 def checkout() -> Path | None:
@@ -96,6 +107,22 @@ class Lean:
     def run_file(self, file: Path, *options: str, timeout: float | None = None) -> Completed:
         """Compile a file whose imports are built. Lean's messages are in `stdout`."""
         return self.run("lean", *options, file.resolve(), timeout=timeout)
+
+    def elaborate(self, text: str, label: str) -> Messages:
+        """Build the imports of a Lean text and compile it. Its errors call it `label`."""
+        with TemporaryDirectory() as folder:
+            (file := Path(folder, "Input.lean")).write_text(text, encoding="utf-8")
+            options = ["--json", "-DautoImplicit=false"]
+            process = self.run_lake("--quiet", "lean", str(file), "--", *options)
+        said = [json.loads(line) for line in process.stdout.split("\n") if line.startswith('{"')]
+        errors = "\n".join(
+            f"{label}:{m['pos']['line']}:{m['pos']['column']}: error: {m['data']}"
+            for m in said
+            if m["severity"] == "error"
+        )
+        if process.returncode and not errors:
+            errors = process.stderr.replace(str(file), label).strip() or "Lean stopped silently"
+        return Messages(errors, [m["data"] for m in said if m["severity"] == "information"])
 
     @property
     def lake_environment(self) -> dict[str, str]:

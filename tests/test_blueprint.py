@@ -275,6 +275,7 @@ def test_the_cache_follows_its_inputs(tmp_path, monkeypatch):
 def test_hunts_give_a_ratio_or_a_counterexample(tmp_path, monkeypatch):
     monkeypatch.setattr(assets, "CACHE", tmp_path)
     results = {result["id"]: result for result in catalogue.shipped()}
-    bound, refuted = (assets.hunted(results[i]) for i in ("dq.bias_explicit", "dq.refute.small_c"))
+    bound = assets.hunted(results["dq.bias_explicit"])
+    refuted = assets.hunted(results["dq.refute.remainder"])
     assert 0 < bound["ratio"] <= 1 and bound["counterexample"] is None
-    assert refuted["ratio"] is None and "rowNorm" in refuted["counterexample"]
+    assert refuted["ratio"] is None and "M.remainder" in refuted["counterexample"]

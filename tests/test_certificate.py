@@ -23,6 +23,7 @@ SCALED = [
     *("td.theorem3a", "td.theorem3b", "td.theorem3c", "td.norm_equivalence"),
     *("plugin.resolvent", "plugin.total_variance", "plugin.instance_bound"),
     *("drl.bias", "drl.jensen", "drl.variance", "drl.robust_w", "textbook.bayes_regret"),
+    *("td.coupling", "drl.remainder", "drl.normal_rate", "drl.witness", "textbook.mirror_step"),
 ]
 SQUARE = """\
 /- A header. -/
@@ -33,6 +34,12 @@ namespace Mine
 -- The word refutation is taken.
 private theorem «odd -/ name» {ℝ : Type} [RealField ℝ] («fun» : ℝ) («a -/ "b» : Bool × Fin 2 → ℝ)
     (h : 0 ≤ «fun») : «fun» + «a -/ "b» (true, 1) ^ 2 ≤ √«fun» := sorry
+"""
+PATHS = """\
+import Formal.Foundation.Sum
+open Formal
+set_option maxHeartbeats 2000
+def paths : Prop := ∑ x : Fin 12 → Fin 2, ((x 0).val : Rat) ≤ 1
 """
 
 
@@ -61,7 +68,6 @@ def test_every_false_statement_is_certified(lean, file, pattern, least):
 
 def test_scaled_results_are_certified(lean):
     modules = [TACTICS, *(targets.result(id_)["module"] for id_ in SCALED)]
-    lean.build(*modules)
     source = "".join(f"import {module}\n" for module in modules)
     assert complaint(lean, source, map(targets.load, SCALED), Fraction(1, 1000)) is None
 
@@ -91,7 +97,6 @@ def test_only_the_standard_axioms_pass(lean, text, reason):
 
 
 def test_the_kernel_checks_the_arithmetic(lean):
-    lean.build(TACTICS)
     text = f"""import {TACTICS}
         open Formal Lean Meta Certificate
         elab "guess" : term => do
@@ -101,6 +106,12 @@ def test_the_kernel_checks_the_arithmetic(lean):
             #[mkConst ``Rat, field, half, third, byKernel]
         theorem no : True := let _ := guess; trivial"""
     assert "(kernel) application type mismatch" in check(lean, text, [])
+
+
+def test_a_model_with_too_many_paths_is_refused_in_words(lean, tmp_path, capsys):
+    (mine := tmp_path / "Mine.lean").write_text(PATHS, encoding="utf-8")
+    assert main(["hunt", f"{mine}:paths", "--certificate", str(tmp_path / "Out.lean")]) == 2
+    assert "more steps to evaluate than Lean's default limit" in capsys.readouterr().err
 
 
 def test_the_command_keeps_the_users_text(lean, tmp_path, capsys):

@@ -18,11 +18,11 @@ from harness.hunt.coverage import coverage, tightness
 from harness.hunt.hunt import hunt
 
 COVERAGE = coverage(catalogue.shipped())
-#: These are limits, say that something exists, or range over learners or measures.
+#: These are limits, or say that something exists.
 NOT_HUNTED = {
-    *("dq.bias", "plugin.theorem3", "td.fixed_point", "td.coupling", "textbook.mirror_limit"),
-    *("drl.theorem6", "drl.empirical_process", "drl.remainder", "drl.normal_rate", "drl.wald"),
-    *("drl.double_robust", "drl.variance_estimate", "drl.refute.product_rate"),
+    *("dq.bias", "plugin.theorem3", "td.fixed_point", "textbook.mirror_limit"),
+    *("drl.theorem6", "drl.empirical_process", "drl.wald", "drl.double_robust"),
+    *("drl.variance_estimate", "drl.refute.product_rate"),
 }
 
 
@@ -34,6 +34,7 @@ def run(capsys, *args):
 def test_only_the_expected_results_cannot_be_hunted():
     assert {id_ for id_, reach in COVERAGE.items() if reach.hunted == "no"} == NOT_HUNTED
     assert "dq.bias_explicit" in COVERAGE["dq.bias"].not_hunted[0]
+    assert "500 or more draws" in COVERAGE["plugin.witness"].not_hunted[0]
 
 
 @pytest.mark.parametrize("id_", sorted(COVERAGE.keys() - NOT_HUNTED))
@@ -43,6 +44,12 @@ def test_each_result_survives_and_each_refuted_claim_falls(id_):
     outcome = hunt(claim, evaluations=budget, simplify=False)
     assert (outcome.counterexample is not None) == claim.negates
     assert claim.negates or [part.goal.text for part in outcome.untested] == []
+
+
+def test_a_hunt_says_how_large_its_models_were(capsys):
+    _, facts = run(capsys, "hunt", "plugin.lemma1", "--evaluations", "8000")
+    probability, bound = (part["largest"] for part in facts["parts"])
+    assert probability["S"] == 1 < bound["S"]
 
 
 def test_tightness_is_the_known_ratio():

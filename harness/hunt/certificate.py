@@ -7,7 +7,6 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from harness import output, sources
@@ -16,7 +15,7 @@ from harness.hunt import export, targets
 from harness.hunt.goals import Binder, Statement
 from harness.hunt.tree import Node
 from harness.hunt.witness import Witness
-from harness.lean import Lean, LeanError
+from harness.lean import Lean
 
 TACTICS = "Formal.Meta.Certificate"
 AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
@@ -112,13 +111,10 @@ def _with_import(source: str) -> str:
 
 def check(lean: Lean, text: str, names: list[str]) -> str | None:
     """Lean's complaint about a file, or `None` if it proves `names` from the standard axioms."""
-    with TemporaryDirectory() as folder:
-        (file := Path(folder, "Certificate.lean")).write_text(text, encoding="utf-8")
-        process = lean.run_file(file, "-DautoImplicit=false", "-Dwarn.sorry=false")
-    messages = (process.stdout + process.stderr).replace(str(file), file.name).strip()
-    if process.returncode:
-        errors = re.sub(r"^'.*' depends on axioms: \[[^\]]*\]\n?", "", messages, flags=re.MULTILINE)
-        return errors.strip() or "Lean stopped without a message"
+    errors, notes = lean.elaborate(text, "Certificate.lean")
+    if errors:
+        return errors
+    messages = "\n".join(notes)
     for name in names:
         printed = rf"(?:_private\.\S+\.)?{re.escape(name)}"  # it is private in a `module` file
         said = rf"^'{printed}' (?:depends on axioms: \[([^\]]*)\]|does not depend on any)"
@@ -141,19 +137,14 @@ class Certifier:
         """Prepare to certify a target, or say at once why that cannot be done."""
         file, name = targets.split(target)
         if file is None:
-            lean, modules = Lean.find(), [targets.result(name)["module"]]
-            source = f"import {TACTICS}\nimport {modules[0]}\n"
+            lean, module = Lean.find(), targets.result(name)["module"]
+            source = f"import {TACTICS}\nimport {module}\n"
         elif file.suffix != ".lean":
             raise InputError("a certificate needs a statement in Lean, and this one is not")
         elif destination and destination.exists() and file.exists() and destination.samefile(file):
             raise InputError(f"the certificate would replace {file}: give it another name")
         else:
-            lean, modules = export.project(file), []
-            source = _with_import(sources.text(file))
-        try:
-            lean.build(*(f"+{module}" for module in [TACTICS, *modules]))
-        except LeanError as error:
-            raise InputError(f"the library does not build:\n{error}") from None
+            lean, source = export.project(file), _with_import(sources.text(file))
         return cls(lean, source)
 
     def write(self, path: Path, statement: Statement, witness: Witness, scale: Fraction) -> str:

@@ -46,6 +46,13 @@ class Scope:
         inner.frames = ((variable, {variable: value}), *self.frames)
         return inner
 
+    def replace(self, variable: Node, value: Value) -> None:
+        """Give one of the statement's variables a new value."""
+        for node in [node for node in self.model if variable in node.free]:
+            if node.op != "var":
+                del self.model[node]
+        self.model[variable] = value
+
     def __call__(self, node: Node) -> Value:
         """The value of a node."""
         known = self.model
@@ -89,6 +96,15 @@ class Scope:
 
 def _truth(value: float) -> Table:
     return Table(np.array([value], TRUTH))
+
+
+def _apply(scope: Scope, node: Node) -> Value:
+    f, x = node.children
+    # There is no table on `Fin n` when `n` varies, but there is its entry.
+    domain = f.children[0].children[0] if f.op == "table" else None
+    if domain and domain.op == "fin" and scope(domain.children[0]).data.size > 1:
+        return scope.bind(f.children[0], scope(x))(f.children[1])
+    return values.apply(scope(f), scope(x))
 
 
 def _reduce(scope: Scope, node: Node, variable: Node, body: Node, how: Any) -> Table:
@@ -237,7 +253,7 @@ def _predicate(scope: Scope, node: Node) -> Table:
 _FORMS: dict[str, Callable[[Scope, Node], Value]] = {
     "num": lambda scope, node: scope.number(Fraction(node.data)),
     "text": lambda scope, node: scope(node.children[0]),
-    "app": lambda scope, node: values.apply(scope(node.children[0]), scope(node.children[1])),
+    "app": _apply,
     "table": lambda scope, node: values.abstract(*scope.across(node, *node.children)),
     "lambda": lambda scope, node: Closure(
         lambda x: scope.bind(node.children[0], x)(node.children[1]), scope.lead(node)

@@ -10,12 +10,11 @@ from harness import sources
 from harness.errors import InputError
 from harness.hunt.tree import Tree
 from harness.hunt.vocabulary import LIMITS, PREDICATES, RULES, VOCABULARY
-from harness.lean import Lean, LeanError, enclosing_project
+from harness.lean import Lean, enclosing_project
 
 EXPORTER = "Formal.Meta.Export"
 _COMMENT = r"--[^\n]*|/-(?![-!]).*?-/"
 _HEADER = re.compile(rf"(?:\s|{_COMMENT})*(?:module\b)?", re.DOTALL)
-_IMPORT = re.compile(r"^\s*(?:public\s+|meta\s+)*import\s+(?:all\s+)?([\w.]+)", re.MULTILINE)
 
 
 def request(targets: list[str]) -> str:
@@ -34,25 +33,22 @@ def split_header(source: str) -> tuple[str, str]:
 
 
 def export(lean: Lean, source: str, targets: list[str], label: str) -> list[Tree]:
-    """The trees of `targets`, in a file with the text `source` whose imports are built.
+    """The trees of `targets`, in a file with the text `source`. Its imports are built first.
 
     The exporter's import is put on an existing line, so Lean's messages keep their line numbers.
     """
     header, rest = split_header(source)
     with TemporaryDirectory() as folder:
-        file, asked, answer = (Path(folder, name) for name in ("Hunt.lean", "in.json", "out.json"))
+        asked, answer = Path(folder, "in.json"), Path(folder, "out.json")
         asked.write_text(request(targets), encoding="utf-8")
         command = f"#export_statements {json.dumps(str(asked))} {json.dumps(str(answer))}"
-        text = f"{header} import {EXPORTER} {rest}\n{command}\n"
-        file.write_text(text, encoding="utf-8")
-        process = lean.run_file(file, "-DautoImplicit=false")
-        messages = (process.stdout + process.stderr).replace(str(file), label).strip()
+        errors = lean.elaborate(f"{header} import {EXPORTER} {rest}\n{command}\n", label).errors
         if not answer.exists():
-            raise InputError(f"Lean could not read {label}:\n{messages}")
+            raise InputError(f"Lean could not read {label}:\n{errors}")
         trees: list[Any] = json.loads(answer.read_bytes())
     # A proof that fails does no harm. A statement that fails is missing, or holds a `sorry`.
-    if process.returncode and any("nodes" not in t or "sorryAx" in json.dumps(t) for t in trees):
-        raise InputError(f"Lean found errors in {label}:\n{messages}")
+    if errors and any("nodes" not in t or "sorryAx" in json.dumps(t) for t in trees):
+        raise InputError(f"Lean found errors in {label}:\n{errors}")
     return [t if "nodes" in t else _failure(n, t) for n, t in zip(targets, trees, strict=True)]
 
 
@@ -70,11 +66,6 @@ def project(file: Path) -> Lean:
 
 
 def export_file(file: Path, targets: list[str]) -> list[Tree]:
-    """The trees of theorems or propositions in a Lean file. Its imports are built first."""
-    source, lean = sources.text(file), project(file)
-    modules = [m for m in _IMPORT.findall(source) if m.split(".")[0] not in ("Init", "Lean", "Std")]
-    try:
-        lean.build(*(f"+{module}" for module in [EXPORTER, *modules]))
-    except LeanError as error:
-        raise InputError(f"the imports of {file} do not build:\n{error}") from None
-    return export(lean, source, targets, str(file))
+    """The trees of theorems or propositions in a Lean file."""
+    source = sources.text(file)
+    return export(project(file), source, targets, str(file))

@@ -1,11 +1,13 @@
 """Split a statement into goals: variables, hypotheses, and one relation that should follow."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
 from harness.hunt.tree import Node, Tree, bare, is_finite, nodes, numeral, signature
+from harness.hunt.values import CELLS
 from harness.hunt.vocabulary import COMPARISONS, PREDICATES, RULES
 
 ADVICE = "Define it from what the hunt knows, or add it to harness/hunt/vocabulary.py."
@@ -90,14 +92,29 @@ class Goal:
         """Why the goal cannot be evaluated, if it cannot."""
         if self.conclusion.op == "unknown" and self.conclusion.data["kind"] == "failure":
             return str(self.conclusion.data["what"])
-        for variable in self.variables:
-            if not _can_sample(variable):
-                return f"the variable {variable.data} ranges over a type that cannot be sampled"
         places = [(f"the hypothesis {h.name}", h.whole) for h in self.hypotheses]
         for place, root in [("the conclusion", self.conclusion), *places]:
             if reason := _obstacle(root, set()):
                 return f"{place} {reason}"
+        for variable in self.variables:
+            if not _can_sample(variable):
+                return f"the variable {variable.data} ranges over a type that cannot be sampled"
+        return next(filter(None, (_long_sample(h, self.conclusion) for h in self.hypotheses)), None)
+
+
+def _long_sample(h: Hypothesis, conclusion: Node) -> str | None:
+    """The reason, if `h` asks for so many draws from a fixed set that samples cannot be listed."""
+    if h.atom.op not in COMPARISONS or h.guarded:
         return None
+    least, n = map(bare, h.atom.children)
+    if least.op != "num" or Fraction(least.data) <= math.log2(CELLS):
+        return None
+    listed = Node("tuple", *(node.children[0] for node in conclusion.walk() if node.op == "sum"))
+    for draws, values in (type_.children for type_ in listed.walk() if type_.op == "fun"):
+        fixed = values.op == "fin" and values.children[0].op == "num"
+        if fixed and int(values.children[0].data) > 1 and draws.children == (n,):
+            return f"its samples of {least.data} or more draws are too many to list"
+    return None
 
 
 def _can_sample(variable: Node) -> bool:

@@ -40,6 +40,7 @@ class Tally(NamedTuple):
     undecided: int = 0
     reached: bool = False
     oversized: bool = False
+    tested: frozenset[tuple[int, ...]] = frozenset()
     #: That of the best model, and infinite for a confirmed counterexample.
     fitness: float = -math.inf
     sizes: tuple[int, ...] = ()
@@ -48,7 +49,7 @@ class Tally(NamedTuple):
     @classmethod
     def of(cls, search: Search) -> "Tally":
         counts = search.evaluations, search.satisfied, search.undecided
-        flags = search.reached, search.oversized
+        flags = search.reached, search.oversized, frozenset(search.tested)
         if (found := search.counterexample or search.best) is None:
             return cls(*counts, *flags)
         fitness = math.inf if search.counterexample else found.fitness
@@ -61,6 +62,7 @@ class Tally(NamedTuple):
             undecided=self.undecided + later.undecided,
             reached=self.reached or later.reached,
             oversized=self.oversized or later.oversized,
+            tested=self.tested | later.tested,
         )
 
 
@@ -73,6 +75,8 @@ class Part:
     evaluations: int = 0
     satisfied: int = 0
     undecided: int = 0
+    #: The most that each type's size and each count was, in a model that met the hypotheses.
+    largest: dict[str, int] = field(default_factory=dict)
     refuted: bool = False
     witness: Witness | None = None
 
@@ -237,7 +241,8 @@ def hunt(
 
 
 def _part(plan: Plan, tally: Tally, rng: np.random.Generator | None) -> Part:
-    counts = tally.evaluations, tally.satisfied, tally.undecided
+    largest = {v.data: max(n) for v, *n in zip(plan.sizes, *tally.tested, strict=True) if n}
+    counts = tally.evaluations, tally.satisfied, tally.undecided, largest
     refuted = tally.fitness == math.inf
     if tally.oversized and not tally.reached:
         return Part(plan.goal, "its models have too many outcomes to list", *counts)

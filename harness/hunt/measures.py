@@ -73,6 +73,8 @@ def _atom(measure: Node, point: Node) -> Node:
 
 def _finite_domain(f: Node) -> Node | None:
     """The type of a function's argument, if it is finite and can be read from the node."""
+    if f.op == "vector":
+        return Node("fin", numeral(len(f.children)))
     holder = f.children[0] if f.op in ("var", "table", "lambda") else None
     domain = holder.children[0] if holder and holder.op in ("fun", "var") else None
     return domain if domain and is_finite(domain) else None

@@ -150,6 +150,8 @@ class Family:
                 x = arrays[recipe.variable] = _repair(scope, recipe, slot, x, low, high)
                 value = Table(x, slot.domains)
             scope.model[recipe.variable] = value
+            if recipe.factor:
+                arrays[recipe.factor] = scope(recipe.factor).data
         return arrays
 
     def _score(self, propose: Any, count: int, tolerance: float) -> Batch:
@@ -241,13 +243,18 @@ def _repair(scope: Scope, recipe: Recipe, slot: Slot, x: Array, low: Array, high
         rows = maximum(x, x * 0).reshape(*x.shape[: -recipe.distribution], -1 if x.size else 0)
         rows = rows + like(numbers.total(rows) == 0, rows)[..., None] if x.size else rows
         x = (rows / numbers.total(rows)[..., None]).reshape(x.shape)
+    if recipe.solved and x.size:
+        x = _solve(scope, recipe, slot, x)
     for norm, limit in recipe.caps:
         size = VOCABULARY[norm].function(Table(x, slot.domains)).data
         size = each(numbers.rational_above, size) if scope.exact else size
         most = scope(limit).padded(size.ndim - 1)
         most = -each(numbers.rational_above, -most) if scope.exact else most
-        x = x * expand(np.where(size > most, divide(most, size), size * 0 + 1), NORMS[norm])
-    return _solve(scope, recipe, slot, x) if recipe.solved and x.size else x
+        shrinkage = np.where(size > most, divide(most, size), size * 0 + 1)
+        x = x * expand(shrinkage, NORMS[norm])
+        if recipe.factor:
+            scope.replace(recipe.factor, Table(divide(scope(recipe.factor).data, shrinkage)))
+    return x
 
 
 def _solve(scope: Scope, recipe: Recipe, slot: Slot, x: Array) -> Array:

@@ -139,9 +139,7 @@ def normal_cdf(x: Array) -> Array:
     """The standard normal distribution function. Its value at 0 is rational."""
     if is_exact(x):
         return each(lambda y: fmpq(1, 2) if y == 0 else (-arb(y) / arb(2).sqrt()).erfc() / 2, x)
-    from scipy.special import ndtr
-
-    return ndtr(x)
+    return np.frompyfunc(math.erfc, 1, 1)(-x / math.sqrt(2)).astype(float) / 2
 
 
 def floor(x: Array) -> Array:

@@ -32,6 +32,8 @@ class Recipe:
     distribution: int = 0
     #: Whether it must be solved for, and not just normalised.
     solved: bool = False
+    #: The number that multiplies it in its equations. That grows when a cap scales the solution.
+    factor: Node | None = None
     needs: set[Node] = field(default_factory=set)
 
 
@@ -167,6 +169,14 @@ class _Planner:
                 self.recipes[x].solved = True
                 return
 
+    def factor(self, recipe: Recipe) -> Node | None:
+        """The variable `c`, if the recipe's variable `x` is in its equations only as `c • x`."""
+        nodes = Node("and", *recipe.residuals).walk()
+        uses = [node for node in nodes if recipe.variable in node.children]
+        c = uses[0].children[0]
+        alone = all(node.op == "HSMul.hSMul" and node.children[0] is c for node in uses)
+        return c if alone and c in self.recipes and not self.recipes[c].solved else None
+
     def bound(self, h: Hypothesis, atom: Node) -> None:
         """Give `low ≤ high` to a variable that is one side of it, or whose norm is the left."""
         (low, high), strict = atom.children, COMPARISONS[atom.op]
@@ -191,9 +201,11 @@ class _Planner:
                 limit = _negated(_over("sup", rest, _negated(other))) if rest else other
             if limit.free & set(indices):
                 limit = _over("table", indices, limit)
-            if self.recipes[x].solved or not self.depend(x, limit):
-                continue
             recipe = self.recipes[x]
+            if recipe.solved and how in NORMS and not indices:
+                recipe.factor = self.factor(recipe)
+            if recipe.solved and not (recipe.factor and how in NORMS) or not self.depend(x, limit):
+                continue
             if how in NORMS:
                 recipe.caps.append((how, limit))
             else:

@@ -79,7 +79,8 @@ def report(outcome: Outcome) -> output.Report:
         "undecided": sum(part.undecided for part in outcome.parts),
         "interrupted": outcome.interrupted,
         "parts": [
-            {"ratio": p.ratio, "satisfied": p.satisfied, "verdict": _verdict(p), "of": p.goal.text}
+            {"ratio": p.ratio, "satisfied": p.satisfied, "verdict": _verdict(p)}
+            | {"largest": p.largest, "of": p.goal.text}
             for p in outcome.parts
         ],
     }
@@ -90,6 +91,10 @@ def _number(value: Any) -> str:
     if isinstance(value, float) or not hasattr(value, "denominator"):
         return f"{float(value):.6g}"
     return f"{value} ≈ {float(value):.6g}" if value.denominator > 10 else str(value)
+
+
+def _sizes(sizes: dict[str, int]) -> str:
+    return ", ".join(f"{name} = {n}" for name, n in sizes.items())
 
 
 def case(witness: Witness, exact: bool) -> str:
@@ -115,13 +120,16 @@ def text(outcome: Outcome) -> str:
     else:
         counts = f"{facts['satisfied']:,} of {facts['evaluations']:,} models met the hypotheses"
         blocks = [f"Not refuted{' (interrupted)' * outcome.interrupted}: {name}. {counts}."]
+        if len(outcome.parts) == 1 and (largest := outcome.parts[0].largest):
+            blocks[0] += f"\nThey had sizes up to {_sizes(largest)}."
         if witness:
             blocks[0] += f"\nThe largest ratio of left to right is {outcome.ratio:.6g}, at"
     if witness:
         blocks.append(case(witness, exact=facts["refuted"]))
     if not facts["refuted"]:
         if len(outcome.parts) > 1:
-            blocks.append(output.table(facts["parts"]))
+            rows = [row | {"largest": _sizes(row["largest"])} for row in facts["parts"]]
+            blocks.append(output.table(rows))
         if facts["undecided"]:
             blocks.append(
                 f"Warning: {facts['undecided']} models seemed to refute it, but exact arithmetic "

@@ -22,7 +22,7 @@ _NODE_COST = 1500
 #: Rounds without progress after which an island starts afresh.
 _PATIENCE = 4
 _TYPE_SIZES = np.array([1] * 2 + [2] * 10 + [3] * 6 + [4] * 2)
-_COUNTS = np.array([0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6])
+_COUNTS = np.array([0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 5, 6])
 
 
 def row(arrays: Arrays, i: int) -> Arrays:
@@ -36,7 +36,7 @@ class Island:
     def __init__(self, family: Family) -> None:
         self.family = family
         self.genes, self.fitness = np.empty((0, family.genes)), np.empty(0)
-        self.stalls, self.rounds = 0, 0
+        self.stalls = 0
         self.batch = 1 if not family.genes else _BATCH if sum(family.sizes) < 9 else 16
         # Guesses at what is extreme: bounds that come from the model are tight, unbounded entries
         # are within ±1, and variables of one shape are close to each other.
@@ -105,7 +105,7 @@ class Island:
         best = np.unique(-fitness.round(7), return_index=True)[1][:_ELITE]
         self.genes, self.fitness = genes[best], fitness[best]
         progress = self.fitness[0] - before > 0.02 * abs(1 - self.fitness[0]) + 1e-6
-        self.stalls, self.rounds = 0 if progress else self.stalls + 1, self.rounds + 1
+        self.stalls = 0 if progress else self.stalls + 1
         if self.stalls >= _PATIENCE:
             self.forget()
 
@@ -140,6 +140,8 @@ class Search:
     #: Whether some models were small enough to evaluate, and whether some were not.
     reached: bool = False
     oversized: bool = False
+    #: The shapes in which some model met the hypotheses.
+    tested: set[tuple[int, ...]] = field(default_factory=set)
     best: Found | None = None
     counterexample: Found | None = None
     tolerance: float = TOLERANCE
@@ -173,7 +175,7 @@ class Search:
         active = [i for i in self.islands.values() if i and len(i.fitness)]
         if active and self.rng.random() < (0.7 if self.satisfied else 0.3):
             active.sort(key=lambda island: -island.fitness[0])
-            weights = np.cumsum([0.4**island.stalls / (1 + k) for k, island in enumerate(active)])
+            weights = np.cumsum([0.4**x.stalls / k**2 for k, x in enumerate(active, 1)])
             return active[int(np.searchsorted(weights, self.rng.random() * weights[-1]))]
         sizes = self.draw()
         if sizes not in self.islands:
@@ -206,6 +208,8 @@ class Search:
             each = entries / len(genes) + 1
             island.batch = int(np.clip((nodes + 100) * _NODE_COST / each, 16, _BATCH))
         self.satisfied += int(satisfied.sum())
+        if satisfied.any():
+            self.tested.add(family.sizes)
         i = int(fitness.argmax())
         found = Found(family, row(arrays, i), float(fitness[i]))
         if found.fitness > 1 and not self._confirm(found):
