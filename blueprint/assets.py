@@ -29,14 +29,17 @@ MATHJAX_SHA512 = (
 )
 #: The parts of MathJax that the site loads, and its licence.
 MATHJAX_FILES = ("LICENSE", "es5/tex-chtml-full.js", "es5/output/chtml/fonts/woff-v2/")
-#: The models that each hunt tries.
-EVALUATIONS = 5_000
+#: The models that a hunt tries, and that it tries again if the first ratio says nothing.
+EVALUATIONS = (5_000, 40_000)
+#: The most models in the search for the counterexample to a refuted form.
+REFUTATION = 1_000_000
 
 
 class Hunted(TypedDict):
     """The largest ratio that a hunt found, or its counterexample to a refuted form."""
 
     ratio: float | None
+    evaluations: int
     counterexample: str | None
 
 
@@ -102,10 +105,13 @@ def hunted(result: Result) -> Hunted:
 
     def make() -> bytes:
         statement, case = Statement.of(result["tree"]), None
-        if statement.negates and (found := hunt(statement, evaluations=EVALUATIONS).counterexample):
+        if statement.negates and (found := hunt(statement, evaluations=REFUTATION).counterexample):
             case = report.case(found, exact=True)
-        ratio = coverage.tightness(result, EVALUATIONS)
-        return json.dumps(Hunted(ratio=ratio, counterexample=case)).encode()
+        for evaluations in EVALUATIONS:
+            if ratio := coverage.tightness(result, evaluations):
+                break
+        outcome = Hunted(ratio=ratio, evaluations=evaluations, counterexample=case)
+        return json.dumps(outcome).encode()
 
     code = _code("harness/*.py", "harness/hunt/*.py", "blueprint/assets.py")
     file = cached(f"hunts/{result['id']}", [code, json.dumps(result["tree"], sort_keys=True)], make)

@@ -44,7 +44,7 @@ def _templates(library: Library, text: Text) -> jinja2.Environment:
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
-    templates.globals.update(chapters=text.chapters, shown=shown, evaluations=assets.EVALUATIONS)
+    templates.globals.update(chapters=text.chapters, shown=shown)
     return templates
 
 
