@@ -1,4 +1,4 @@
-"""What is slow to make, kept under a hash of what it depends on: MathJax, plots and hunts."""
+"""MathJax, fonts, plots and hunts. What is slow to make is kept under a hash of its inputs."""
 
 import base64
 import functools
@@ -12,6 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypedDict
+
+import matplotlib
 
 from blueprint.entries import BlueprintError
 from harness import output
@@ -29,6 +31,8 @@ MATHJAX_SHA512 = (
 )
 #: The parts of MathJax that the site loads, and its licence.
 MATHJAX_FILES = ("LICENSE", "es5/tex-chtml-full.js", "es5/output/chtml/fonts/woff-v2/")
+#: The fonts of Lean code, which come with Matplotlib, and their licences.
+FONT_FILES = ("DejaVuSansMono.ttf", "STIXGeneral.ttf", "LICENSE_DEJAVU", "LICENSE_STIX")
 #: The models that each hunt tries.
 EVALUATIONS = 5_000
 
@@ -83,6 +87,13 @@ def install_mathjax(target: Path) -> None:
             if name.startswith(MATHJAX_FILES) and (content := archive.extractfile(member)):
                 (target / name).parent.mkdir(parents=True, exist_ok=True)
                 (target / name).write_bytes(content.read())
+
+
+def install_fonts(target: Path) -> None:
+    """Copy the fonts into a new folder. A reader's own may lack some of Lean's symbols."""
+    target.mkdir()
+    for name in FONT_FILES:
+        shutil.copy(Path(matplotlib.get_data_path(), "fonts", "ttf", name), target)
 
 
 def plot(name: str) -> Path:

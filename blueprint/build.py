@@ -7,7 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import jinja2
-import matplotlib
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
@@ -48,8 +47,10 @@ def _templates(library: Library, text: Text) -> jinja2.Environment:
     return templates
 
 
-def _pages(library: Library, text: Text, hunts: dict[str, assets.Hunted]) -> dict[str, str]:
-    """Each page, by its name."""
+def _pages(
+    library: Library, text: Text, hunts: dict[str, assets.Hunted], plots: bool
+) -> dict[str, str]:
+    """The HTML of each page, by its name. `hunts` holds what was found for each result's id."""
     templates = _templates(library, text)
 
     def render(template: str, **values: object) -> str:
@@ -62,12 +63,13 @@ def _pages(library: Library, text: Text, hunts: dict[str, assets.Hunted]) -> dic
         }
         for entry in text.entries
     }
-    bodies = text.render(parts, progress=render("progress"), plots=bool(hunts))
+    bodies = text.render(parts, progress=render("progress"), plots=plots)
     pages = {"index": render("page", page="index", title="Overview", body=Markup(bodies["index"]))}
     for chapter in text.chapters:
-        name, svg = chapter.label, Markup(graph.draw(chapter.entries))
-        pages[name] = render("page", page=name, title=chapter.title, body=Markup(bodies[name]))
-        pages[f"{name}-graph"] = render("graph", page=name, title=chapter.title, svg=svg)
+        name = chapter.label
+        shared = {"page": name, "title": chapter.title, "chapter": chapter}
+        pages[name] = render("chapter", body=Markup(bodies[name]), **shared)
+        pages[f"{name}-graph"] = render("graph", drawing=graph.draw(chapter), **shared)
     pages["sources"] = render("sources", page="sources", title="Sources", modules=library.modules)
     for module in library.modules:
         code = _highlight(library.source(module), numbered=True)
@@ -83,16 +85,16 @@ def build(library: Library, source: Path, target: Path, measure: bool = True) ->
     with TemporaryDirectory(dir=target.parent) as folder:
         text = Text(shutil.copytree(source, Path(folder, "src").resolve()))
         resolve(text.entries, library)
-        site, hunts = shutil.copytree(HERE / "static", Path(folder, "web")), {}
+        site = shutil.copytree(HERE / "static", Path(folder, "web"))
         assets.install_mathjax(site / "mathjax")
-        for name in ("STIXGeneral.ttf", "LICENSE_STIX"):  # For symbols that a reader's fonts lack.
-            shutil.copy(Path(matplotlib.get_data_path(), "fonts", "ttf", name), site)
+        assets.install_fonts(site / "fonts")
+        hunts = {}
         if measure:
             for name in tqdm(text.experiments, desc="experiments", disable=None):
                 shutil.copyfile(assets.plot(name), site / f"plot-{name}.svg")
             results = tqdm(library.results, desc="hunts", disable=None)
             hunts = {result["id"]: assets.hunted(result) for result in results}
-        for name, page in _pages(library, text, hunts).items():
+        for name, page in _pages(library, text, hunts, plots=measure).items():
             (site / f"{name}.html").write_text(page, encoding="utf-8")
         if target.exists():
             target.rename(Path(folder, "old"))

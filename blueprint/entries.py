@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
+from typing import Literal, NamedTuple
 
 from blueprint.library import Declaration, Library
 from harness.catalogue import Result
@@ -21,29 +22,33 @@ def require_none(problems: list[str]) -> None:
 
 @dataclass(eq=False)
 class Entry:
-    """A definition, theorem or example. Its label is a result's id, unless it has `names`."""
+    """A definition, theorem or example. If its label is a result's id, it shows that result."""
 
     label: str
+    #: Its LaTeX environment, such as `lemma`.
     kind: str
     number: str
     title: str
     #: The label of its chapter, which is also the name of the chapter's page.
     chapter: str
+    #: The Lean names in its `\lean`. `resolve` puts its result's name first.
     names: list[str]
     #: Whether the text allows that the library does not state it yet.
     planned: bool
     has_proof: bool
+    # `resolve` fills in the rest.
     result: Result | None = None
     declarations: list[Declaration] = field(default_factory=list)
     uses: list["Entry"] = field(default_factory=list)
 
     @property
     def url(self) -> str:
+        """Its address within the site."""
         return f"{self.chapter}.html#{self.label}"
 
     @property
-    def status(self) -> str:
-        """`planned`, `unproved`, `defined` or `proved`."""
+    def status(self) -> Literal["planned", "unproved", "defined", "proved"]:
+        """How far Lean has it. This is also its class in the style sheet."""
         if not self.declarations:
             return "planned"
         if not all(d["proved"] for d in self.declarations) or (
@@ -61,20 +66,37 @@ class Entry:
         return words.get(self.status, self.status)
 
 
-def resolve(entries: list[Entry], library: Library) -> None:
-    """Give each entry its declarations and edges, or raise `BlueprintError`."""
-    results = {result["id"]: result for result in library.results}
+class Chapter(NamedTuple):
+    """A chapter. Its page is `label`.html."""
+
+    label: str
+    number: str
+    title: str
+    entries: list[Entry]
+    #: The labels that its text refers to.
+    cites: set[str]
+
+
+def _attach_results(entries: list[Entry], results: list[Result]) -> list[str]:
+    """Give each entry the result whose id is its label, and return the faults."""
+    by_id = {result["id"]: result for result in results}
     labels = Counter(entry.label for entry in entries)
-    problems = [f"the result {id_} has no entry" for id_ in results if id_ not in labels]
+    problems = [f"the result {id_} has no entry" for id_ in by_id if id_ not in labels]
     problems += [f"two entries have the label {label}" for label, n in labels.items() if n > 1]
     for entry in entries:
-        if entry.label in results:
-            entry.result = results[entry.label]
+        if entry.label in by_id:
+            entry.result = by_id[entry.label]
             entry.names = [entry.result["lean"], *entry.names]
         elif not entry.names and not entry.planned:
             problems.append(f"no result has the id {entry.label}; mark a plan with \\notready")
+    return problems
+
+
+def _attach_declarations(entries: list[Entry], library: Library) -> list[str]:
+    """Give each entry the declarations that it names, and return the faults."""
     found = library.describe({name for entry in entries for name in entry.names})
     owners: dict[str, Entry] = {}
+    problems = []
     for entry in entries:
         missing = [name for name in entry.names if name not in found]
         if not missing:
@@ -88,11 +110,22 @@ def resolve(entries: list[Entry], library: Library) -> None:
             problems.append(f"{entry.label} is a {entry.kind} but names no theorem")
         if entry.kind != "definition" and entry.status == "proved" and not entry.has_proof:
             problems.append(f"{entry.label} is not followed by the idea of its proof")
-    require_none(problems)
+    return problems
+
+
+def _attach_uses(entries: list[Entry]) -> list[str]:
+    """Give each entry the others that its declarations use. A cycle is a fault."""
     for entry in entries:
-        used = {owners[name] for declaration in entry.declarations for name in declaration["uses"]}
-        entry.uses = [other for other in entries if other in used and other is not entry]
+        used = {name for declaration in entry.declarations for name in declaration["uses"]}
+        entry.uses = [e for e in entries if e is not entry and used.intersection(e.names)]
     try:
-        TopologicalSorter({e.label: [used.label for used in e.uses] for e in entries}).prepare()
+        TopologicalSorter({e.label: [other.label for other in e.uses] for e in entries}).prepare()
     except CycleError as error:
-        raise BlueprintError(f"split an entry of the cycle {' → '.join(error.args[1])}") from None
+        return [f"split an entry of the cycle {' → '.join(error.args[1])}"]
+    return []
+
+
+def resolve(entries: list[Entry], library: Library) -> None:
+    """Give each entry its result, declarations and edges, or raise `BlueprintError`."""
+    require_none(_attach_results(entries, library.results) + _attach_declarations(entries, library))
+    require_none(_attach_uses(entries))

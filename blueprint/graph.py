@@ -1,30 +1,41 @@
 """A chapter's dependency graph, drawn at build time so that a page needs no script for it."""
 
 import textwrap
+from typing import NamedTuple
+from xml.etree import ElementTree
 
 from pygraphviz import AGraph
 
-from blueprint.entries import Entry
+from blueprint.entries import Chapter
 
 
-def draw(entries: list[Entry]) -> str:
-    """An SVG of the entries, and of the theorems of other chapters that they use directly.
+class Drawing(NamedTuple):
+    """An `<svg>` element, and its natural width in points."""
 
-    An edge that a longer path implies is left out. The style sheet gives the colours.
+    svg: str
+    width: int
+
+
+def draw(chapter: Chapter) -> Drawing:
+    """The chapter's entries, and the theorems of other chapters that it both uses and cites.
+
+    Others, such as the laws of `exp`, lie under nearly every proof and would hide its shape. An
+    edge that a longer path implies is left out. The style sheet gives the colours.
     """
+    entries = chapter.entries
     edges = [
         (used, entry)
         for entry in entries
         for used in entry.uses
-        if used in entries or used.kind != "definition"
+        if used in entries or (used.kind != "definition" and used.label in chapter.cites)
     ]
-    graph = AGraph(directed=True, rankdir="LR", bgcolor="transparent", nodesep=0.16, ranksep=0.7)
-    graph.node_attr.update(shape="box", fontname="Helvetica", fontsize=10, margin="0.12,0.06")
+    graph = AGraph(directed=True, rankdir="LR", bgcolor="transparent", nodesep=0.22, ranksep=0.55)
+    graph.node_attr.update(shape="box", fontname="Helvetica", fontsize=11, margin="0.14,0.06")
     graph.edge_attr.update(arrowsize=0.6)
     for entry in dict.fromkeys([*entries, *(used for used, _ in edges)]):
         graph.add_node(
             entry.label,
-            label="\\n".join(textwrap.wrap(f"{entry.number} {entry.title}", 20)),
+            label="\\n".join(textwrap.wrap(f"{entry.number} {entry.title}", 16)),
             style="solid" if entry.kind == "definition" else "rounded",
             href=entry.url,
             tooltip=f"{entry.label}: {entry.mark}",
@@ -32,5 +43,6 @@ def draw(entries: list[Entry]) -> str:
         )
     graph.add_edges_from((used.label, entry.label) for used, entry in edges)
     graph.tred()
-    svg: str = graph.draw(format="svg", prog="dot").decode()
-    return svg[svg.index("<svg") :]
+    document: str = graph.draw(format="svg", prog="dot").decode()
+    svg = document[document.index("<svg") :]
+    return Drawing(svg, int(ElementTree.fromstring(svg).attrib["width"].removesuffix("pt")))

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from logging.handlers import BufferingHandler
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import plasTeX
 from plasTeX.Config import defaultConfig
@@ -18,30 +18,25 @@ from plasTeX.Renderers.HTML5 import Renderer
 from plasTeX.Renderers.HTML5.Config import addConfig
 from plasTeX.TeX import TeX
 
-from blueprint.entries import Entry, require_none
+from blueprint.entries import Chapter, Entry, require_none
 
 TEMPLATES = Path(__file__).with_name("plastex")
 #: leanblueprint's commands for what this site computes.
 COMPUTED = ("leanok", "mathlibok", "uses", "proves")
-
-
-class Chapter(NamedTuple):
-    """A chapter. Its page is `label`.html."""
-
-    label: str
-    number: str
-    title: str
-    entries: list[Entry]
+#: An inline formula and the punctuation after it, which a browser would move to the next line.
+PUNCTUATED = re.compile(r"\\\((?:(?!\\\)).)*\\\)[-.,;:)]+", re.DOTALL)
 
 
 def _commands() -> dict[str, type]:
     r"""`\booktitle`, the table `\progress`, and `experiment`: a plot with its caption."""
+    signatures = [
+        ("booktitle", plasTeX.Command, "self"),
+        ("progress", plasTeX.Command, ""),
+        ("experiment", plasTeX.Environment, "name:str"),
+    ]
     return {
-        "booktitle": type("booktitle", (plasTeX.Command,), {"args": "self", "blockType": True}),
-        "progress": type("progress", (plasTeX.Command,), {"blockType": True}),
-        "experiment": type(
-            "experiment", (plasTeX.Environment,), {"args": "name:str", "blockType": True}
-        ),
+        name: type(name, (base,), {"args": args, "blockType": True})
+        for name, base, args in signatures
     }
 
 
@@ -82,26 +77,43 @@ def _entries(node: Any) -> list[Any]:
     return [entry for child in node.childNodes for entry in _entries(child)]
 
 
+def _require_chapters(folder: Path) -> None:
+    """Every file that is input exists, and every file but `web.tex` is input."""
+    texts = {file.stem: file.read_text(encoding="utf-8") for file in folder.glob("*.tex")}
+    uncommented = re.sub(r"(?<!\\)%.*", "", "\n".join(texts.values()))
+    named = {"web", *re.findall(r"\\input\{([^}]*?)(?:\.tex)?\}", uncommented)}
+    require_none(
+        [f"the chapter {name}.tex is missing" for name in sorted(named - texts.keys())]
+        + [f"nothing inputs {name}.tex" for name in sorted(texts.keys() - named)]
+    )
+
+
+def _parse(folder: Path) -> Any:
+    """The plasTeX document of `web.tex`, set to render one HTML fragment for each chapter."""
+    config = defaultConfig()
+    addConfig(config)
+    config["general"]["plugins"] = ["plastexdepgraph", "leanblueprint"]
+    config["general"]["extra-templates"] = [str(TEMPLATES)]
+    config["general"]["theme"] = "fragment"
+    config["files"]["split-level"] = 0
+    config["files"]["filename"] = "index [$id]"
+    config["images"]["imager"] = config["images"]["vector-imager"] = "none"
+    with _strictly(folder):
+        document = plasTeX.TeXDocument(config=config)
+        document.context.importMacros(_commands())
+        document.userdata.update({"jobname": "web", "working-dir": str(folder)})
+        with (folder / "web.tex").open(encoding="utf-8") as file:
+            TeX(document, file=file).parse()
+    return document
+
+
 class Text:
     """The parsed `web.tex` of a folder. plasTeX writes scratch files there and in its parent."""
 
     def __init__(self, folder: Path) -> None:
+        _require_chapters(folder)
         self.folder = folder
-        self._require_chapters()
-        config = defaultConfig()
-        addConfig(config)
-        config["general"]["plugins"] = ["plastexdepgraph", "leanblueprint"]
-        config["general"]["extra-templates"] = [str(TEMPLATES)]
-        config["general"]["theme"] = "fragment"
-        config["files"]["split-level"] = 0
-        config["files"]["filename"] = "index [$id]"
-        config["images"]["imager"] = config["images"]["vector-imager"] = "none"
-        with _strictly(folder):
-            self.document = document = plasTeX.TeXDocument(config=config)
-            document.context.importMacros(_commands())
-            document.userdata.update({"jobname": "web", "working-dir": str(folder)})
-            with (folder / "web.tex").open(encoding="utf-8") as file:
-                TeX(document, file=file).parse()
+        self.document = document = _parse(folder)
         self._problems = list(_faults(document, document.context.labels))
         self._nodes: dict[Entry, Any] = {}
         self.chapters = [self._chapter(node) for node in document.getElementsByTagName("chapter")]
@@ -111,15 +123,6 @@ class Text:
         require_none(self._problems)
         figures = document.getElementsByTagName("experiment")
         self.experiments: list[str] = [figure.attributes["name"] for figure in figures]
-
-    def _require_chapters(self) -> None:
-        texts = {f.stem: f.read_text(encoding="utf-8") for f in self.folder.glob("*.tex")}
-        uncommented = re.sub(r"(?<!\\)%.*", "", "\n".join(texts.values()))
-        named = {"web", *re.findall(r"\\input\{([^}]*?)(?:\.tex)?\}", uncommented)}
-        require_none(
-            [f"the chapter {name}.tex is missing" for name in sorted(named - texts.keys())]
-            + [f"nothing inputs {name}.tex" for name in sorted(texts.keys() - named)]
-        )
 
     def _label(self, node: Any) -> str:
         if node.id not in self.document.context.labels or not node.title:
@@ -141,10 +144,20 @@ class Text:
             )
             self._nodes[entry] = node
             entries.append(entry)
-        return Chapter(label, str(chapter.ref.textContent), str(chapter.title.textContent), entries)
+        return Chapter(
+            label=label,
+            number=str(chapter.ref.textContent),
+            title=str(chapter.title.textContent),
+            entries=entries,
+            cites={str(ref.attributes["label"]) for ref in chapter.getElementsByTagName("ref")},
+        )
 
     def render(self, parts: dict[Entry, dict[str, str]], **shared: Any) -> dict[str, str]:
-        """The body of each page, by name. The templates in `plastex/` read the arguments."""
+        """The body of each page, by name.
+
+        The templates in `plastex/` read the arguments. `parts` holds the HTML of each entry's
+        `heading`, and of its `formal` statement, which follows the proof if there is one.
+        """
         for entry, node in self._nodes.items():
             node.userdata.update(parts[entry], status=entry.status)
             if entry.has_proof:
@@ -155,4 +168,6 @@ class Text:
         with _strictly(target):
             Renderer().render(self.document)
         names = ["index", *(chapter.label for chapter in self.chapters)]
-        return {name: (target / f"{name}.html").read_text(encoding="utf-8") for name in names}
+        bodies = {name: (target / f"{name}.html").read_text(encoding="utf-8") for name in names}
+        unbroken = r'<span class="unbroken">\g<0></span>'
+        return {name: PUNCTUATED.sub(unbroken, body) for name, body in bodies.items()}

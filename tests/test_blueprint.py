@@ -10,6 +10,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urldefrag
 
 import pytest
+from matplotlib.ft2font import FT2Font
 from selenium import webdriver
 
 from blueprint import assets
@@ -193,6 +194,24 @@ def test_edges_pass_through_unmarked_lemmas_and_are_reduced(toy_site, visit):
     assert sorted(edges) == ["def:double->toy.base", "toy.base->toy.text"]
 
 
+@pytest.mark.parametrize(
+    ("words", "drawn"), [("Count.", []), (r"By \ref{toy.base}.", ["toy.base"])]
+)
+def test_a_graph_draws_the_outside_theorems_that_its_chapter_cites(
+    npm, toy, root, visit, words, drawn
+):
+    split = CHAPTER.replace(r"\begin{theorem}", r"\chapter{More}\label{more}\begin{theorem}")
+    (folder := root / f"cites-{len(drawn)}").mkdir()
+    build(toy, sources(folder, split.replace("Count again.", words)), folder / "web", measure=False)
+    assert visit(folder / "web" / "more-graph.html")(".outside > title") == drawn
+    assert visit(folder / "web" / "more.html")(".uses a, .turn a") == ["The base", "← Toys"]
+    assert visit(folder / "web" / "toys.html")(".turn a") == ["More →"]
+
+
+def test_punctuation_stays_with_its_formula(toy_site, visit):
+    assert visit(toy_site / "toys.html")(".unbroken") == ["a<b,"]
+
+
 def test_markup_in_statements_stays_text(toy_site, visit):
     page = visit(toy_site / "toys.html")
     assert '0 < double 1 ∧ "<b>&amp;</b>" ≠ ""' in page('[data-entry="toy.text"] pre')[0]
@@ -230,12 +249,59 @@ def test_the_front_page_lists_each_chapter(site, visit):
 def test_a_chapter_shows_its_formulas_statements_and_graph(site, visit, chapter):
     page = typeset(visit, site / f"{chapter}.html")
     results = [r for r in catalogue.shipped() if r["id"].startswith(f"{chapter}.")]
-    shown = dict(zip(page(".id"), page(".formal details[open] .lean"), strict=True))
+    shown = dict(zip(page(".id"), page("details[open] summary + .lean"), strict=True))
     assert shown == {result["id"]: result["statement"] for result in results}
     assert set(marks := page(".entry .mark")) == {"defined", "proved"}
     graph = visit(site / f"{chapter}-graph.html")
     assert len(graph(".node:not(.outside)")) == len(marks)
     assert graph(".edge")
+
+
+@pytest.fixture
+def too_wide(chromium, visit):
+    """Opens a page on a phone's screen, and lists the parts that are cut off or scroll sideways."""
+    screen = {"width": 360, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    chromium.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+
+    def too_wide(page):
+        visit(page)
+        return chromium.execute_script("""
+            for (const details of document.querySelectorAll("details")) details.open = true;
+            return [...document.querySelectorAll("html, .entry, .displaymath, .scroll, pre")]
+                .filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.id || e.tagName)""")
+
+    yield too_wide
+    chromium.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+@pytest.mark.parametrize("page", ["index", *CHAPTERS])
+def test_a_page_fits_a_phone(site, too_wide, page):
+    assert too_wide(site / f"{page}.html") == []
+
+
+def test_a_long_formula_shrinks_where_a_long_word_overflows(toy_site, too_wide):
+    text = (toy_site / "toys.html").read_text(encoding="utf-8")
+    text = text.replace(r"\lt", r"\lt a" * 30).replace("One is two.", "w" * 60)
+    (toy_site / "wide.html").write_text(text, encoding="utf-8")
+    assert too_wide(toy_site / "wide.html") == ["HTML", "toy.gap"]
+
+
+def test_the_fonts_have_every_symbol_of_the_library(site, lean):
+    glyphs = {chr(c) for font in site.glob("fonts/*.ttf") for c in FT2Font(font).get_charmap()}
+    files = lean.root.glob("Formal/**/*.lean")
+    symbols = {symbol for file in files for symbol in file.read_text(encoding="utf-8")}
+    assert symbols > set("⬝ᵥ")
+    assert symbols - glyphs == {"\n"}
+
+
+def test_the_site_opens_without_a_server(site, chromium):
+    chromium.get((site / "dq.html").as_uri())
+    fonts = chromium.execute_script("""return (async () => {
+        await MathJax.startup.promise;
+        await document.fonts.ready;
+        return [...document.fonts].filter(f => f.status == "loaded").map(f => f.family);
+    })()""")
+    assert {"Code", "Symbols", "MJXTEX"} <= set(fonts)
 
 
 def test_a_statement_links_to_its_line_of_source(toy_site, visit, chromium):
