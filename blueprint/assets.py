@@ -1,4 +1,4 @@
-"""What is slow to make, kept under a hash of what it depends on: MathJax, plots and hunts."""
+"""MathJax, fonts, plots and hunts. What is slow to make is kept under a hash of its inputs."""
 
 import base64
 import functools
@@ -12,6 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypedDict
+
+import matplotlib
 
 from blueprint.entries import BlueprintError
 from harness import output
@@ -29,8 +31,11 @@ MATHJAX_SHA512 = (
 )
 #: The parts of MathJax that the site loads, and its licence.
 MATHJAX_FILES = ("LICENSE", "es5/tex-chtml-full.js", "es5/output/chtml/fonts/woff-v2/")
-#: The models that a hunt tries, and that it tries again if the first ratio says nothing.
+#: The fonts of Lean code, which come with Matplotlib, and their licences.
+FONT_FILES = ("DejaVuSansMono.ttf", "STIXGeneral.ttf", "LICENSE_DEJAVU", "LICENSE_STIX")
+#: The models that a hunt tries, and that it tries again if the first ratio is below `LOOSE`.
 EVALUATIONS = (5_000, 40_000)
+LOOSE = 0.05
 #: The most models in the search for the counterexample to a refuted form.
 REFUTATION = 1_000_000
 
@@ -88,6 +93,13 @@ def install_mathjax(target: Path) -> None:
                 (target / name).write_bytes(content.read())
 
 
+def install_fonts(target: Path) -> None:
+    """Copy the fonts into a new folder. A reader's own may lack some of Lean's symbols."""
+    target.mkdir()
+    for name in FONT_FILES:
+        shutil.copy(Path(matplotlib.get_data_path(), "fonts", "ttf", name), target)
+
+
 def plot(name: str) -> Path:
     """The SVG of `formal-rl reproduce NAME`."""
 
@@ -108,7 +120,7 @@ def hunted(result: Result) -> Hunted:
         if statement.negates and (found := hunt(statement, evaluations=REFUTATION).counterexample):
             case = report.case(found, exact=True)
         for evaluations in EVALUATIONS:
-            if ratio := coverage.tightness(result, evaluations):
+            if (ratio := coverage.tightness(result, evaluations)) and ratio >= LOOSE:
                 break
         outcome = Hunted(ratio=ratio, evaluations=evaluations, counterexample=case)
         return json.dumps(outcome).encode()
