@@ -16,6 +16,8 @@ from harness.hunt import hunt as hunting
 from harness.hunt.claims import Real, Stochastic, statement
 from harness.hunt.coverage import coverage, tightness
 from harness.hunt.hunt import hunt
+from harness.hunt.models import Family
+from harness.hunt.plan import plan
 
 COVERAGE = coverage(catalogue.shipped())
 #: These are limits, or say that something exists.
@@ -50,6 +52,16 @@ def test_a_hunt_says_how_large_its_models_were(capsys):
     _, facts = run(capsys, "hunt", "plugin.lemma1", "--evaluations", "8000")
     probability, bound = (part["largest"] for part in facts["parts"])
     assert probability["S"] == 1 < bound["S"]
+
+
+def test_a_direction_that_is_solved_for_meets_its_cap():
+    """Here `P₁ = P + δ • A` fixes `A`, and `rowNorm A ≤ 1` is then met by raising `|δ|`."""
+    family = Family(plan(targets.load("dq.ate_expansion").goals[0]), (3, 1))
+    genes = np.random.default_rng(0).random((100, family.genes))
+    model = {v.data: x for v, x in family.from_genes(genes, 0).arrays.items()}
+    norms = abs(model["A"]).sum(axis=2).max(axis=1)
+    assert norms.max() == pytest.approx(1) and model["δ"].min() < 0 < model["δ"].max()
+    assert np.allclose(model["M.P₁"] - model["M.P₀"], 2 * model["δ"][:, None, None] * model["A"])
 
 
 def test_tightness_is_the_known_ratio():

@@ -30,7 +30,8 @@ class Plot(NamedTuple):
         figure = Figure(figsize=(7, 4.5), layout="constrained")
         axes = figure.subplots()
         for y in self.ys:
-            axes.plot([row[self.x] for row in rows], [row[y] for row in rows], "o-", label=y)
+            points = [row[self.x] for row in rows], [row[y] for row in rows]
+            axes.plot(*points, "o-", label=y.replace("_", " "))
         axes.set(
             title=self.title, xlabel=self.x, ylabel=self.label, xscale="log", yscale=self.scale
         )
