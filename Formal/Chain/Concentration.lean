@@ -98,6 +98,18 @@ theorem bernstein_abs (hf : ∀ s, |f s - μ ⬝ᵥ f| ≤ c) (ht : 0 < t) :
   · simp only [neg, dotProduct_neg]
     grind
 
+/-- Bernstein's inequality for a function that is not negative, at the confidence `2 * exp (-L)`. -/
+theorem bernstein_of_nonneg {L : ℝ} (hf : ∀ s, 0 ≤ f s) (hL : 0 < L) :
+    eventProb (iidDist μ N)
+      (fun x => √(2 * L / N) * √(distVar μ f) + L / N * ‖f‖ < |empiricalDist x ⬝ᵥ f - μ ⬝ᵥ f|) ≤
+      2 * exp (-L) := by
+  have tail := h.bernstein_abs hN (f := f) (c := ‖f‖) (t := L / N)
+    (fun s => by grind [hf s, le_supNorm f s, h.le_dotProduct hf, h.dotProduct_le (le_supNorm f)])
+    (by positivity)
+  rw [mul_div_cancel₀ _ (by positivity), sqrt_mul (by positivity), ← mul_div_assoc] at tail
+  exact (h.iid N).eventProb_le_of_imp tail fun x _ => by
+    linarith [show 0 ≤ L / N * ‖f‖ by positivity]
+
 end IsDist
 
 end Formal

@@ -28,28 +28,34 @@ theorem oneNorm_vecMul_le_spread [Nonempty S] (hP : ∀ s, ∑ t, P s t = c) (hx
       (by linarith [span_mulVec_le hP sign, mul_le_mul_of_nonneg_left h2 (spread_nonneg P)])
       (oneNorm_nonneg x)
 
-/-- A finite test for mixing. It needs no sign of `P` or `ρ`. -/
-theorem mixes_of_spread_le (h0 : 0 < lam) (h1 : lam < 1) (hP : ∀ s, ∑ t, P s t = 1)
-    (hρ : ∑ s, ρ s = 1) (fixed : ρ ᵥ* P = ρ) (h : ∃ n : Nat, spread (P ^ (n + 1)) ≤ lam ^ (n + 1) ∧
-      ∀ (k : Fin (n + 1)) s, tvDist ((P ^ k.1) s) ρ ≤ C * lam ^ k.1) : Mixes P ρ C lam := by
-  obtain ⟨n, hn, first⟩ := h
+/-- `n` more steps shrink the distance from a fixed vector by the factor `spread (P ^ n)`. -/
+theorem tvDist_pow_add_le (hP : ∀ s, ∑ t, P s t = 1) (hρ : ∑ s, ρ s = 1) (fixed : ρ ᵥ* P = ρ)
+    (j n : Nat) (s : S) : tvDist ((P ^ (j + n)) s) ρ ≤ tvDist ((P ^ j) s) ρ * spread (P ^ n) := by
+  have : Nonempty S := ⟨s⟩
   have rows (k : Nat) (s : S) : ∑ t, (P ^ k) s t = 1 := by
     induction k with
     | zero => simp [Matrix.one_apply]
     | succ k ih => simp [Matrix.pow_succ, Matrix.mul_row, sum_vecMul, hP, ih]
   have stays (k : Nat) : ρ ᵥ* P ^ k = ρ := by
     induction k <;> simp [Matrix.pow_succ, vecMul_mul, *]
+  have step := oneNorm_vecMul_le_spread (x := (P ^ j) s - ρ) (rows n)
+    (by simp [sum_sub_distrib, rows, hρ])
+  rw [sub_vecMul, stays, ← Matrix.mul_row, ← Matrix.pow_add, oneNorm_sub, oneNorm_sub] at step
+  linarith
+
+/-- A finite test for mixing. It needs no sign of `P` or `ρ`. -/
+theorem mixes_of_spread_le (h0 : 0 < lam) (h1 : lam < 1) (hP : ∀ s, ∑ t, P s t = 1)
+    (hρ : ∑ s, ρ s = 1) (fixed : ρ ᵥ* P = ρ) (h : ∃ n : Nat, spread (P ^ (n + 1)) ≤ lam ^ (n + 1) ∧
+      ∀ (k : Fin (n + 1)) s, tvDist ((P ^ k.1) s) ρ ≤ C * lam ^ k.1) : Mixes P ρ C lam := by
+  obtain ⟨n, hn, first⟩ := h
   refine ⟨h0, h1, fun s k => ?_⟩
-  have : Nonempty S := ⟨s⟩
   induction k using Nat.strongRecOn with | _ k ih
   by_cases hk : k < n + 1
   · exact first ⟨k, hk⟩ s
   obtain ⟨j, rfl⟩ : ∃ j, k = j + (n + 1) := ⟨k - (n + 1), by omega⟩
-  have step := oneNorm_vecMul_le_spread (x := (P ^ j) s - ρ) (rows (n + 1))
-    (by simp [sum_sub_distrib, rows, hρ])
-  rw [sub_vecMul, stays, ← Matrix.mul_row, ← Matrix.pow_add, oneNorm_sub, oneNorm_sub] at step
   rw [pow_add lam j]
-  linarith [mul_le_mul_of_le_of_le (ih j (by omega)) hn (tvDist_nonneg _ _) (spread_nonneg _)]
+  linarith [tvDist_pow_add_le hP hρ fixed j (n + 1) s,
+    mul_le_mul_of_le_of_le (ih j (by omega)) hn (tvDist_nonneg _ _) (spread_nonneg _)]
 
 end OrderedField
 

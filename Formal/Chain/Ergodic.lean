@@ -80,8 +80,8 @@ theorem IsStochastic.oneNorm_vecMul_le_of_column (hP : IsStochastic P) {u : S}
       simp only [rowNorm_le_iff, oneNorm, abs_of_nonneg (hQ _ _)]
       simp [Q, sum_sub_distrib, hP.sum_eq_one]
 
-/-- If `N` steps shrink rows of sum zero by `lam ^ N ≥ 1 / 2`, then `k` steps do by `2 * lam ^
-k`. -/
+/-- If `N` steps shrink rows of sum zero by `lam ^ N ≥ 1 / 2`, then `k` steps do by
+`2 * lam ^ k`. -/
 private theorem contracts_of_pow (hP : IsStochastic P) {N : Nat} (hN : 0 < N) (h0 : 0 ≤ lam)
     (h1 : lam ≤ 1) (hlam : 1 / 2 ≤ lam ^ N)
     (h : ∀ x : S → ℝ, ∑ s, x s = 0 → ‖x ᵥ* P ^ N‖₁ ≤ ‖x‖₁ * lam ^ N) (k : Nat)

@@ -23,6 +23,23 @@ variable {ℝ : Type} [RealField ℝ] {S : Type _} [Fintype S] {μ f : S → ℝ
 /-- The logarithm of the mean of `exp f` under `μ`. -/
 noncomputable def logMeanExp (μ f : S → ℝ) : ℝ := log (μ ⬝ᵥ fun s => exp (f s))
 
+/-- `exp (θ * x)` lies between `1` and `exp θ`, so its square is below the chord. -/
+private theorem exp_two_mul_le {x : ℝ} (h0 : 0 ≤ x) (h1 : x ≤ 1) (θ : ℝ) :
+    exp (2 * θ * x) ≤ (1 + exp θ) * exp (θ * x) + -exp θ := by
+  rw [show 2 * θ * x = θ * x + θ * x by ring, exp_add]
+  obtain hθ | hθ := le_total 0 θ
+  · linarith [mul_nonneg (sub_nonneg.2 (one_le_exp (mul_nonneg hθ h0)))
+      (sub_nonneg.2 (exp_le_exp_of_le (mul_le_of_le_one_right hθ h1)))]
+  · linarith [mul_nonneg (sub_nonneg.2 (exp_le_one (x := θ * x) (by nlinarith)))
+      (sub_nonneg.2 (exp_le_exp_of_le (x := θ) (y := θ * x) (by nlinarith)))]
+
+/-- That chord is a tangent of the parabola `(cosh (θ / 2) * y) ^ 2`. -/
+private theorem chord_le_sq (θ y : ℝ) :
+    (1 + exp θ) * y + -exp θ ≤ ((exp (θ / 2) + exp (-(θ / 2))) / 2 * y) ^ 2 := by
+  rw [show exp θ = exp (θ / 2) * exp (θ / 2) by rw [← exp_add]; congr 1; ring]
+  linarith [sq_nonneg ((exp (θ / 2) + exp (-(θ / 2))) / 2 * y - exp (θ / 2)),
+    congrArg (· * y) (exp_mul_exp_neg (θ / 2))]
+
 namespace IsDist
 variable (h : IsDist μ)
 include h
@@ -44,10 +61,6 @@ theorem le_logMeanExp (f : S → ℝ) : μ ⬝ᵥ f ≤ logMeanExp μ f := by
   rw [← exp_le_exp, h.exp_logMeanExp]
   exact h.exp_dotProduct_le f
 
-/-- Jensen's inequality for `log`. -/
-theorem dotProduct_log_le (hf : ∀ s, 0 < f s) : μ ⬝ᵥ (fun s => log (f s)) ≤ log (μ ⬝ᵥ f) := by
-  simpa only [logMeanExp, exp_log (hf _)] using h.le_logMeanExp fun s => log (f s)
-
 /-- A quadratic bound on `exp f` gives one on `logMeanExp`. -/
 theorem logMeanExp_le {g : S → ℝ} (hf : ∀ s, exp (θ * f s) ≤ 1 + θ * f s + c * g s) :
     logMeanExp μ (fun s => θ * f s) ≤ θ * μ ⬝ᵥ f + c * μ ⬝ᵥ g := by
@@ -58,25 +71,13 @@ theorem logMeanExp_le {g : S → ℝ} (hf : ∀ s, exp (θ * f s) ≤ 1 + θ * f
 
 private theorem logMeanExp_double (hf : ∀ s, 0 ≤ f s ∧ f s ≤ 1) (θ : ℝ) :
     logMeanExp μ (fun s => 2 * θ * f s) ≤ 2 * logMeanExp μ (fun s => θ * f s) + θ ^ 2 / 4 := by
-  have between (s : S) : exp (2 * θ * f s) ≤ (1 + exp θ) * exp (θ * f s) + -exp θ := by
-    rw [show 2 * θ * f s = θ * f s + θ * f s by ring, exp_add]
-    obtain hθ | hθ := le_total 0 θ
-    · linarith [mul_nonneg (sub_nonneg.2 (one_le_exp (mul_nonneg hθ (hf s).1)))
-        (sub_nonneg.2 (exp_le_exp_of_le (mul_le_of_le_one_right hθ (hf s).2)))]
-    · linarith [mul_nonneg (sub_nonneg.2 (exp_le_one (x := θ * f s) (by nlinarith [hf s])))
-        (sub_nonneg.2 (exp_le_exp_of_le (x := θ) (y := θ * f s) (by nlinarith [hf s])))]
   let m := logMeanExp μ fun s => θ * f s
-  let C := (exp (θ / 2) + exp (-(θ / 2))) / 2
-  have square : (C * exp m) ^ 2 - ((1 + exp θ) * exp m + -exp θ) =
-      (C * exp m - exp (θ / 2)) ^ 2 := by
-    have : exp θ = exp (θ / 2) * exp (θ / 2) := by rw [← exp_add]; congr 1; ring
-    unfold C
-    field [this, exp_mul_exp_neg (θ / 2)]
   rw [← exp_le_exp, h.exp_logMeanExp]
   calc _ ≤ (1 + exp θ) * exp m + -exp θ := by
-        rw [h.exp_logMeanExp, ← h.dotProduct_affine]; gcongr
-    _ ≤ (C * exp m) ^ 2 := by linarith [sq_nonneg (C * exp m - exp (θ / 2))]
-    _ ≤ (exp ((θ / 2) ^ 2 / 2) * exp m) ^ 2 := by unfold C; gcongr [exp_add_exp_neg_le (θ / 2)]
+        rw [h.exp_logMeanExp, ← h.dotProduct_affine]
+        exact dotProduct_le_dotProduct h.nonneg fun s => exp_two_mul_le (hf s).1 (hf s).2 θ
+    _ ≤ ((exp (θ / 2) + exp (-(θ / 2))) / 2 * exp m) ^ 2 := chord_le_sq θ _
+    _ ≤ (exp ((θ / 2) ^ 2 / 2) * exp m) ^ 2 := by gcongr [exp_add_exp_neg_le (θ / 2)]
     _ = _ := by rw [sq, ← exp_add, ← exp_add]; congr 1; linarith
 
 /-- **Hoeffding's lemma.** -/

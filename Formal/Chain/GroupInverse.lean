@@ -177,8 +177,8 @@ theorem spread_groupInverse_le : spread (groupInverse P ρ) ≤ clippedLog (2 * 
     (fun t => ((series s t).sub (series s' t)).congr fun k => by entrywise) fun n => ?_
   simp only [oneNorm_sub, ← mul_sum]
   gcongr 1
-  exact le_trans (by gcongr) (sum_min_geometric_le (x := 2 * C) (by linarith [h.nonneg]) h.pos
-    h.lt_one n)
+  exact le_trans (by gcongr)
+    (sum_min_geometric_le (x := 2 * C) (by linarith [h.nonneg]) h.pos h.lt_one n)
 
 omit hP hρ in
 /-- With two states or more, the bound at time `0` forces `C ≥ 1 / 2`. -/

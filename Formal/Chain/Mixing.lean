@@ -61,6 +61,15 @@ theorem clippedLog_of_one_le (h : 1 ≤ x) : clippedLog x = 1 + log x := by
 @[positivity] theorem clippedLog_nonneg (h : 0 ≤ x) : 0 ≤ clippedLog x := by
   unfold clippedLog; positivity
 
+theorem two_mul_clippedLog_half_le (hx : 1 ≤ x) :
+    2 * clippedLog (x / 2) ≤ 2 * log x + 1 := by
+  obtain h | h := le_total x 2
+  · rw [clippedLog_of_le_one (by linarith)]
+    nlinarith [one_sub_inv_le_log (x := x) (by linarith),
+      mul_nonneg (sub_nonneg.2 h) (sub_nonneg.2 hx)]
+  · rw [clippedLog_of_one_le (by linarith), log_div (by linarith) (by simp)]
+    linarith [half_le_log_two (ℝ := ℝ)]
+
 private theorem mul_min_le_clippedLog_sub (hx : 0 ≤ x) (h0 : 0 < lam) (h1 : lam < 1) :
     (1 - lam) * min 1 x ≤ clippedLog x - clippedLog (x * lam) := by
   obtain h | h := le_total x 1

@@ -28,8 +28,8 @@ theorem mixingTime_eq {t : Nat} (h : m * ρ ^ t ≤ ε) (hlt : ∀ k < t, ε < m
 
 theorem mixingTime_isLeast (h0 : 0 ≤ ρ) (h1 : ρ < 1) (hε : 0 < ε) :
     m * ρ ^ mixingTime m ρ ε ≤ ε ∧ ∀ k < mixingTime m ρ ε, ε < m * ρ ^ k := by
-  obtain ⟨t, ht⟩ := (((tendsto_pow_zero h0 h1).const_mul m).eventually_lt (c := ε)
-    (by simpa)).exists
+  obtain ⟨t, ht⟩ :=
+    (((tendsto_pow_zero h0 h1).const_mul m).eventually_lt (c := ε) (by simpa)).exists
   replace ht := le_of_lt ht
   induction t using Nat.strongRecOn with | _ t ih
   by_cases h : ∀ k < t, ε < m * ρ ^ k

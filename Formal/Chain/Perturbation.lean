@@ -37,19 +37,23 @@ theorem dotProduct_expansion (h' : IsStationary P' ρ') (v : S → ℝ) (n : Nat
     rw [sum_range_succ, add_assoc, Matrix.pow_succ', mul_mulVec, dotProduct_mulVec (_ * _) ρ',
       ← add_dotProduct, ← h.stationary_eq h', ih]
 
+private theorem abs_mulVec_le (hB : ∀ s, ∑ t, B s t = 0) (hδ : rowNorm B ≤ δ) (v : S → ℝ) (s : S) :
+    |((B * groupInverse P ρ) *ᵥ v) s| ≤ spread (groupInverse P ρ) * δ * span v / 2 := by
+  have := h.stationary.nonempty
+  have : 0 ≤ δ := le_trans (rowNorm_nonneg B) hδ
+  rw [mul_mulVec]
+  calc _ ≤ ‖B s‖₁ * (span (groupInverse P ρ *ᵥ v) / 2) := abs_dotProduct_le_span (hB s) _
+    _ ≤ δ * (spread (groupInverse P ρ) * span v / 2) := by
+      gcongr [rowNorm_le_iff.1 hδ s, span_mulVec_le h.sum_groupInverse v]
+    _ = _ := by ring
+
 /-- Each power of `B * G`, for `B` with rows of sum zero, costs a factor `spread G * rowNorm B`. -/
 theorem abs_pow_mulVec_le (hB : ∀ s, ∑ t, B s t = 0) (hδ : rowNorm B ≤ δ) (n : Nat) (v : S → ℝ)
     (s : S) : |((B * groupInverse P ρ) ^ (n + 1) *ᵥ v) s| ≤
       (spread (groupInverse P ρ) * δ) ^ (n + 1) * span v / 2 := by
   have := h.stationary.nonempty
   have : 0 ≤ δ := le_trans (rowNorm_nonneg B) hδ
-  have step (v : S → ℝ) (s : S) :
-      |((B * groupInverse P ρ) *ᵥ v) s| ≤ spread (groupInverse P ρ) * δ * span v / 2 := calc
-    _ ≤ ‖B s‖₁ * (span (groupInverse P ρ *ᵥ v) / 2) := mul_mulVec B _ v ▸ abs_dotProduct_le_span
-      (hB s) _
-    _ ≤ δ * (spread (groupInverse P ρ) * span v / 2) := by
-      gcongr [rowNorm_le_iff.1 hδ s, span_mulVec_le h.sum_groupInverse v]
-    _ = _ := by ring
+  have step := h.abs_mulVec_le hB hδ
   induction n generalizing v with
   | zero => simpa using step v s
   | succ n ih =>

@@ -103,6 +103,25 @@ theorem iid_sq_error (hN : 0 < N) (f : S → K) :
     ← mul_div_assoc, ← sum_div] at this ⊢
   field [this]
 
+/-- A loss at the largest of independent estimates has at most the mean of all their losses. -/
+theorem piDist_dotProduct_iSup_le [Nonempty ι] {F : K → K} (hF : ∀ x, 0 ≤ F x) (g : S → K) :
+    piDist (fun _ : ι => μ) ⬝ᵥ (fun y => F (⨆ i, g (y i))) ≤ card ι * μ ⬝ᵥ fun s => F (g s) := calc
+  _ ≤ piDist (fun _ : ι => μ) ⬝ᵥ fun y => ∑ i, F (g (y i)) :=
+    dotProduct_le_dotProduct (isDist_piDist fun _ => h).nonneg fun y => by
+      obtain ⟨i, hi⟩ := exists_eq_iSup fun i => g (y i)
+      exact hi ▸ single_le_sum (fun i => hF (g (y i))) i
+  _ = ∑ i, piDist (fun _ : ι => μ) ⬝ᵥ fun y => F (g (y i)) := by
+    simp only [dotProduct, mul_sum]; exact sum_comm
+  _ = _ := by simp [piDist_dotProduct_apply (fun _ : ι => h) _ fun s => F (g s)]
+
 end IsDist
+
+/-- The mean square error of the frequency of a coin, with any factor `c`. -/
+theorem coin_sq_error {p : K} (h0 : 0 ≤ p) (h1 : p ≤ 1) (hN : 0 < N) (c : K) :
+    iidDist (coin p) N ⬝ᵥ (fun y => c * (empiricalDist y 0 - p) ^ 2) = c * (p * (1 - p) / N) := by
+  refine (dotProduct_smul ..).trans (congrArg _ ?_)
+  have := (isDist_coin h0 h1).iid_sq_error hN ![1, 0]
+  simp [distVar, dotProduct, coin] at this ⊢
+  linarith
 
 end Formal

@@ -104,9 +104,6 @@ theorem sum_vecMul (x : T → K) : ∑ s, (x ᵥ* P) s = ∑ t, x t := by
 theorem rowNorm_le : rowNorm P ≤ 1 :=
   iSup_le_of_nonneg zero_le_one fun t => le_of_eq (h.row t).oneNorm_eq
 
-theorem supNorm_mulVec_le (v : S → K) : ‖P *ᵥ v‖ ≤ ‖v‖ :=
-  le_trans (Formal.supNorm_mulVec_le P v) (mul_le_of_le_one_left (by simp) h.rowNorm_le)
-
 theorem oneNorm_vecMul_le (x : T → K) : ‖x ᵥ* P‖₁ ≤ ‖x‖₁ :=
   le_trans (Formal.oneNorm_vecMul_le P x) (mul_le_of_le_one_right (by simp) h.rowNorm_le)
 

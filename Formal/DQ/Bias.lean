@@ -140,6 +140,18 @@ theorem Model.IsValid.weightedD_eq (hM : M.IsValid) (h : IsErgodic (M.mixture p)
   rw [weightedD, actionValue_sub h hM.stochastic₀ hM.stochastic₁, ← smul_mulVec,
     show M.P₁ - M.P₀ = (2 : ℝ) • M.Δ by entrywise [Δ]]
 
+/-- With the weights swapped, the terms of first order in the two expansions cancel. -/
+theorem Model.IsValid.ATE_sub_weightedD (hM : M.IsValid) (h : IsErgodic (M.mixture p) ρ) :
+    M.ATE - M.weightedD ρ p (1 - p) =
+      4 * (1 - p) ^ 2 * M.ρ₁ ⬝ᵥ (M.Δ * groupInverse (M.mixture p) ρ) ^ 2 *ᵥ M.r₁ -
+        4 * p ^ 2 * M.ρ₀ ⬝ᵥ (M.Δ * groupInverse (M.mixture p) ρ) ^ 2 *ᵥ M.r₀ := by
+  rw [hM.weightedD_eq h, ATE, h.dotProduct_expansion hM.stationary₁ _ 2,
+    h.dotProduct_expansion hM.stationary₀ _ 2,
+    show M.P₁ - M.mixture p = (2 * (1 - p)) • M.Δ by entrywise [mixture, Δ],
+    show M.P₀ - M.mixture p = (-2 * p) • M.Δ by entrywise [mixture, Δ]]
+  entrywise [sum_range_succ, Matrix.smul_mul, Matrix.smul_pow, smul_mulVec, mulVec_smul,
+    mulVec_add, mul_mulVec]
+
 /-- When each step is treated with any probability `p`, the difference in Q with the weights of the
 rewards swapped has a bias of second order. -/
 @[result "dq.general_p"]
@@ -154,21 +166,12 @@ theorem general_p (hM : M.IsValid) (h0 : 0 ≤ p) (h1 : p ≤ 1) (hρ : IsStatio
         2 * ((1 - p) ^ 2 * span M.r₁ + p ^ 2 * span M.r₀) * (spread G * δ) ^ 2 := by
   have := hρ.nonempty
   have h := hmix.isErgodic (hM.stochastic_mixture h0 h1) hρ
+  have bound {μ : S → ℝ} (hμ : IsDist μ) (c : ℝ) (v : S → ℝ) :=
+    abs_mul_le (le_of_eq (abs_of_nonneg (a := 4 * c ^ 2) (by positivity)))
+      (hμ.abs_dotProduct_le (h.abs_pow_mulVec_le hM.sum_Δ hδ.rowNorm_le 1 v))
   have closed := sub_sub_cancel 1 p ▸ hM.weightedD_eq h (1 - p)
-  refine ⟨closed, ?_⟩
-  refine (and_iff_left_of_imp fun e => ?_).2 ?_
-  · have bound {μ : S → ℝ} (hμ : IsDist μ) (v : S → ℝ) :=
-      hμ.abs_dotProduct_le (h.abs_pow_mulVec_le hM.sum_Δ hδ.rowNorm_le 1 v)
-    refine e ▸ le_trans (abs_sub _ _) ?_
-    linarith [abs_mul_le (le_of_eq (abs_of_nonneg (a := 4 * (1 - p) ^ 2) (by positivity)))
-        (bound hM.stationary₁.toIsDist M.r₁),
-      abs_mul_le (le_of_eq (abs_of_nonneg (a := 4 * p ^ 2) (by positivity)))
-        (bound hM.stationary₀.toIsDist M.r₀)]
-  · rw [closed, Model.ATE, h.dotProduct_expansion hM.stationary₁ _ 2,
-      h.dotProduct_expansion hM.stationary₀ _ 2,
-      show M.P₁ - M.mixture p = (2 * (1 - p)) • M.Δ by entrywise [Model.mixture, Model.Δ],
-      show M.P₀ - M.mixture p = (-2 * p) • M.Δ by entrywise [Model.mixture, Model.Δ]]
-    entrywise [sum_range_succ, Matrix.smul_mul, Matrix.smul_pow, smul_mulVec, mulVec_smul,
-      mulVec_add, mul_mulVec]
+  refine ⟨closed, hM.ATE_sub_weightedD h, ?_⟩
+  refine hM.ATE_sub_weightedD h ▸ le_trans (abs_sub _ _) ?_
+  linarith [bound hM.stationary₁.toIsDist (1 - p) M.r₁, bound hM.stationary₀.toIsDist p M.r₀]
 
 end Formal.DQ

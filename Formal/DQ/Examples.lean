@@ -115,9 +115,8 @@ private theorem slowSwitch_spec (r₀ r₁ : Fin 2 → ℝ) :
   have h : Hypotheses (slowSwitch g δ r₀ r₁) (twoStateLaw (g / 2) (g / 2)) (1 / 2) (1 - g) δ := by
     apply hypotheses <;> grind
   refine hρ ▸ ⟨h, ?_⟩
-  rw [h.valid.D_eq h.isErgodic, Model.G, slowSwitch, P_eq (a := g / 2) (b := g / 2) (by ring)
-    (by ring),
-    groupInverse_twoState (by linarith), hρ]
+  rw [h.valid.D_eq h.isErgodic, Model.G, slowSwitch,
+    P_eq (a := g / 2) (b := g / 2) (by ring) (by ring), groupInverse_twoState (by linarith), hρ]
   simp [twoStateModel, twoState, mulVec, dotProduct, Model.r]
   field
 

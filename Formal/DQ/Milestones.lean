@@ -61,15 +61,6 @@ theorem perturbation (hP : IsStochastic P) (hprim : IsPrimitive P) (hρ : IsStat
     (hρ' : IsStationary P' ρ') : ρ' = ρ + ρ' ᵥ* ((P' - P) * groupInverse P ρ) :=
   (hprim.isErgodic hP hρ).stationary_eq hρ'
 
-private theorem two_mul_clippedLog_half_le (hC : 1 ≤ C) :
-    2 * clippedLog (C / 2) ≤ 2 * log C + 1 := by
-  obtain h | h := le_total C 2
-  · rw [clippedLog_of_le_one (by linarith)]
-    nlinarith [one_sub_inv_le_log (x := C) (by linarith),
-      mul_nonneg (sub_nonneg.2 h) (sub_nonneg.2 hC)]
-  · rw [clippedLog_of_one_le (by linarith), log_div (by linarith) (by simp)]
-    linarith [half_le_log_two (ℝ := ℝ)]
-
 /-- **Lemma 2**, as in Appendix F and with `C ≥ 1`. The group inverse grows only as `log C`. -/
 @[result "dq.group_inverse_bound"]
 theorem group_inverse_bound (hP : IsStochastic P) (hρ : IsStationary P ρ)
@@ -80,15 +71,12 @@ theorem group_inverse_bound (hP : IsStochastic P) (hρ : IsStationary P ρ)
   rw [← mul_div_assoc]
   gcongr 1 [two_mul_clippedLog_half_le hC]
 
+/-- The bound on each of the two terms of the remainder. -/
 private theorem abs_dotProduct_pow_le {c b : ℝ} {v : S → ℝ} (hρ : IsDist ρ) (hA : rowNorm A ≤ 1)
-    (hP : rowNorm P ≤ c) (hv : ‖v‖ ≤ b) (n : Nat) : |ρ ⬝ᵥ (A * P) ^ n *ᵥ v| ≤ c ^ n * b := by
-  have hAP : rowNorm (A * P) ≤ c := by nlinarith [rowNorm_mul_le A P, rowNorm_nonneg P]
-  refine hρ.abs_dotProduct_le fun s => le_trans (abs_le_supNorm _ s) ?_
-  induction n with
-  | zero => simpa
-  | succ n ih =>
-    rw [Matrix.pow_succ', mul_mulVec, pow_succ', mul_assoc]
-    exact le_trans (supNorm_mulVec_le _ _) (by gcongr)
+    (hP : rowNorm P ≤ c) (hv : ‖v‖ ≤ b) (n : Nat) : |ρ ⬝ᵥ (A * P) ^ n *ᵥ v| ≤ c ^ n * b :=
+  have : rowNorm (A * P) ≤ c := by nlinarith [rowNorm_mul_le A P, rowNorm_nonneg P]
+  hρ.abs_dotProduct_le fun s => le_trans (abs_le_supNorm _ s) <|
+    le_trans (supNorm_pow_mulVec_le ..) (by gcongr)
 
 /-- **Eq. (6).** `ATE` is a polynomial in `δ` of any degree `n`, up to `δ ^ (n + 1)` times a
 remainder that mixing bounds. -/
@@ -104,17 +92,16 @@ theorem ate_expansion (hM : M.IsValid) (hρ : IsStationary M.P ρ) (hA : rowNorm
   have hG := group_inverse_bound hM.stochastic hρ hmix hC
   constructor
   · rw [Model.ATE, h.dotProduct_expansion hM.stationary₁ _ (n + 1),
-      h.dotProduct_expansion hM.stationary₀ _ (n + 1), show M.P₁ - M.P = δ • A by
-        rw [h₁]; entrywise,
+      h.dotProduct_expansion hM.stationary₀ _ (n + 1),
+      show M.P₁ - M.P = δ • A by rw [h₁]; entrywise,
       show M.P₀ - M.P = δ • -A by rw [h₀]; entrywise]
     simp only [Model.remainder, Matrix.smul_mul, Matrix.smul_pow, smul_mulVec, dotProduct_smul,
       mul_sub, sum_sub_distrib]
     ring
-  · refine le_trans (abs_sub _ _) ?_
-    linarith [abs_dotProduct_pow_le (b := M.rmax) hM.stationary₁.toIsDist hA hG (le_max_right ..)
-      (n + 1),
-      abs_dotProduct_pow_le (A := -A) (b := M.rmax) hM.stationary₀.toIsDist (by simpa) hG
-        (le_max_left ..) (n + 1)]
+  · rw [mul_assoc, show ∀ x : ℝ, 2 * x = x + x from fun _ => by ring]
+    exact le_trans (abs_sub _ _) <| add_le_add
+      (abs_dotProduct_pow_le hM.stationary₁.toIsDist hA hG (le_max_right ..) _)
+      (abs_dotProduct_pow_le hM.stationary₀.toIsDist (by simpa) hG (le_max_left ..) _)
 
 /-- **§3.3.** The series for the relative value converges, to `G r`. -/
 @[result "dq.relative_value"]

@@ -37,8 +37,8 @@ theorem refute_small_c : ¬∀ (S : Type) [Fintype S] (P : Matrix S S ℝ) (ρ :
   linarith [rowNorm_nonneg (groupInverse (1 : Matrix Unit Unit ℝ) fun _ => 1),
     half_le_log_two (ℝ := ℝ)]
 
-/-- Lemma 2 fails under mixing in total variation, even with `C ≥ 1`: for two equal rows `(1/3,
-2/3)` the norm is `4 / 3` and the bound `5 / 4`. -/
+/-- Lemma 2 fails under mixing in total variation, even with `C ≥ 1`: for two equal rows
+`(1/3, 2/3)` the norm is `4 / 3` and the bound `5 / 4`. -/
 @[result "dq.refute.tv"]
 theorem refute_tv : ¬∀ (S : Type) [Fintype S] (P : Matrix S S ℝ) (ρ : S → ℝ) (C lam : ℝ),
     IsStochastic P → IsPrimitive P → IsStationary P ρ → 1 ≤ C → Mixes P ρ C lam →

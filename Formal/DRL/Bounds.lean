@@ -126,6 +126,17 @@ theorem abs_bias_le (hw : BddMeasurable w') (hq : BddMeasurable q') :
   refine le_trans (abs_integral_mul_le (hr.essBounded_mul hB Δ).sq.integrable) ?_
   linarith [mul_le_mul this (l2Norm_residual_sub_le h hr hB hq) (by positivity) (by positivity)]
 
+/-- Up to a constant, the change in `ψ` is a term in the error of `w'` and one in that of `q'`. -/
+private theorem ae_sq_ψ_sub_le (hq : Measurable q') (hb : M.InRange Cw w' q') : ∃ c, ∀ᵐ o ∂M.P,
+    (M.ψ η w' q' o - M.ψ η w M.q o - c) ^ 2 ≤
+      2 * (((w' o.1.1 - w o.1.1) * η o.1) ^ 2 * M.Qmax ^ 2) +
+      2 * ((Cw * Cη) ^ 2 * (M.γ * (M.v q' o.2.2 - M.v M.q o.2.2) - (q' o.1 - M.q o.1)) ^ 2) := by
+  refine ⟨(1 - M.γ) * (∫ s, M.v q' s ∂M.ν - ∫ s, M.v M.q s ∂M.ν), ?_⟩
+  filter_upwards [h.ae_abs_residual_le hb.q hq, hr.ae_abs_mul_le hB] with o h₁ h₂
+  refine le_trans (le_of_eq ?_) (sq_mul_add_mul_le _ _ h₁ h₂)
+  simp only [Model.ψ, Model.residual]
+  ring
+
 theorem variance_sub_le (hw : Measurable w') (hq : Measurable q') (hb : M.InRange Cw w' q') :
     variance (fun o => M.ψ η w' q' o - M.ψ η w M.q o) M.P ≤
       2 * (√Cη * M.Qmax) ^ 2 * M.errW w w' ^ 2 +
@@ -135,15 +146,9 @@ theorem variance_sub_le (hw : Measurable w') (hq : Measurable q') (hb : M.InRang
   have int := (hr.essBounded_mul hB Δ).sq.integrable
   have D := (h.essBounded_ψ hr hB (w' := w') (q' := q') .of_bounded (by measurability)).sub
     (h.essBounded_ψ hr hB (hr.essBounded_w hB) bdd)
-  let c := (1 - M.γ) * (∫ s, M.v q' s ∂M.ν - ∫ s, M.v M.q s ∂M.ν)
+  obtain ⟨c, pointwise⟩ := ae_sq_ψ_sub_le h hr hB hq hb
   calc _ ≤ _ := variance_le c D.integrable D.sq.integrable
-    _ ≤ ∫ o, 2 * (((w' o.1.1 - w o.1.1) * η o.1) ^ 2 * M.Qmax ^ 2) + 2 * ((Cw * Cη) ^ 2 *
-        (M.γ * (M.v q' o.2.2 - M.v M.q o.2.2) - (q' o.1 - M.q o.1)) ^ 2) ∂M.P := by
-      refine integral_mono_ae ?_ (D.sub (.const c)).sq.integrable
-      filter_upwards [h.ae_abs_residual_le hb.q hq, hr.ae_abs_mul_le hB] with o h₁ h₂
-      refine le_trans (le_of_eq ?_) (sq_mul_add_mul_le _ _ h₁ h₂)
-      simp only [Model.ψ, Model.residual, c]
-      ring
+    _ ≤ _ := integral_mono_ae pointwise (D.sub (.const c)).sq.integrable
     _ ≤ 2 * (Cη * M.errW w w' ^ 2 * M.Qmax ^ 2) +
         2 * ((Cw * Cη) ^ 2 * (M.κ Cs Cη * M.errQ q') ^ 2) := by
       rw [integral_add]

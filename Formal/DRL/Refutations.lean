@@ -46,16 +46,19 @@ private structure IsStill {S : Type} [MeasurableSpace S] (M : Model S (Fin 2) �
   bounds : M.HasBounds (fun _ => 1) η 1 1 2
   q_eq : M.q = fun _ => 0
 
+private theorem d_still {S : Type} [Fintype S] {πe : Matrix S (Fin 2) ℝ} {μ : S → ℝ} {γ : ℝ}
+    (h : (still πe μ γ).IsValid) : (still πe μ γ).d = μ := h.d_eq_of_balance fun t => by
+  have row (s : S) : πe s 0 + πe s 1 = 1 := by simpa using h.πe.sum_eq_one s
+  have (s : S) : (still πe μ γ).toMDP.chain πe s t = if s = t then 1 else 0 := by
+    simp; grind [row s]
+  show (1 - γ) * μ t + γ * ∑ s, μ s * (still πe μ γ).toMDP.chain πe s t = μ t
+  simp only [this, mul_ite_zero, sum_ite_eq']
+  ring
+
 private theorem isStill {S : Type} [Fintype S] [MeasurableSpace S] [DiscreteMeasurableSpace S]
     {πe : Matrix S (Fin 2) ℝ} {μ : S → ℝ} {γ : ℝ} (h : (still πe μ γ).IsValid) :
     IsStill h.toModel (still πe μ γ).η := by
-  have row (s : S) : πe s 0 + πe s 1 = 1 := by simpa using h.πe.sum_eq_one s
-  have d : (still πe μ γ).d = μ := h.d_eq_of_balance fun t => by
-    have (s : S) : (still πe μ γ).toMDP.chain πe s t = if s = t then 1 else 0 := by
-      simp; grind [row s]
-    show (1 - γ) * μ t + γ * ∑ s, μ s * (still πe μ γ).toMDP.chain πe s t = μ t
-    simp only [this, mul_ite_zero, sum_ite_eq']
-    ring
+  have d := d_still h
   have overlap : (still πe μ γ).Overlap := ⟨by simp, by rw [d]; exact fun _ => id⟩
   refine ⟨h.isValid_toModel overlap, ⟨?_, (h.hasRatios overlap).action⟩,
     ⟨.of_forall fun _ => le_rfl, h.nextLe fun t => ?_, .of_forall fun x => ?_⟩,
@@ -135,35 +138,71 @@ private theorem isMeasurable_slowLearners : (slowLearners ℝ).IsMeasurable := b
 
 local notation "M₂" => FiniteModel.IsValid.toModel (isValid_twoStates (ℝ := ℝ))
 
-private theorem tendsto_half : TendstoInProbability (M₂).P.iid
-    (fun n v => √(n : ℝ) * (M₂).estimate (twoStates ℝ).η (slowLearners ℝ) v) (1 / 2) := by
-  have h := isValid_twoStates (ℝ := ℝ)
+private theorem inRange_slowLearners (n : Nat) (j : Fin 2) (data) :
+    (M₂).InRange 1 ((slowLearners ℝ).w n j data) ((slowLearners ℝ).q n j data) := by
+  have := scale_mem (ℝ := ℝ) n
+  constructor
+  · simp only [slowLearners, Fin.forall_fin_two, vecCons_zero, vecCons_one]; grind
+  · rw [show (M₂).Qmax = 1 by norm_num [twoStates]]; simp only [slowLearners]; grind
+
+private theorem sq_scale (n : Nat) : (1 / √(√(n : ℝ))) ^ 2 = 1 / √(n : ℝ) := by simp [div_pow]
+
+private theorem tendsto_errW_slowLearners (j : Fin 2) : TendstoInProbability (M₂).P.iid
+    (fun _ v => (M₂).errW (fun _ => 1) ((slowLearners ℝ).w.fit j v)) 0 := by
+  refine .of_sq ((tendsto_div_sqrt (1 / 2)).inProbability.congr fun n _ => ?_)
+    fun _ => Model.measurable_errW (by measurability) isMeasurable_slowLearners j
+  rw [Model.errW, sq_l2Norm, isValid_twoStates.integral_μ]
+  norm_num [Learner.fit, slowLearners, twoStates]
+  linarith [sq_scale (ℝ := ℝ) n]
+
+private theorem tendsto_errQ_slowLearners (j : Fin 2) :
+    TendstoInProbability (M₂).P.iid (fun _ v => (M₂).errQ ((slowLearners ℝ).q.fit j v)) 0 := by
+  have h : IsStill M₂ (twoStates ℝ).η := isStill isValid_twoStates
+  refine .of_sq ((tendsto_div_sqrt (1 / 4)).inProbability.congr fun n _ => ?_)
+    fun _ => h.valid.measurable_errQ isMeasurable_slowLearners j
+  rw [Model.errQ, sq_l2Norm, isValid_twoStates.integral_pairs, h.q_eq]
+  norm_num [Learner.fit, slowLearners, twoStates]
+  linarith [sq_scale (ℝ := ℝ) n]
+
+/-- The frequency of the pair `(0, 0)` tends to `1 / 4` faster than `n ^ (-1 / 4)`. -/
+private theorem tendsto_frequency : TendstoInProbability (M₂).P.iid
+    (fun n v => √(√(n : ℝ)) * ((∑ i, if (v i).1 = (0, 0) then 1 else 0) / n - 1 / 4)) 0 := by
   let f (o : Obs (Fin 2) (Fin 2) ℝ) : ℝ := if o.1 = (0, 0) then 1 else 0
   have mean := (EssBounded.of_bounded (f := f)).tendsto_sq_mean_sub (m := fun n => n)
     (Nat.div_le_self · 2) (isIID_eval (M₂).P)
-  rw [h.integral_P f, show (twoStates ℝ).expect f = 1 / 4 by norm_num [twoStates, f]] at mean
-  have noise := (TendstoInProbability.of_sq
-    (X := fun n v => √(√(n : ℝ)) * ((∑ i, f (v i)) / n - 1 / 4))
-    (mean.congr fun _ _ => by rw [mul_pow, sq_sqrt (sqrt_nonneg _)])).bdd_mul
-      (Y := fun n _ => 2 * (1 - 1 / √(√(n : ℝ)))) (c := 2) fun n _ =>
-        abs_le.2 (by constructor <;> linarith [scale_mem (ℝ := ℝ) n])
-  have nothing : ∀ᵐ o ∂(M₂).P, o.2.1 = 0 := ae_eq_zero_of_integral_sq_eq_zero
-    (by rw [h.integral_P _]; norm_num [twoStates]) (isStill h).valid.essBounded_reward.sq.integrable
-  refine (sub_zero (1 / 2 : ℝ) ▸ (tendstoInProbability_const (1 / 2)).sub noise).congr_ae
-    ⟨1, fun n _ => (nothing.iid n).mono fun v hv => ?_⟩ fun n => .mul (by measurability) <|
-      Model.measurable_estimate (by measurability) isMeasurable_slowLearners
-  have root := sq_sqrt (sqrt_nonneg (n : ℝ))
-  have : 0 < √(√(n : ℝ)) := by positivity
+  rw [isValid_twoStates.integral_P f,
+    show (twoStates ℝ).expect f = 1 / 4 by norm_num [twoStates, f]] at mean
+  exact .of_sq (mean.congr fun _ _ => by rw [mul_pow, sq_sqrt (sqrt_nonneg _)])
+
+/-- On a sample without rewards, the estimate depends on that frequency alone. -/
+private theorem sqrt_mul_estimate {n : Nat} (hn : 1 ≤ n) {v : Fin n → Obs (Fin 2) (Fin 2) ℝ}
+    (hv : ∀ i, (v i).2.1 = 0) : √(n : ℝ) * (M₂).estimate (twoStates ℝ).η (slowLearners ℝ) v =
+      1 / 2 - 2 * (1 - 1 / √(√(n : ℝ))) *
+        (√(√(n : ℝ)) * ((∑ i, if (v i).1 = (0, 0) then 1 else 0) / n - 1 / 4)) := by
+  have h := isValid_twoStates (ℝ := ℝ)
+  obtain ⟨k, hk⟩ : ∃ k, √(√(n : ℝ)) = k := ⟨_, rfl⟩
+  have : 0 < k := by rw [← hk]; positivity
   have term (i : Fin n) : ((M₂).score (twoStates ℝ).η (slowLearners ℝ)).heldOut v i =
-      1 / √(√(n : ℝ)) / 2 - 2 * (1 - 1 / √(√(n : ℝ))) / √(√(n : ℝ)) * f (v i) := by
+      1 / k / 2 - 2 * (1 - 1 / k) / k * if (v i).1 = (0, 0) then 1 else 0 := by
     simp only [Learner.heldOut, Learner.fit, Model.score, Model.ψ, Model.residual, h.integral_ν,
-      h.v_eq, h.toModel_γ, hv, slowLearners, f]
+      h.v_eq, h.toModel_γ, hv, slowLearners, hk]
     by_cases e : (v i).1 = (0, 0) <;> norm_num [twoStates, e] <;> ring
   simp only [Model.estimate, Learner.crossFit, term, sum_sub_distrib, ← mul_sum, sum_const,
-    length_univ, card_fin]
-  generalize √(√(n : ℝ)) = k at *
-  rw [← root]
+    length_univ, card_fin, hk]
+  rw [← sq_sqrt (sqrt_nonneg (n : ℝ)), hk]
   field
+
+private theorem tendsto_half : TendstoInProbability (M₂).P.iid
+    (fun n v => √(n : ℝ) * (M₂).estimate (twoStates ℝ).η (slowLearners ℝ) v) (1 / 2) := by
+  have h := isValid_twoStates (ℝ := ℝ)
+  have noise := (tendsto_frequency (ℝ := ℝ)).bdd_mul (Y := fun n _ => 2 * (1 - 1 / √(√(n : ℝ))))
+    (c := 2) fun n _ => abs_le.2 (by constructor <;> linarith [scale_mem (ℝ := ℝ) n])
+  have nothing : ∀ᵐ o ∂(M₂).P, o.2.1 = 0 := ae_eq_zero_of_integral_sq_eq_zero
+    (by rw [h.integral_P _]; norm_num [twoStates]) (isStill h).valid.essBounded_reward.sq.integrable
+  exact (sub_zero (1 / 2 : ℝ) ▸ (tendstoInProbability_const (1 / 2)).sub noise).congr_ae
+    ⟨1, fun n hn => (nothing.iid n).mono fun v hv => (sqrt_mul_estimate hn hv).symm⟩ fun n =>
+      .mul (by measurability) <|
+        Model.measurable_estimate (by measurability) isMeasurable_slowLearners
 
 /-- The product rate (6d) cannot be dropped from Theorem 6. With both errors of order
 `n ^ (-1 / 4)`, all its other hypotheses hold and `EB = 0`, but `√n (ρ̂ - ρ)` tends to `1 / 2`. -/
@@ -183,24 +222,9 @@ theorem refute_product_rate : ∃ (M : Model (Fin 2) (Fin 2) ℝ) (w : Fin 2 →
   have EB : (M₂).EB (fun _ => 1) (twoStates ℝ).η = 0 := by
     rw [h.EB_eq, q]
     norm_num [FiniteModel.EB, twoStates]
-  have square (n : Nat) : (1 / √(√(n : ℝ))) ^ 2 = 1 / √(n : ℝ) := by simp [div_pow]
-  refine ⟨_, _, _, _, valid, ratios, bounds, isMeasurable_slowLearners, fun n _ _ => ?_,
-    fun j => ?_, fun j => ?_, EB, ?_⟩
-  · have := scale_mem (ℝ := ℝ) n
-    constructor
-    · simp only [slowLearners, Fin.forall_fin_two, vecCons_zero, vecCons_one]; grind
-    · rw [show (M₂).Qmax = 1 by norm_num [twoStates]]; simp only [slowLearners]; grind
-  · refine .of_sq ((tendsto_div_sqrt (1 / 2)).inProbability.congr fun n _ => ?_)
-      fun _ => Model.measurable_errW (by measurability) isMeasurable_slowLearners j
-    rw [Model.errW, sq_l2Norm, h.integral_μ]
-    norm_num [Learner.fit, slowLearners, twoStates]
-    linarith [square n]
-  · refine .of_sq ((tendsto_div_sqrt (1 / 4)).inProbability.congr fun n _ => ?_)
-      fun _ => valid.measurable_errQ isMeasurable_slowLearners j
-    rw [Model.errQ, sq_l2Norm, h.integral_pairs, q]
-    norm_num [Learner.fit, slowLearners, twoStates]
-    linarith [square n]
-  · simp only [ρ, EB, sub_zero, tendstoInLaw_normal_zero_iff]
-    exact ⟨tendsto_half, fun zero => absurd (zero.unique tendsto_half) (by simp)⟩
+  refine ⟨_, _, _, _, valid, ratios, bounds, isMeasurable_slowLearners, inRange_slowLearners,
+    tendsto_errW_slowLearners, tendsto_errQ_slowLearners, EB, ?_⟩
+  simp only [ρ, EB, sub_zero, tendstoInLaw_normal_zero_iff]
+  exact ⟨tendsto_half, fun zero => absurd (zero.unique tendsto_half) (by simp)⟩
 
 end Formal.DRL

@@ -176,8 +176,8 @@ theorem tendsto_errW (j : Fin 2) : TendstoInProbability (M).P.iid
 
 theorem tendsto_errQ (j : Fin 2) : TendstoInProbability (M).P.iid
     (fun n v => √(n : ℝ) * (M).errQ ((L).q.fit j v) ^ 2) 0 := by
-  have null := (tendsto_fold (c := (1 / 4 : ℝ)) isValid.essBounded_reward (by norm_num [table])
-    j).const_mul 6
+  have null :=
+    (tendsto_fold (c := (1 / 4 : ℝ)) isValid.essBounded_reward (by norm_num [table]) j).const_mul 6
   refine (mul_zero (6 : ℝ) ▸ null).of_le (by positivity) (fun n => .of_forall fun v => ?_)
     (by measurability [isMeasurable_learners (ℝ := ℝ)])
   have near : |θ (fold j v) - 1 / 2| ≤ 2 * |(∑ i, (fold j v i).2.1) / foldSize n j - 1 / 4| := by
@@ -231,6 +231,12 @@ theorem heldOut_sample :
   simp only [funext_iff, this, Fin.forall_fin_succ, vecCons_zero, vecCons_succ, fit_sample, ψ_eq]
   norm_num [sample, table, w, q₁]
 
+theorem estimate_sample :
+    (M).estimate η L sample = 13 / 60 ∧ (M).varianceEstimate η L sample = 257 / 1200 := by
+  simp only [Model.estimate, Model.varianceEstimate, Learner.crossFit, Learner.crossFitVariance,
+    heldOut_sample]
+  norm_num [sum_fin_succ]
+
 /-- Theorem 6 is not vacuous. This model and these learners meet all its hypotheses, with (6d) for
 every pair of folds. Both learners depend on their data, and the limit is `N(0, 393 / 4096)`. -/
 @[result "drl.witness"]
@@ -250,20 +256,11 @@ theorem witness : (M).IsValid ∧ (M).HasRatios w η ∧ (M).HasBounds w η (5 /
   have mq (n j) := (isValid (ℝ := ℝ)).measurable_errQ (n := n) isMeasurable_learners j
   have hw (j) := (tendsto_errW (ℝ := ℝ) j).of_sqrt_mul.of_sq
   have hq (j) := (tendsto_errQ (ℝ := ℝ) j).of_sqrt_mul.of_sq
-  have hwq (j k) : TendstoInProbability (M).P.iid
-      (fun n v => √(n : ℝ) * ((M).errW w ((L).w.fit j v) * (M).errQ ((L).q.fit k v))) 0 :=
-    (add_zero (0 : ℝ) ▸ (tendsto_errW j).add (tendsto_errQ k)).of_le (by positivity) fun n =>
-      .of_forall fun v => by
-        rw [← mul_add]
-        gcongr 1
-        nlinarith [sq_nonneg ((M).errW w ((L).w.fit j v) - (M).errQ ((L).q.fit k v)),
-          sq_nonneg ((M).errW w ((L).w.fit j v)), sq_nonneg ((M).errQ ((L).q.fit k v))]
+  have hwq (j k) := (tendsto_errW (ℝ := ℝ) j).sqrt_mul_mul (tendsto_errQ k)
   have normal := (theorem6 isValid hasRatios hasBounds isMeasurable_learners (isIID_eval (M).P)
     (fun _ _ => .of_forall fun _ => inRange ..) hw hq fun j => hwq j j).2.2.1
   rw [ρ_eq, EB_eq] at normal
-  refine ⟨isValid, hasRatios, hasBounds, isMeasurable_learners, inRange, hw, hq, hwq,
-    fun _ j hn => learners_vary hn j, ρ_eq, EB_eq, ?_, ?_, normal⟩ <;>
-  simp only [Model.estimate, Model.varianceEstimate, Learner.crossFit, Learner.crossFitVariance,
-    heldOut_sample] <;> norm_num [sum_fin_succ]
+  exact ⟨isValid, hasRatios, hasBounds, isMeasurable_learners, inRange, hw, hq, hwq,
+    fun _ j hn => learners_vary hn j, ρ_eq, EB_eq, estimate_sample.1, estimate_sample.2, normal⟩
 
 end Formal.DRL.Witness

@@ -42,8 +42,8 @@ theorem twoNorm_sub_sq (x y : ι → ℝ) : ‖x - y‖₂ ^ 2 = ‖x‖₂ ^ 2 
   entrywise [twoNorm_sq, dotProduct_comm y x]
 
 theorem eq_zero_of_twoNorm_sq_nonpos (h : ‖x‖₂ ^ 2 ≤ 0) : x = 0 := funext fun i => by
-  simpa using eq_zero_of_sum_nonpos (fun i => mul_self_nonneg (x i)) (twoNorm_sq x ▸ h : x ⬝ᵥ x ≤
-    0) i
+  simpa using eq_zero_of_sum_nonpos (fun i => mul_self_nonneg (x i))
+    (twoNorm_sq x ▸ h : x ⬝ᵥ x ≤ 0) i
 
 /-- The Cauchy–Schwarz inequality. -/
 theorem abs_dotProduct_le_mul (hx : ‖x‖₂ ≤ a) (hy : ‖y‖₂ ≤ b) : |x ⬝ᵥ y| ≤ a * b := by

@@ -77,6 +77,23 @@ theorem sum_le_exp (h : 0 ≤ x) (n : Nat) : ∑ i < n, x ^ i / factorial i ≤ 
 @[simp] theorem exp_zero : exp (0 : ℝ) = 1 := by
   simpa [sub_eq_zero] using abs_exp_sub_sum_le (x := (0 : ℝ)) (n := 1) (by simp)
 
+/-- Pascal's rule: weigh each term by `n + 1 = (n + 1 - k) + k`, and cancel a factorial. -/
+private theorem binomial_step (x y : ℝ) (n : Nat) :
+    let t (n k : Nat) := x ^ (n - k) / factorial (n - k) * (y ^ k / factorial k)
+    (n + 1) * ∑ k < n + 2, t (n + 1) k = (x + y) * ∑ k < n + 1, t n k := by
+  intro t
+  have hx : ∑ k < n + 2, (n + 1 - k) * t (n + 1) k = x * ∑ k < n + 1, t n k := by
+    rw [sum_range_succ, mul_sum, cast_add, cast_one, sub_self, zero_mul, add_zero]
+    refine sum_range_congr fun k hk => ?_
+    obtain ⟨j, rfl⟩ := Nat.exists_eq_add_of_le (Nat.le_of_lt_succ hk)
+    simp only [t, Nat.add_assoc, Nat.add_sub_cancel_left, term_succ]
+    field
+  have hy : ∑ k < n + 2, k * t (n + 1) k = y * ∑ k < n + 1, t n k := by
+    rw [sum_range_succ', mul_sum, cast_zero, zero_mul, zero_add]
+    exact sum_congr fun k => by simp only [t, Nat.add_sub_add_right, term_succ]; field
+  rw [add_mul x, ← hx, ← hy]
+  sum_ring
+
 /-- The binomial theorem, divided by `n!`. -/
 private theorem sum_term_mul_term (x y : ℝ) (n : Nat) :
     ∑ k < n + 1, x ^ (n - k) / factorial (n - k) * (y ^ k / factorial k) =
@@ -84,21 +101,8 @@ private theorem sum_term_mul_term (x y : ℝ) (n : Nat) :
   induction n with
   | zero => simp
   | succ n ih =>
-    let t (k : Nat) := x ^ (n + 1 - k) / factorial (n + 1 - k) * (y ^ k / factorial k)
-    have hx : ∑ k < n + 2, (n + 1 - k) * t k = x * ((x + y) ^ n / factorial n) := by
-      rw [sum_range_succ, ← ih, mul_sum, cast_add, cast_one, sub_self, zero_mul, add_zero]
-      refine sum_range_congr fun k hk => ?_
-      obtain ⟨j, rfl⟩ := Nat.exists_eq_add_of_le (Nat.le_of_lt_succ hk)
-      simp only [t, Nat.add_assoc, Nat.add_sub_cancel_left, term_succ]
-      field
-    have hy : ∑ k < n + 2, k * t k = y * ((x + y) ^ n / factorial n) := by
-      rw [sum_range_succ', ← ih, mul_sum, cast_zero, zero_mul, zero_add]
-      exact sum_congr fun k => by simp only [t, Nat.add_sub_add_right, term_succ]; field
-    have : (n + 1) * ∑ k < n + 2, t k = ∑ k < n + 2, (n + 1 - k) * t k + ∑ k < n + 2, k * t k := by
-      sum_ring
-    show ∑ k < n + 2, t k = _
-    rw [term_succ]
-    field [this, hx, hy]
+    rw [term_succ (x + y), ← ih, div_mul_eq_mul_div (x + y), eq_div_iff (by positivity), mul_comm]
+    exact binomial_step x y n
 
 theorem exp_add (x y : ℝ) : exp (x + y) = exp x * exp y :=
   (hasSum_exp (x + y)).unique <| ((hasSum_exp x).mul
@@ -201,5 +205,7 @@ theorem exp_one_bounds : 2718 / 1000 < exp (1 : ℝ) ∧ exp (1 : ℝ) < 2719 / 
   have := abs_le.1 (abs_exp_sub_sum_le (x := (1 : ℝ)) (n := 8) (by simp))
   simp [sum_range_succ, factorial] at this
   constructor <;> linarith
+
+theorem four_le_exp_one_sq : 4 ≤ exp (1 : ℝ) ^ 2 := by nlinarith [add_one_le_exp (1 : ℝ)]
 
 end Formal

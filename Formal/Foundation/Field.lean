@@ -6,7 +6,8 @@ public import Formal.Foundation.Tactic.Attr
 # Ordered fields
 
 Every finite, algebraic definition of the library takes a field `K` with `[OrderedField K]`, so it
-can be run at `Rat`. This file has the class and the identities that need no order.
+can be run at `Rat`. This file has the class, its identities, the casts of natural numbers, and
+the few facts of order that the tactics rest on.
 
 ## Implementation notes
 
@@ -49,6 +50,8 @@ instance (priority := 100) : Min K := minOfLe
 instance (priority := 100) : Inhabited K := ⟨0⟩
 
 end OrderedField
+
+theorem le_of_eq (h : a = b) : a ≤ b := by grind
 
 /-! ### Rings -/
 
@@ -171,6 +174,8 @@ theorem cast_pow (m n : Nat) : ((m ^ n : Nat) : K) = (m : K) ^ n := Semiring.nat
 
 @[simp, norm_cast] theorem cast_le {m n : Nat} : (m : K) ≤ n ↔ m ≤ n :=
   ⟨OrderedRing.le_of_natCast_le_natCast m n, OrderedRing.natCast_le_natCast_of_le m n⟩
+
+@[gcongr] theorem cast_le_cast {m n : Nat} (h : m ≤ n) : (m : K) ≤ n := cast_le.2 h
 
 @[simp, norm_cast] theorem cast_lt {m n : Nat} : (m : K) < n ↔ m < n :=
   ⟨OrderedRing.lt_of_natCast_lt_natCast m n, OrderedRing.natCast_lt_natCast_of_lt m n⟩

@@ -81,10 +81,6 @@ theorem sub (hu : Tendsto u a) (hv : Tendsto v b) : Tendsto (fun n => u n - v n)
 protected theorem abs (h : Tendsto u a) : Tendsto (fun n => |u n|) |a| :=
   fun ε hε => (h ε hε).mono fun _ => lt_of_le_of_lt (abs_abs_sub_abs_le _ _)
 
-protected theorem max (hu : Tendsto u a) (hv : Tendsto v b) :
-    Tendsto (fun n => max (u n) (v n)) (max a b) :=
-  fun ε hε => ((hu ε hε).and (hv ε hε)).mono (by simp only [abs_lt]; grind)
-
 protected theorem min (hu : Tendsto u a) (hv : Tendsto v b) :
     Tendsto (fun n => min (u n) (v n)) (min a b) :=
   fun ε hε => ((hu ε hε).and (hv ε hε)).mono (by simp only [abs_lt]; grind)

@@ -143,7 +143,6 @@ theorem pow_add : A ^ (m + n) = A ^ m * A ^ n := by
   induction n <;> simp [← Nat.add_assoc, pow_succ, mul_assoc, *]
 
 theorem pow_succ' : A ^ (n + 1) = A * A ^ n := by rw [Nat.add_comm, pow_add, pow_one]
-theorem pow_mul : A ^ (m * n) = (A ^ m) ^ n := by induction n <;> simp [Nat.mul_succ, pow_add, *]
 
 theorem smul_pow : (c • A) ^ n = c ^ n • A ^ n := by
   induction n <;> simp only [pow_succ, pow_zero, smul_mul, mul_smul, *] <;> entrywise
@@ -165,6 +164,13 @@ theorem vecMul_mul : v ᵥ* (A * B) = v ᵥ* A ᵥ* B := funext fun t => dotProd
 theorem rowNorm_mul_le : rowNorm (A * B) ≤ rowNorm A * rowNorm B :=
   iSup_le_of_nonneg (by positivity) fun s =>
     le_trans (oneNorm_vecMul_le B (A s)) (by gcongr [oneNorm_le_rowNorm A])
+
+theorem supNorm_pow_mulVec_le (n : Nat) : ‖A ^ n *ᵥ v‖ ≤ rowNorm A ^ n * ‖v‖ := by
+  induction n with
+  | zero => simp
+  | succ n ih =>
+    rw [Matrix.pow_succ', mul_mulVec, pow_succ', mul_assoc]
+    exact le_trans (supNorm_mulVec_le _ _) (by gcongr)
 
 /-! ### The inverse -/
 

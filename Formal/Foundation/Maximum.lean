@@ -48,8 +48,8 @@ private theorem foldl_max_spec (l : List K) (a : K) :
   | cons c l ih => have := ih (max a c); simp only [List.forall_mem_cons] at *; grind
 
 private theorem iSup_spec (f : ι → K) (a : ι) : (∃ i, f i = ⨆ i, f i) ∧ ∀ i, f i ≤ ⨆ i, f i := by
-  obtain ⟨b, l, h⟩ := List.exists_cons_of_ne_nil (l := univ.map f) (List.ne_nil_of_mem
-    (List.mem_map_of_mem (mem_univ a)))
+  obtain ⟨b, l, h⟩ := List.exists_cons_of_ne_nil (l := univ.map f)
+    (List.ne_nil_of_mem (List.mem_map_of_mem (mem_univ a)))
   have := foldl_max_spec l b
   rw [iSup, h, List.max?_cons']
   simpa [← h] using this

@@ -34,7 +34,6 @@ theorem lt_of_le_of_lt (h : a ≤ b) (h' : b < c) : a < c := by linarith
 theorem lt_of_lt_of_le (h : a < b) (h' : b ≤ c) : a < c := by linarith
 theorem le_antisymm (h : a ≤ b) (h' : b ≤ a) : a = b := by linarith
 @[positivity low] theorem le_of_lt (h : a < b) : a ≤ b := by linarith
-theorem le_of_eq (h : a = b) : a ≤ b := by linarith
 theorem ne_of_lt (h : a < b) : a ≠ b := by linarith
 theorem ne_of_gt (h : b < a) : a ≠ b := by linarith
 theorem le_total (a b : K) : a ≤ b ∨ b ≤ a := by grind
@@ -99,7 +98,6 @@ theorem le_of_forall_pos_le_add (h : ∀ ε : K, 0 < ε → a ≤ b + ε) : a �
 @[gcongr] theorem neg_le_neg (h : b ≤ a) : -a ≤ -b := by linarith
 @[gcongr high] theorem add_lt_add_left (h : a < b) (c : K) : c + a < c + b := by linarith
 @[gcongr high] theorem add_lt_add_right (h : a < b) (c : K) : a + c < b + c := by linarith
-@[gcongr] theorem cast_le_cast (h : m ≤ n) : (m : K) ≤ n := cast_le.2 h
 
 @[gcongr high] theorem mul_le_mul_of_nonneg_left (h : a ≤ b) (hc : 0 ≤ c) : c * a ≤ c * b := by
   nlinarith

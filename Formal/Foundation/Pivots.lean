@@ -33,26 +33,22 @@ def HasZeroPivot : {d : Nat} → Matrix (Fin d) (Fin d) K → Prop
   | 0, _ => False
   | _ + 1, A => A 0 0 = 0 ∨ HasZeroPivot (schur A)
 
+private theorem quadratic_schur (A : Matrix (Fin (d + 1)) (Fin (d + 1)) K) (v : Fin d → K) :
+    v ⬝ᵥ schur A *ᵥ v =
+      ∑ i, v i * ∑ j : Fin d, A i.succ j.succ * v j - (border A ⬝ᵥ v) ^ 2 / A 0 0 := by
+  rw [sq, dotProduct.eq_1 (border A), sum_mul_sum]
+  simp only [mulVec, dotProduct, schur]
+  sum_ring
+
+/-- Completing the square in the first variable. -/
 theorem quadratic_vecCons (A : Matrix (Fin (d + 1)) (Fin (d + 1)) K) (t : K) (v : Fin d → K) :
     vecCons t v ⬝ᵥ A *ᵥ vecCons t v = A 0 0 * t ^ 2 + 2 * t * border A ⬝ᵥ v
       + (border A ⬝ᵥ v) ^ 2 / A 0 0 + v ⬝ᵥ schur A *ᵥ v := by
-  have row (i : Fin d) : (schur A *ᵥ v) i =
-      ∑ j : Fin d, A i.succ j.succ * v j - border A i / A 0 0 * border A ⬝ᵥ v := by
-    simp only [mulVec, dotProduct, schur]
-    sum_ring
-  have form : v ⬝ᵥ schur A *ᵥ v = ∑ i, v i * ∑ j : Fin d, A i.succ j.succ * v j
-      - border A ⬝ᵥ v * (border A ⬝ᵥ v / A 0 0) := by
-    rw [dotProduct]
-    simp only [row]
-    generalize hb : border A ⬝ᵥ v = b
-    conv => rhs; rhs; lhs; rw [← hb, dotProduct]
-    rw [sum_mul, ← sum_sub_distrib]
-    exact sum_congr fun i => by ring
   have mixed : 2 * border A ⬝ᵥ v =
       ∑ j : Fin d, A 0 j.succ * v j + ∑ j : Fin d, v j * A j.succ 0 := by
     simp only [dotProduct, border]
     sum_ring
-  rw [form]
+  rw [quadratic_schur]
   generalize border A ⬝ᵥ v = b at *
   simp only [mulVec, dotProduct, sum_fin_succ, vecCons_zero, vecCons_succ, Formal.mul_add,
     sum_add_distrib, ← Formal.mul_assoc, ← sum_mul]

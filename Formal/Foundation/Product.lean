@@ -71,9 +71,6 @@ theorem prod_filter (l : List ι) (p : ι → Bool) (f : ι → K) :
     ∏ i ∈ l.filter p, f i = ∏ i ∈ l, if p i then f i else 1 := by
   induction l <;> grind [prod_nil, prod_cons]
 
-theorem prod_range_succ (f : Nat → K) (n : Nat) : ∏ i < n + 1, f i = (∏ i < n, f i) * f n := by
-  simp [List.range_succ, prod_append]
-
 @[simp] theorem prod_fin_zero (f : Fin 0 → K) : ∏ i, f i = 1 := rfl
 
 theorem prod_fin_succ (f : Fin (n + 1) → K) : ∏ i, f i = f 0 * ∏ i : Fin n, f i.succ := by

@@ -42,6 +42,20 @@ theorem sum_convolution_le (ha : ∀ t < T - 1, 0 ≤ a t) (hc : ∀ k, 0 ≤ c 
   gcongr 2 with k
   exact sum_range_le_of_le (by omega) ha
 
+/-- A window of length `τ` holds at most `τ` terms. -/
+theorem sum_window_le (τ n : Nat) : ∑ k < n, (if k < τ then 1 else 0 : K) ≤ τ := by
+  have : ∑ k < n, (if k < τ then 1 else 0 : K) = (min n τ : Nat) := by
+    induction n with
+    | zero => simp
+    | succ n ih => rw [sum_range_succ, ih]; split <;> norm_cast <;> omega
+  simpa [this] using Nat.min_le_right n τ
+
+theorem sum_mul_window_le {τ : Nat} (hb : 0 ≤ b) (h : ∀ k < τ, a k ≤ b) (n : Nat) :
+    ∑ k < n, a k * (if k < τ then 1 else 0) ≤ b * τ := calc
+  _ ≤ ∑ k < n, b * (if k < τ then 1 else 0) := sum_range_le_sum_range fun k _ => by
+    split <;> simp [*]
+  _ ≤ b * τ := by rw [← mul_sum]; gcongr [sum_window_le (K := K) τ n]
+
 /-- The harmonic sum `1 + 1/2 + ⋯ + 1/n`. -/
 def harmonic (n : Nat) : K := ∑ t < n, 1 / ((t : K) + 1)
 

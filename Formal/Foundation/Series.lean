@@ -103,6 +103,13 @@ theorem tendsto_zero_of_hasSum_of_le {f : Nat → Nat → K} {g s : Nat → K} (
   simp only [sum_const, mul_zero] at hn hN
   grind
 
+private theorem sum_abs_mul_rev_le {ε : K} (hf : HasSum (|f ·|) a) (hg : ∀ k, |g k| ≤ ε) (m : Nat) :
+    ∑ k < m, |f (m - 1 - k)| * |g k| ≤ a * ε := calc
+  _ ≤ ∑ k < m, |f (m - 1 - k)| * ε := by gcongr
+  _ ≤ a * ε := by
+    rw [← sum_mul, sum_range_reflect (|f ·|)]
+    exact mul_le_mul_of_nonneg_right (hf.sum_le (abs_nonneg <| f ·) m) (by grind [hg 0])
+
 /-- The convolution of an absolutely convergent series with a null sequence is null. -/
 theorem tendsto_sum_mul_rev (hf : HasSum (|f ·|) a) (hg : Tendsto g 0) :
     Tendsto (fun n => ∑ k < n, f (n - 1 - k) * g k) 0 := by
@@ -113,17 +120,11 @@ theorem tendsto_sum_mul_rev (hf : HasSum (|f ·|) a) (hg : Tendsto g 0) :
       (hf.tendsto_zero.comp (k := (· - 1 - k)) fun M => ⟨M + k + 1, by omega⟩).mul_const |g k|
   refine ((head.eventually_lt hε).and (eventually_ge N)).mono fun n ⟨h, hn⟩ => ?_
   obtain ⟨m, rfl⟩ := Nat.exists_eq_add_of_le hn
-  have tail : ∑ k < m, |f (N + m - 1 - (N + k))| * |g (N + k)| ≤ a * ε := calc
-    _ ≤ ∑ k < m, |f (m - 1 - k)| * ε := sum_range_le_sum_range fun k _ => by
-      rw [show N + m - 1 - (N + k) = m - 1 - k by omega]
-      gcongr
-      grind [hN (N + k)]
-    _ ≤ a * ε := by
-      rw [← sum_mul, sum_range_reflect (|f ·|)]
-      gcongr [hf.sum_le (abs_nonneg <| f ·)]
+  have tail := sum_abs_mul_rev_le hf (g := fun k => g (N + k)) (ε := ε)
+    (fun k => by grind [hN (N + k)]) m
   rw [sub_zero]
   refine le_trans (abs_sum_le_sum_abs _) ?_
-  simp only [sum_range_add, abs_mul]
+  simp only [sum_range_add, abs_mul, show ∀ k, N + m - 1 - (N + k) = m - 1 - k by omega]
   linarith
 
 /-- The Cauchy product of two series, one of which converges absolutely. -/

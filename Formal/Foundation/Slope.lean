@@ -135,8 +135,8 @@ theorem comp (hH : HasSlope H H') (hF : HasSlope F F') :
 theorem tendsto_quotient (h : HasSlope F F') {u : Nat → ℝ} (hu : Tendsto u 0) (h0 : ∀ n, u n ≠ 0) :
     Tendsto (fun n => (F (a + u n) - F a) / u n) (F' a) := by
   obtain ⟨C, -, hC⟩ := h.remainder (|a| + 1)
-  refine Tendsto.squeeze' (by simpa using hu.abs.const_mul C) ((hu 1 zero_lt_one).mono fun n hn =>
-    ?_)
+  refine Tendsto.squeeze' (by simpa using hu.abs.const_mul C)
+    ((hu 1 zero_lt_one).mono fun n hn => ?_)
   have := hC a (a + u n) (by linarith) (by linarith [abs_add_le a (u n), sub_zero (u n) ▸ hn])
   rw [show (F (a + u n) - F a) / u n - F' a = (F (a + u n) - F a - u n * F' a) / u n by field,
     abs_div, div_le_iff₀ (abs_pos.2 (h0 n))]

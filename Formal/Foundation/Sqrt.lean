@@ -64,6 +64,11 @@ theorem sqrt_div (hx : 0 ≤ x) (y : ℝ) : √(x / y) = √x / √y := by
 
 theorem sqrt_le_self (h : 1 ≤ x) : √x ≤ x := sqrt_le_of_le_sq (by linarith) (by nlinarith)
 
+/-- The step by which sums of `1 / √n` telescope. -/
+theorem one_div_sqrt_le (h : 0 ≤ x) : 1 / √(x + 1) ≤ 2 * √(x + 1) - 2 * √x := by
+  rw [div_le_iff₀ (by positivity)]
+  linarith [sq_nonneg (√(x + 1) - √x), sq_sqrt h, sq_sqrt (x := x + 1) (by linarith)]
+
 theorem tendsto_div_sqrt (c : ℝ) : Tendsto (fun n => c / √(n : ℝ)) 0 := fun ε hε =>
   ((tendsto_div_cast (c ^ 2)).eventually_lt (pow_pos hε 2)).mono fun n h => by
     rw [← sq_sqrt (cast_nonneg n), ← div_pow, ← sq_abs] at h

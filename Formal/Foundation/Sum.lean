@@ -271,6 +271,15 @@ theorem sum_fin_eq_sum_range (f : Nat → K) (n : Nat) : ∑ i : Fin n, f i = �
   | zero => rfl
   | succ n ih => rw [sum_fin_succ, sum_range_succ', ← ih]; rfl
 
+/-- The square of a mean is at most the mean of the squares. -/
+theorem sq_mean_le (f : Nat → K) (n : Nat) : ((∑ i < n, f i) / n) ^ 2 ≤ (∑ i < n, f i ^ 2) / n := by
+  obtain rfl | _ := Nat.eq_zero_or_pos n
+  · simp
+  have := sq_sum_le_length_mul (l := .range n) f
+  rw [List.length_range] at this
+  rw [div_pow, div_le_div_iff₀ (by positivity) (by positivity)]
+  linarith [mul_le_mul_of_nonneg_left this (cast_nonneg n)]
+
 /-- The geometric sum. -/
 theorem one_sub_mul_geom_sum (x : K) (n : Nat) : (1 - x) * ∑ i < n, x ^ i = 1 - x ^ n := by
   rw [← pow_zero x, ← sum_range_sub' (x ^ ·)]

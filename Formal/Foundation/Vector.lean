@@ -122,9 +122,6 @@ theorem supNorm_le_of_nonneg (hc : 0 ≤ c) (h0 : ∀ s, 0 ≤ v s)
 theorem supNorm_add_le (v x : S → K) : ‖v + x‖ ≤ ‖v‖ + ‖x‖ :=
   supNorm_le (by positivity) fun s => by grind [abs_le_supNorm v s, abs_le_supNorm x s]
 
-theorem supNorm_sub_le (v x : S → K) : ‖v - x‖ ≤ ‖v‖ + ‖x‖ :=
-  supNorm_le (by positivity) fun s => by grind [abs_le_supNorm v s, abs_le_supNorm x s]
-
 theorem oneNorm_sub_le (v x : S → K) : ‖v - x‖₁ ≤ ‖v‖₁ + ‖x‖₁ := by
   simpa only [oneNorm, sub_apply, ← sum_add_distrib] using sum_le_sum fun s => abs_sub (v s) (x s)
 

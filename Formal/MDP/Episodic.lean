@@ -166,8 +166,8 @@ theorem backup_mem {f : S → K} (hj : j < H) (hf : ∀ s, 0 ≤ f s ∧ f s ≤
     (a : A) : 0 ≤ M.backup j f s a ∧ M.backup j f s a ≤ (H - j : Nat) := by
   rw [show H - j = H - (j + 1) + 1 by omega, backup]
   constructor <;> linarith [h.r_nonneg j s a, h.r_le_one j s a,
-    ((h.kernel j).row s a).le_dotProduct (hf · |>.1), ((h.kernel j).row s a).dotProduct_le
-      (hf · |>.2)]
+    ((h.kernel j).row s a).le_dotProduct (hf · |>.1),
+    ((h.kernel j).row s a).dotProduct_le (hf · |>.2)]
 
 theorem V_mem (hπ : ∀ j, IsStochastic (π j)) (j : Nat) :
     ∀ s, 0 ≤ M.V π j s ∧ M.V π j s ≤ (H - j : Nat) := by

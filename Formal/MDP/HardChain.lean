@@ -1,5 +1,6 @@
 module
 
+public import Formal.Chain.Testing
 public import Formal.MDP.Generative
 
 /-!
@@ -104,5 +105,15 @@ theorem lt_hardValue_sub {Δ : ℝ} (hγ : 1 / 4 ≤ γ) (hγ1 : γ < 1) (hΔ : 
       gcongr 1
       rw [← sub_pos, gap]
       positivity
+
+/-- The data of two hard chains differ only in the tosses at the first state. -/
+theorem hasRatioMoment_hardChain (h0 : 0 < p) (h1 : p < 1) (Δ γ : ℝ) (N : Nat) :
+    HasRatioMoment ((hardChain (p + Δ) γ).sampleLaw N) ((hardChain p γ).sampleLaw N)
+      ((1 + Δ ^ 2 / (p * (1 - p))) ^ N) := by
+  have rows : ∀ s, HasRatioMoment (coin (![p + Δ, 0] s)) (coin (![p, 0] s))
+      (![1 + Δ ^ 2 / (p * (1 - p)), 1] s) := Fin.forall_fin_two.2
+    ⟨hasRatioMoment_coin h0 h1 Δ, (isDist_coin le_rfl zero_le_one).hasRatioMoment_self⟩
+  simpa [prod_fin_succ, sampleLaw_eq, hardChain] using
+    HasRatioMoment.pi fun s => HasRatioMoment.pi fun _ : Fin 1 => (rows s).iid N
 
 end Formal.MDP

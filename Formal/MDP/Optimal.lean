@@ -90,6 +90,20 @@ theorem V_eq_Vopt (hg : IsGreedy M.Qopt π) : M.V π = M.Vopt := h.V_eq_of_isGre
 theorem exists_optimal : ∃ π : S → A, M.V (deterministic π) = M.Vopt :=
   (exists_isGreedy M.Qopt).imp fun _ => h.V_eq_Vopt
 
+/-- If no action has a total advantage above `c` over a sequence of policies, then their
+suboptimalities total at most `c / (1 - γ)`. -/
+theorem sum_Vopt_sub_V_le {π : Nat → Matrix S A ℝ} {n : Nat}
+    (hc : ∀ s a, ∑ j < n, (M.Q (π j) s a - M.V (π j) s) ≤ c) (s : S) :
+    ∑ j < n, (M.Vopt s - M.V (π j) s) ≤ c / (1 - M.γ) := by
+  obtain ⟨σ, hσ⟩ := h.exists_optimal
+  have d := h.discounted (isStochastic_deterministic σ)
+  refine le_trans (d.le_resolvent (f := fun s => ∑ j < n, (M.Vopt s - M.V (π j) s))
+    (fun s => le_of_eq ?_) s) (d.resolvent_le_div (fun s => hc s (σ s)) s)
+  rw [mulVec_apply]
+  simp only [chain_deterministic, mul_sum (l := .range _)]
+  rw [sum_comm, ← hσ, ← h.Q_deterministic, mul_sum, ← sum_add_distrib]
+  exact sum_congr fun j => by simp only [Q, backup, dotProduct, mul_sub, sum_sub_distrib]; ring
+
 /-- A policy within `c` of one Bellman step from `π` is closer to optimal by the factor `γ`. -/
 theorem suboptimality_le (hπ' : IsStochastic π') (hc : 0 ≤ c)
     (step : ∀ s, M.bellman (M.V π) s - c ≤ M.V π' s) :

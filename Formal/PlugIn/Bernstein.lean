@@ -39,25 +39,17 @@ theorem bernstein (hN : 0 < N) (hδ : 0 < δ) (hδ1 : δ < 1) :
     eventProb (M.sampleLaw N) (fun x => ¬CloseLevels M π (M.empirical x).P
       √(2 * logFactor M δ / N) (logFactor M δ / N)) ≤ δ := by
   have hm := one_le_depth h.nonneg h.lt_one
-  have hL := logFactor_pos h hδ hδ1
-  have hπ := isStochastic_deterministic (K := ℝ) π
   obtain ⟨k, hk, hk'⟩ := exists_nat_le_lt_add_one (x := depth M.γ) (by linarith)
-  let W := level (M.chain (deterministic π)) M.γ (M.reward (deterministic π))
-  have hW (l : Nat) : ∀ s, 0 ≤ W l s := level_nonneg (h.discounted hπ) (h.reward_mem hπ · |>.1) l
-  have tail (l : Nat) (s : S) := (h.kernel.row s (π s)).bernstein_abs hN (f := W l) (c := ‖W l‖)
-    (t := logFactor M δ / N) (fun t => by
-      grind [hW l t, le_supNorm (W l) t, (h.kernel.row s (π s)).le_dotProduct (hW l),
-        (h.kernel.row s (π s)).dotProduct_le (le_supNorm (W l))]) (by positivity)
+  have hW := level_nonneg (h.discounted (isStochastic_deterministic π))
+    (h.reward_mem (isStochastic_deterministic π) · |>.1)
+  have tail (l : Nat) (s : S) := (h.kernel.row s (π s)).bernstein_of_nonneg hN (hW l)
+    (logFactor_pos h hδ hδ1)
   refine le_trans (h.eventProb_le_card_mul (ι := Fin (k + 1) × S) (·.2) (π ·.2)
     (fun i => tail i.1 i.2) fun x hx => not_not_intro fun l hl s => ?_) ?_
   · have := not_lt.1 (hx (⟨l, cast_lt (K := ℝ).1 (by linarith)⟩, s))
-    rw [sqrt_mul (by positivity), ← mul_div_assoc] at this
-    show |((_ - _) *ᵥ W l) s| ≤ _ * stepDev _ (W l) s + _ * ‖W l‖
-    simp only [chain_deterministic, stepDev, stepVar, mulVec, sub_apply, sub_dotProduct] at this ⊢
-    linarith [show 0 ≤ logFactor M δ / N * ‖W l‖ by positivity]
+    simpa only [chain_deterministic, stepDev, stepVar, mulVec, sub_apply, sub_dotProduct] using this
   · have := card_pos (α := S)
-    rw [mul_div_cancel₀ _ (by positivity), exp_neg, logFactor, exp_log (by positivity), card_prod,
-      card_fin]
+    rw [exp_neg, logFactor, exp_log (by positivity), card_prod, card_fin]
     calc _ = (k + 1) / (2 * depth M.γ) * δ := by field
       _ ≤ δ := mul_le_of_le_one_left (by linarith) ((div_le_one (by linarith)).2 (by linarith))
 
@@ -80,8 +72,8 @@ theorem lemma1_of_le (hδ : 0 < δ) (hδ1 : δ < 1) (hN : 8 * logFactor M δ / (
     ring
 
 /-- **Lemma 1.** With `L` the logarithmic factor and `N ≥ 32 e² L / (1 - γ)`, the error is within
-the instance-dependent bound outside an event of probability `δ`. That bound is always at most `6
-√(2 L / (N (1 - γ)³))`. -/
+the instance-dependent bound outside an event of probability `δ`. That bound is always at most
+`6 √(2 L / (N (1 - γ)³))`. -/
 @[result "plugin.lemma1"]
 theorem lemma1 (hδ : 0 < δ) (hδ1 : δ < 1) (hN : 32 * exp 1 ^ 2 * logFactor M δ / (1 - M.γ) ≤ N) :
     failureProb M π N (instanceBound M π 4 (2 * logFactor M δ) N) ≤ δ ∧

@@ -53,8 +53,8 @@ private theorem failureProb_two (ε : ℝ) :
   norm_num [iidDist, piDist, prod_fin_succ, coin, empiricalDist]
   grind
 
-/-- With `γ = 2 / 5`, `ε = 1 / 5` and `δ = 1 / 10`, five hundred samples are enough for Theorem
-3. -/
+/-- With `γ = 2 / 5`, `ε = 1 / 5` and `δ = 1 / 10`, five hundred samples are enough for
+Theorem 3. -/
 private theorem enough_samples (hN : 500 ≤ N) :
     log (card (Fin 2) * depth (2 / 5 : ℝ) / (1 / 10)) / ((1 - 2 / 5) ^ 3 * (1 / 5) ^ 2) ≤ N := by
   have hm := one_le_depth (γ := (2 / 5 : ℝ)) (by simp) (by simp)

@@ -155,8 +155,6 @@ theorem instanceBound_le [Nonempty S] (h : M.IsStandard) (hβ : 0 < β) (hN : 4 
     _ = (c / 2 + x) * M.γ / (1 - M.γ) * x := by field [ea, eb]
     _ ≤ _ := by rw [ex]; gcongr
 
-theorem four_le_exp_one_sq : 4 ≤ exp (1 : ℝ) ^ 2 := by nlinarith [add_one_le_exp (1 : ℝ)]
-
 private theorem enough_samples (hγ : γ < 1) (hβ : 0 < β) (hN : 16 * exp 1 ^ 2 * β / (1 - γ) ≤ N) :
     4 * β / (1 - γ) ≤ N := le_trans (by gcongr 2 [four_le_exp_one_sq (ℝ := ℝ)]) hN
 

@@ -1,6 +1,5 @@
 module
 
-public import Formal.Chain.Testing
 public import Formal.Foundation.Result
 public import Formal.MDP.HardChain
 
@@ -19,16 +18,7 @@ namespace Formal.PlugIn
 
 open MDP
 
-variable {ℝ : Type} [RealField ℝ] {γ ε δ p : ℝ} {N : Nat}
-
-private theorem hasRatioMoment_hardChain (h0 : 0 < p) (h1 : p < 1) (Δ γ : ℝ) (N : Nat) :
-    HasRatioMoment ((hardChain (p + Δ) γ).sampleLaw N) ((hardChain p γ).sampleLaw N)
-      ((1 + Δ ^ 2 / (p * (1 - p))) ^ N) := by
-  have rows : ∀ s, HasRatioMoment (coin (![p + Δ, 0] s)) (coin (![p, 0] s))
-      (![1 + Δ ^ 2 / (p * (1 - p)), 1] s) := Fin.forall_fin_two.2
-    ⟨hasRatioMoment_coin h0 h1 Δ, (isDist_coin le_rfl zero_le_one).hasRatioMoment_self⟩
-  simpa [prod_fin_succ, sampleLaw_eq, hardChain] using
-    HasRatioMoment.pi fun s => HasRatioMoment.pi fun _ : Fin 1 => (rows s).iid N
+variable {ℝ : Type} [RealField ℝ] {γ ε δ : ℝ} {N : Nat}
 
 /-- The limit on `ε` keeps the second chain's probability of staying at most one. -/
 theorem shift_le (hγ : 0 < γ) (hγ1 : γ < 1) (hε : ε ≤ 3 / (32 * (1 - γ))) :

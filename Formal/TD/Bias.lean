@@ -29,9 +29,8 @@ private theorem abs_lagged_le (h : M.IsValid) (hμ : IsDist μ) (hn : j + n = t)
   simpa only [lagged, M.ζ_eq] using abs_pathExpect_sub_le h.stochastic hμ
     ((M.adapted_θ α j).comp M.progress) ht fun s => h.abs_progress_le (h.norm_θ_le s j)
 
-private theorem abs_lagged_sub_le (h : M.IsValid) (hμ : IsDist μ) (hα : 0 ≤ α j) (hn : j + 1 + n =
-    t)
-    (ht : t < T) : |lagged M μ α T t (j + 1) - lagged M μ α T t j| ≤
+private theorem abs_lagged_sub_le (h : M.IsValid) (hμ : IsDist μ) (hα : 0 ≤ α j)
+    (hn : j + 1 + n = t) (ht : t < T) : |lagged M μ α T t (j + 1) - lagged M μ α T t j| ≤
       2 * (3 * M.G * (α j * M.G)) * mixDist M.P M.π n := by
   subst hn
   simp only [lagged, ← pathExpect_sub, M.ζ_sub]
@@ -97,13 +96,6 @@ theorem bias_le_window (h : M.IsValid) (hmix : Mixes M.P M.π m ρ) (hε : 0 < �
   · refine le_trans (abs_bias_le h h.stationary.toIsDist hα hτ ht) ?_
     gcongr 2 [window hτ (Nat.le_refl _), hmix.mixDist_mixingTime_le hε]
 
-theorem sum_window_le (τ n : Nat) : ∑ k < n, (if k < τ then 1 else 0 : ℝ) ≤ τ := by
-  have : ∑ k < n, (if k < τ then 1 else 0 : ℝ) = (min n τ : Nat) := by
-    induction n with
-    | zero => simp
-    | succ n ih => rw [sum_range_succ, ih]; split <;> norm_cast <;> omega
-  simpa [this] using Nat.min_le_right n τ
-
 /-- **Lemma 11**, and a second bound that serves for the early steps. -/
 @[result "td.bias"]
 theorem bias (h : M.IsValid) (hmix : Mixes M.P M.π m ρ) (hα : ∀ i < T, α (i + 1) ≤ α i)
@@ -115,11 +107,8 @@ theorem bias (h : M.IsValid) (hmix : Mixes M.P M.π m ρ) (hα : ∀ i < T, α (
   constructor
   · have window := bias_le_window (α := α) h hmix hT (fun i _ => pos i (by omega)) ht
     generalize mixingTime m ρ (α T) = τ at *
-    have : ∑ k < t, α (t - 1 - k) * (if k < τ then 1 else 0) ≤ α (t - τ) * τ := calc
-      _ ≤ ∑ k < t, α (t - τ) * (if k < τ then 1 else 0) := sum_range_le_sum_range fun k _ => by
-        split <;> simp only [mul_one, mul_zero, le_refl]
-        exact anti (by omega) (by omega)
-      _ ≤ α (t - τ) * τ := by rw [← mul_sum]; gcongr [sum_window_le (ℝ := ℝ) τ t]
+    have := sum_mul_window_le (a := fun k => α (t - 1 - k)) (τ := τ) (pos (t - τ) (by omega))
+      (fun k _ => anti (by omega) (by omega)) t
     nlinarith [anti (i := t - τ) (by omega) T.le_refl]
   · refine le_trans (le_abs_self _)
       (le_trans (abs_bias_le_sum h (fun i _ => pos i (by omega)) ht) ?_)

@@ -2,6 +2,7 @@ module
 
 public import Formal.Chain.Path
 public import Formal.Foundation.Measure.Mixture
+public import Formal.Foundation.Measure.Product
 public import Formal.Foundation.Result
 
 /-!

@@ -45,8 +45,8 @@ variable (h0 : 0 < ρ) (h1 : ρ < 1)
 include h0 h1
 
 private theorem switching_valid : (switching ρ).IsValid := by
-  refine ⟨⟨by apply isStochastic_twoState <;> linarith, ?_, le_rfl, zero_lt_one⟩, ?_, ?_, ?_, ?_,
-    ?_⟩ <;>
+  refine ⟨⟨by apply isStochastic_twoState <;> linarith, ?_, le_rfl, zero_lt_one⟩,
+      ?_, ?_, ?_, ?_, ?_⟩ <;>
     simp [switching, isStationary_iff, isDist_iff, Fin.forall_fin_two, twoState, funext_iff,
       Process.gbar, Process.g, pairMean, dotProduct] <;> and_intros <;> ring
 

@@ -45,11 +45,7 @@ theorem valueNormSq_sub_average_le (hπ : IsDist M.π) (x : Fin d → ℝ) (θ :
   rw [sum_comm, sum_div]
   refine sum_le_sum fun s => ?_
   rw [← mul_sum, mul_div_assoc]
-  gcongr 1
-  rw [div_pow, div_le_div_iff₀ (by positivity) (by positivity)]
-  have := sq_sum_le_length_mul (l := .range T) fun t => M.φ s ⬝ᵥ (x - θ t)
-  rw [List.length_range] at this
-  linarith [mul_le_mul_of_nonneg_left this (cast_nonneg T)]
+  exact mul_le_mul_of_nonneg_left (sq_mean_le _ T) (hπ.nonneg s)
 
 theorem IsLeastEigenvalue.isCoercive (h : M.IsLeastEigenvalue ω) : M.IsCoercive ω := by
   refine ⟨h.pos, fun x => ?_⟩
@@ -87,8 +83,8 @@ theorem norm_smul_φ_le (hφ : ∀ s, ‖M.φ s‖₂ ≤ 1) (h0 : 0 ≤ M.γ) (
     (x : Fin d → ℝ) (s s' : S) :
     ‖(c + M.γ * M.φ s' ⬝ᵥ x - M.φ s ⬝ᵥ x) • M.φ s‖₂ ≤ |c| + 2 * ‖x‖₂ := by
   have now := abs_dotProduct_le_mul (y := x) (hφ s) le_rfl
-  have next := abs_mul_le (a := M.γ) (c := 1) (by grind) (abs_dotProduct_le_mul (y := x)
-    (hφ s') le_rfl)
+  have next :=
+    abs_mul_le (a := M.γ) (c := 1) (by grind) (abs_dotProduct_le_mul (y := x) (hφ s') le_rfl)
   rw [twoNorm_smul]
   exact le_trans (mul_le_of_le_one_right (abs_nonneg _) (hφ s)) (by grind)
 

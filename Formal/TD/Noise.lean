@@ -79,8 +79,8 @@ theorem sum_valueError_le_of_const (ha : 0 < a) (hB : ∑ t < T, M.noise (fun _ 
     ∑ t < T, M.valueError (fun _ => a) μ t ≤
       (‖M.θstar - M.θ₀‖₂ ^ 2 + a * B) / (2 * a * (1 - M.γ)) := by
   have (n : Nat) : 2 * a * (1 - M.γ) * ∑ t < n, M.valueError (fun _ => a) μ t +
-      M.lastError μ (fun _ => a) n ≤ ‖M.θstar - M.θ₀‖₂ ^ 2 + a * ∑ t < n,
-        M.noise (fun _ => a) μ t := by
+      M.lastError μ (fun _ => a) n ≤
+        ‖M.θstar - M.θ₀‖₂ ^ 2 + a * ∑ t < n, M.noise (fun _ => a) μ t := by
     induction n with
     | zero => simp [lastError_zero h hμ]
     | succ n ih =>
@@ -90,28 +90,32 @@ theorem sum_valueError_le_of_const (ha : 0 < a) (hB : ∑ t < T, M.noise (fun _ 
   linarith [this T, lastError_nonneg (α := fun _ => a) (t := T) h hμ,
     mul_le_mul_of_nonneg_left hB (le_of_lt ha)]
 
+/-- With the decaying step size, the weighted error `ω t e t` pays for the value error. -/
+private theorem decaying_step_le (hω : M.IsCoercive ω) (hα : α t = M.decayingStep ω t) :
+    (1 - M.γ) * (M.valueError α μ t + ω * (t + 1) * M.lastError μ α (t + 1)) ≤
+      (1 - M.γ) * (ω * t * M.lastError μ α t) + M.noise α μ t := by
+  have step : α t * (ω * (t + 1) * (1 - M.γ)) = 1 := by rw [hα, Problem.decayingStep]; field
+  have pos : 0 ≤ α t := by rw [hα, Problem.decayingStep]; positivity
+  linarith [congrArg (· * (M.noise α μ t - 2 * (1 - M.γ) * M.valueError α μ t)) step,
+    mul_le_mul_of_nonneg_left (lastError_succ_le h hμ pos)
+      (show 0 ≤ ω * (t + 1) * (1 - M.γ) by positivity),
+    mul_le_mul_of_nonneg_left (mul_lastError_le (α := α) (t := t) h hμ hω)
+      (show 0 ≤ 1 - M.γ by positivity)]
+
 /-- The decaying step sizes telescope. -/
 theorem sum_valueError_le_of_decaying (hω : M.IsCoercive ω)
     (hB : ∑ t < T, M.noise (M.decayingStep ω) μ t ≤ B) :
     ∑ t < T, M.valueError (M.decayingStep ω) μ t ≤ B / (1 - M.γ) := by
-  generalize hα : M.decayingStep ω = α at *
-  have step (t : Nat) : α t * (ω * (t + 1) * (1 - M.γ)) = 1 := by
-    rw [← hα, Problem.decayingStep]; field
-  have (n : Nat) : (1 - M.γ) * (∑ t < n, M.valueError α μ t + ω * n * M.lastError μ α n) ≤
-      ∑ t < n, M.noise α μ t := by
+  have (n : Nat) : (1 - M.γ) * (∑ t < n, M.valueError (M.decayingStep ω) μ t +
+      ω * n * M.lastError μ (M.decayingStep ω) n) ≤ ∑ t < n, M.noise (M.decayingStep ω) μ t := by
     induction n with
     | zero => simp
     | succ n ih =>
-      have pos : 0 ≤ α n := by rw [← hα, Problem.decayingStep]; positivity
       simp only [sum_range_succ]
-      linarith [mul_le_mul_of_nonneg_left (lastError_succ_le h hμ pos)
-          (show 0 ≤ ω * (n + 1) * (1 - M.γ) by positivity),
-        mul_le_mul_of_nonneg_left (mul_lastError_le (α := α) (t := n) h hμ hω)
-          (show 0 ≤ 1 - M.γ by positivity),
-        congrArg (· * (M.noise α μ n - 2 * (1 - M.γ) * M.valueError α μ n)) (step n)]
+      linarith [decaying_step_le (α := M.decayingStep ω) (t := n) h hμ hω rfl]
   rw [le_div_iff₀ (by positivity)]
-  have last := lastError_nonneg (α := α) (t := T) h hμ
-  linarith [this T, show 0 ≤ (1 - M.γ) * (ω * T * M.lastError μ α T) by positivity]
+  have last := lastError_nonneg (α := M.decayingStep ω) (t := T) h hμ
+  linarith [this T, show 0 ≤ (1 - M.γ) * (ω * T * M.lastError μ (M.decayingStep ω) T) by positivity]
 
 /-- With a constant step size the error contracts to a floor set by the noise. -/
 theorem lastError_le_of_noise (hω : M.IsCoercive ω) (ha : 0 < a)
@@ -162,9 +166,8 @@ theorem sum_noise_le_mixSum (hα : ∀ t, 0 ≤ α t) :
 
 theorem sum_noise_le_of_isDist (hμ : IsDist μ) (hα : ∀ t, 0 ≤ α t) : ∑ t < T, M.noise α μ t ≤
     M.G ^ 2 * (1 + 12 * M.mixSum T) * ∑ t < T, α t + 4 * M.G ^ 2 * M.mixSum T := by
-  have := sum_noise_le' (α := α) (B := M.mixSum T) (fun t _ =>
-    hα t) mixDist_nonneg le_rfl fun t _ =>
-    le_trans (le_abs_self _) (abs_bias_le h hμ (fun i _ => hα i) t.le_refl t.lt_succ_self)
+  have := sum_noise_le' (α := α) (B := M.mixSum T) (fun t _ => hα t) mixDist_nonneg le_rfl
+    fun t _ => le_trans (le_abs_self _) (abs_bias_le h hμ (fun i _ => hα i) t.le_refl t.lt_succ_self)
   rw [← mul_sum, ← Process.mixSum] at this
   linarith
 
@@ -181,9 +184,9 @@ theorem sum_noise_succ_le (hmix : Mixes M.P M.π m ρ) (hT : 1 ≤ T) (hε : 0 <
     (hα : ∀ t < T, α T ≤ α t) :
     ∑ t < T + 1, M.noise α M.π t ≤ M.G ^ 2 * (6 + 12 * mixingTime m ρ (α T)) * ∑ t < T, α t := by
   have pos (t : Nat) (ht : t < T) : 0 ≤ α t := by linarith [hα t ht]
-  have := sum_noise_le (M := M) (μ := M.π) (T := T + 1) (e := seqCons 0 fun _ =>
-    2 * M.G ^ 2 * α T) pos
-    (by positivity) (sum_window_le (mixingTime m ρ (α T)) _) fun
+  have := sum_noise_le (M := M) (μ := M.π) (T := T + 1)
+    (e := seqCons 0 fun _ => 2 * M.G ^ 2 * α T) pos (by positivity)
+    (sum_window_le (mixingTime m ρ (α T)) _) fun
       | 0, _ => le_trans (le_abs_self _) <| by
         simpa using abs_bias_le_sum (α := α) h (by simp) Nat.one_pos
       | t + 1, _ => bias_le_window h hmix hε (fun i _ => pos i (by omega)) (Nat.lt_succ_self _)

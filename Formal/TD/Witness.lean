@@ -91,10 +91,28 @@ theorem workedExample_mixes : Mixes (workedExample ℝ).P (workedExample ℝ).π
   apply mixes_twoState <;> norm_num
 
 theorem workedExample_isLeastEigenvalue : (workedExample ℝ).IsLeastEigenvalue (3 / 4) := by
-  refine ⟨by simp, fun x hx => ?_, fun _ => 1, by simp [Process.valueNormSq, workedExample,
-    dotProduct]⟩
+  refine ⟨by simp, fun x hx => ?_, fun _ => 1,
+    by simp [Process.valueNormSq, workedExample, dotProduct]⟩
   have : x 0 ^ 2 = 1 := by rw [← sq_abs, ← twoNorm_fin_one, hx, one_pow]
   simp [Process.valueNormSq, workedExample, dotProduct, mul_pow, this]
+
+private theorem mixingTime_eq_one (ε : ℝ) (h : 1 / 6 ≤ ε ∧ ε < 2 / 3) :
+    mixingTime (2 / 3) (1 / 4) ε = 1 := mixingTime_eq (by linarith) (by simp [h])
+
+/-- Parts (a), (b) and (c) of Theorem 3 at `T = 4`. -/
+private theorem workedExample_rates :
+    let M := workedExample ℝ
+    M.averageError M.π (fun _ => 1 / 2) 4 ≤ 124255 / 2166 ∧
+      M.lastError M.π (fun _ => 1 / 2) 4 ≤ exp (-(3 / 2) : ℝ) * (144 / 361) + 686 / 9 ∧
+      M.averageError M.π (M.decayingStep (3 / 4)) 4 ≤ 2156 / 9 * (1 + log (4 : ℝ)) := by
+  have a := theorem3a (ℝ := ℝ) (T := 4) workedExample_isValid workedExample_mixes (by simp)
+  have b := theorem3b (ℝ := ℝ) (T := 4) (a := 1 / 2) workedExample_isValid workedExample_mixes
+    workedExample_isLeastEigenvalue (by simp)
+  have c := theorem3c (ℝ := ℝ) (T := 4) workedExample_isValid workedExample_mixes
+    workedExample_isLeastEigenvalue (by simp)
+  rw [cast_ofNat, show √(4 : ℝ) = 2 from sqrt_eq_of_sq_eq (by simp) (by simp)] at a
+  refine ⟨le_trans a (le_of_eq ?_), le_trans b (le_of_eq ?_), le_trans c (le_of_eq ?_)⟩ <;>
+    entrywise [workedExample, Problem.G, Problem.decayingStep, mixingTime_eq_one]
 
 /-- The worked example meets every hypothesis of Theorem 3. The kernel sums its bias and errors over
 all paths of two and four steps, and parts (a), (b) and (c) apply to it. -/
@@ -111,23 +129,13 @@ theorem witness :
       M.averageError M.π (fun _ => 1 / 2) 4 ≤ 124255 / 2166 ∧
       M.lastError M.π (fun _ => 1 / 2) 4 ≤ exp (-(3 / 2) : ℝ) * (144 / 361) + 686 / 9 ∧
       M.averageError M.π (M.decayingStep (3 / 4)) 4 ≤ 2156 / 9 * (1 + log (4 : ℝ)) := by
-  have τ (ε : ℝ) (h : 1 / 6 ≤ ε ∧ ε < 2 / 3) : mixingTime (2 / 3) (1 / 4) ε = 1 :=
-    mixingTime_eq (by linarith) (by simp [h])
-  have root : √(4 : ℝ) = 2 := sqrt_eq_of_sq_eq (by simp) (by simp)
-  have a := theorem3a (ℝ := ℝ) (T := 4) workedExample_isValid workedExample_mixes (by simp)
-  have b := theorem3b (ℝ := ℝ) (T := 4) (a := 1 / 2) workedExample_isValid workedExample_mixes
-    workedExample_isLeastEigenvalue (by simp)
-  have c := theorem3c (ℝ := ℝ) (T := 4) workedExample_isValid workedExample_mixes
-    workedExample_isLeastEigenvalue (by simp)
-  rw [cast_ofNat, root] at a
   refine ⟨workedExample_isValid, workedExample_mixes, workedExample_isLeastEigenvalue,
-    τ _ (by simp), (bias_eq 0 0 (by decide +kernel)).trans (by simp),
-    (bias_eq 1 (-(49 / 5472)) (by decide +kernel)).trans (by simp),
-    (lastError_eq 2 (34784113 / 159694848) (by decide +kernel)).trans (by simp),
-    (averageError_eq 2 (46157 / 184832) (by decide +kernel)).trans (by simp),
-    (lastError_eq 4 (2846418425 / 20440940544) (by decide +kernel)).trans (by simp),
-    (averageError_eq 4 (1203293983 / 6813646848) (by decide +kernel)).trans (by simp),
-    le_trans a (le_of_eq ?_), le_trans b (le_of_eq ?_), le_trans c (le_of_eq ?_)⟩ <;>
-  entrywise [workedExample, Problem.G, Problem.decayingStep, τ]
+    mixingTime_eq_one _ (by simp), ?_, ?_, ?_, ?_, ?_, ?_, workedExample_rates⟩
+  · exact (bias_eq 0 0 (by decide +kernel)).trans (by simp)
+  · exact (bias_eq 1 (-(49 / 5472)) (by decide +kernel)).trans (by simp)
+  · exact (lastError_eq 2 (34784113 / 159694848) (by decide +kernel)).trans (by simp)
+  · exact (averageError_eq 2 (46157 / 184832) (by decide +kernel)).trans (by simp)
+  · exact (lastError_eq 4 (2846418425 / 20440940544) (by decide +kernel)).trans (by simp)
+  · exact (averageError_eq 4 (1203293983 / 6813646848) (by decide +kernel)).trans (by simp)
 
 end Formal.TD

@@ -37,10 +37,10 @@ theorem doors_posterior :
     let π (θ : Fin 2) (_ : Nat) : Matrix (Fin 2) (Fin 2) Rat := deterministic fun _ => θ
     bayesRegret joint doors π 0 = 3 / 8 ∧ bayesRegret joint doors π 0 ≤ 1 := by
   intro joint π
-  refine ⟨by decide +kernel, le_trans (posterior_width (C := (· == ·)) (w := fun _ _ _ => 0)
-    (δ := 1 / 4)
+  refine ⟨by decide +kernel, ?_⟩
+  refine le_trans (posterior_width (C := (· == ·)) (w := fun _ _ _ => 0) (δ := 1 / 4)
     (isDist_iff.2 (by decide +kernel)) doors_isStandard (fun _ _ => isStochastic_deterministic _)
-    (by decide +kernel) (by decide +kernel) (by simp) ?_) (by decide +kernel)⟩
+    (by decide +kernel) (by decide +kernel) (by simp) ?_) (by decide +kernel)
   simp [IsWidth]
 
 /-- A planner that believes every step to be a coin toss, with a bonus at the first step. -/

@@ -1,6 +1,5 @@
 module
 
-public import Formal.Chain.Testing
 public import Formal.Foundation.Result
 public import Formal.MDP.HardChain
 
@@ -28,12 +27,6 @@ variable {ℝ : Type} [RealField ℝ] {γ p Δ δ : ℝ} {N : Nat}
 noncomputable def hardDev (γ : ℝ) : ℝ :=
   let M := hardChain (hardStay γ) γ
   stepDev (M.chain (deterministic fun _ => 0)) (M.V (deterministic fun _ => 0)) 0
-
-private theorem coin_sq_error (h0 : 0 ≤ p) (h1 : p ≤ 1) (hN : 0 < N) :
-    iidDist (coin p) N ⬝ᵥ (fun y => (empiricalDist y 0 - p) ^ 2) = p * (1 - p) / N := by
-  have := (isDist_coin h0 h1).iid_sq_error hN ![1, 0]
-  simp [distVar, dotProduct, coin] at this ⊢
-  linarith
 
 section
 variable (hγ : 1 / 4 ≤ γ) (hγ1 : γ < 1)
@@ -73,6 +66,15 @@ private theorem sq_hardValue_sub_le {q : ℝ} (h0 : 0 ≤ q) (h1 : q ≤ 1) :
   calc _ ≤ (γ * (q - hardStay γ) * (3 / (4 * (1 - γ)))) ^ 2 * (1 / (1 - γ)) ^ 2 := by gcongr
     _ = _ := by field
 
+private theorem hardValue_sq_error_le (hN : 0 < N) : iidDist (coin (hardStay γ)) N ⬝ᵥ
+    (fun y => (hardValue (empiricalDist y 0) γ - hardValue (hardStay γ) γ) ^ 2) ≤
+      (4 * γ - 1) / (16 * (1 - γ) ^ 3 * N) := by
+  obtain ⟨h0, h1⟩ := hardStay_mem hγ hγ1
+  calc _ ≤ _ := dotProduct_le_dotProduct ((isDist_coin h0 (le_of_lt h1)).iid N).nonneg fun y =>
+        have e := isDist_empiricalDist (K := ℝ) hN y
+        sq_hardValue_sub_le hγ hγ1 (e.nonneg 0) (e.le_one 0)
+    _ = _ := by rw [coin_sq_error h0 (le_of_lt h1) hN, hardStay]; field
+
 /-- With `N` samples, the one-step error has the mean square `σ² / N`, and the value at the
 estimated probability of staying has a mean square error of at most `(4 γ - 1) / (16 (1 - γ)³ N)`.
 With two identical actions and the larger of their two estimates, the bound doubles. -/
@@ -88,27 +90,14 @@ theorem hard_error (hN : 0 < N) :
         2 * ((4 * γ - 1) / (16 * (1 - γ) ^ 3 * N)) := by
   intro p law
   obtain ⟨h0, h1⟩ := hardStay_mem hγ hγ1
-  have d : IsDist law := (isDist_coin h0 (le_of_lt h1)).iid N
-  have scaled (c : ℝ) :
-      law ⬝ᵥ (fun y => c * (empiricalDist y 0 - p) ^ 2) = c * (p * (1 - p) / N) := by
-    rw [← coin_sq_error h0 (le_of_lt h1) hN]; exact dotProduct_smul ..
-  let loss (y : Fin N → Fin 2) := (hardValue (empiricalDist y 0) γ - hardValue p γ) ^ 2
-  have one : law ⬝ᵥ loss ≤ (4 * γ - 1) / (16 * (1 - γ) ^ 3 * N) := calc
-    _ ≤ _ := dotProduct_le_dotProduct d.nonneg fun y =>
-      have e := isDist_empiricalDist (K := ℝ) hN y
-      sq_hardValue_sub_le hγ hγ1 (e.nonneg 0) (e.le_one 0)
-    _ = _ := (scaled _).trans (by unfold p hardStay; field)
-  refine ⟨?_, one, ?_⟩
-  · simp only [mul_pow, mul_comm _ (hardValue p γ ^ 2), scaled]
-    rw [hardValue_hardStay hγ hγ1, hardDev_eq hγ hγ1, div_pow √_, mul_pow _ √_,
-      sq_sqrt (by linarith), sq_sqrt (by linarith)]
-    unfold p hardStay
+  have one := hardValue_sq_error_le hγ hγ1 hN
+  refine ⟨?_, one, le_trans (((isDist_coin h0 (le_of_lt h1)).iid N).piDist_dotProduct_iSup_le
+    (F := fun q => (hardValue q γ - hardValue p γ) ^ 2) (by positivity) (empiricalDist · 0)) ?_⟩
+  · simp only [mul_pow, mul_comm _ (hardValue p γ ^ 2)]
+    rw [coin_sq_error h0 (le_of_lt h1) hN, hardValue_hardStay hγ hγ1, hardDev_eq hγ hγ1, div_pow √_,
+      mul_pow _ √_, sq_sqrt (by linarith), sq_sqrt (by linarith), hardStay]
     field
-  · calc _ ≤ piDist (fun _ : Fin 2 => law) ⬝ᵥ ((fun y => loss (y 0)) + fun y => loss (y 1)) :=
-          dotProduct_le_dotProduct (isDist_piDist fun _ => d).nonneg fun y => by
-            simp only [iSup_fin_two, max_def, add_apply]
-            split <;> simp only [loss] <;> nlinarith
-      _ ≤ _ := by simp only [dotProduct_add, piDist_dotProduct_apply fun _ => d]; linarith
+  · simpa using mul_le_mul_of_nonneg_left (c := 2) one (by simp)
 
 /-- Raising the probability of staying by `Δ` raises the value by more than the first-order term
 `9 γ Δ / (16 (1 - γ)²)`. -/

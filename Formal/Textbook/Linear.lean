@@ -86,6 +86,17 @@ theorem linear_q (h : IsLinear M φ μ θ) (π : Nat → Matrix S A K) (j : Nat)
 /-- Two states and one action, with no reward. Every step leads to the second state. -/
 def drain (H : Nat) : Episodic (Fin 2) (Fin 1) H K := ⟨fun _ _ _ => ![0, 1], fun _ _ _ => 0⟩
 
+theorem isStandard_drain (H : Nat) : (drain H : Episodic _ _ H K).IsStandard := by
+  refine ⟨fun _ => ⟨?_⟩, ?_, ?_⟩ <;> simp [drain, isDist_iff, Fin.forall_fin_two]
+
+theorem backup_drain (j : Nat) (f : Fin 2 → K) (s a) : (drain H).backup j f s a = f 1 := by
+  simp [Episodic.backup, drain, dotProduct]
+
+theorem Vopt_drain (j : Nat) : (drain H : Episodic _ _ H K).Vopt j = 0 := by
+  induction j using backward_induction H with
+  | last j h => exact Episodic.Vopt_of_le _ h
+  | step j h ih => funext s; simp [Episodic.Vopt_of_lt _ h, Episodic.Qopt, backup_drain, ih]
+
 /-- On `drain` with the feature `(1, 2)`, the optimal action value `0` is linear, but the backup of
 the feature is not. The least-squares fit to the backup of `c φ` is `6 / 5 * c φ`, so errors
 grow. -/
@@ -96,19 +107,13 @@ theorem realizable_not_complete (H j : Nat) :
     M.IsStandard ∧ (∀ s a, M.Qopt j s a = φ s a ⬝ᵥ 0) ∧ (∀ s a, M.backup j ![1, 2] s a = 2) ∧
       (∀ w, ¬∀ s a, M.backup j ![1, 2] s a = φ s a ⬝ᵥ w) ∧
       ∀ c w : K, fitError φ (fun _ _ => 1) (M.backup j (c • ![1, 2])) ![w] =
-        fitError φ (fun _ _ => 1) (M.backup j (c • ![1, 2])) ![6 / 5 * c] + 5 *
-          (w - 6 / 5 * c) ^ 2 := by
+        fitError φ (fun _ _ => 1) (M.backup j (c • ![1, 2])) ![6 / 5 * c] +
+          5 * (w - 6 / 5 * c) ^ 2 := by
   intro M φ
-  have backup (j : Nat) (f : Fin 2 → K) (s a) : M.backup j f s a = f 1 := by
-    simp [Episodic.backup, M, drain, dotProduct]
-  have zero (j : Nat) : M.Vopt j = 0 := by
-    induction j using backward_induction H with
-    | last j h => exact M.Vopt_of_le h
-    | step j h ih => funext s; simp [M.Vopt_of_lt h, Episodic.Qopt, backup, ih]
-  refine ⟨⟨fun _ => ⟨?_⟩, ?_, ?_⟩, by simp [Episodic.Qopt, backup, zero], by simp [backup], ?_,
-    fun c w => by entrywise [fitError, backup, φ, dotProduct]⟩
-  any_goals simp [M, drain, isDist_iff, Fin.forall_fin_two]; done
-  simp [backup, φ, dotProduct, Fin.forall_fin_two]
+  refine ⟨isStandard_drain H, by simp [M, Episodic.Qopt, backup_drain, Vopt_drain],
+    by simp [M, backup_drain], ?_,
+    fun c w => by entrywise [M, fitError, backup_drain, φ, dotProduct]⟩
+  simp [M, backup_drain, φ, dotProduct, Fin.forall_fin_two]
   intros
   linarith
 

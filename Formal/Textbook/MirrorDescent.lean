@@ -96,21 +96,10 @@ theorem mirror_constant (h : M.IsStandard) (hη : 0 < η) (k : Nat) :
       (log (card A : ℝ) / η + 1 / (1 - M.γ)) / ((1 - M.γ) * (k + 1)) := by
   let π := M.mirrorDescent (fun _ => η) uniformPolicy
   have full (k : Nat) : HasFullSupport (π k) := hasFullSupport_uniformPolicy.mirrorDescent M _ k
-  obtain ⟨σ, hσ⟩ := h.exists_optimal
-  have d := h.discounted (isStochastic_deterministic σ)
-  have total (s : S) : ∑ j < k + 1, (M.Vopt s - M.V (π j) s) ≤
-      (log (card A : ℝ) / η + 1 / (1 - M.γ)) / (1 - M.γ) := by
-    refine le_trans (d.le_resolvent (f := fun s => ∑ j < k + 1, (M.Vopt s - M.V (π j) s))
-      (fun s => le_of_eq ?_) s)
-      (d.resolvent_le_div (fun s => sum_advantage_le h hη s (σ s) (k + 1)) s)
-    rw [mulVec_apply]
-    simp only [chain_deterministic, mul_sum (l := .range _)]
-    rw [sum_comm, ← hσ, ← h.Q_deterministic, mul_sum, ← sum_add_distrib]
-    exact sum_congr fun j => by simp only [Q, backup, dotProduct, mul_sub, sum_sub_distrib, π]; ring
   refine supNorm_le (by positivity [card_pos (α := A)]) fun s => ?_
   rw [sub_apply, abs_of_nonneg (sub_nonneg.2 (h.V_le_Vopt (full k).stochastic s)), ← div_div,
     le_div_iff₀ (by positivity), mul_comm]
-  refine le_trans ?_ (total s)
+  refine le_trans ?_ (h.sum_Vopt_sub_V_le (sum_advantage_le h hη · · (k + 1)) s)
   simpa using sum_range_le_sum_range (n := k + 1) fun j hj => sub_le_sub (le_refl (M.Vopt s)) <|
     le_of_forall_le_succ (u := fun j => M.V (π j) s) (fun j => h.V_le_V_mirrorStep (full j) hη s)
       (Nat.le_of_lt_succ hj)

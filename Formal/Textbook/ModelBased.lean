@@ -68,32 +68,53 @@ theorem hoeffding_tail (h : M.IsStandard) (hN : 0 < N) (hε : 0 < ε) :
       simpa [mul_sub] using hx i
     _ = _ := by field
 
+section
+variable {θ : ℝ} {π : S → A} {x : S → A → Fin N → S} (h : M.IsStandard) (hN : 0 < N) (hε : 0 < ε)
+  (hθ : θ = 4 * (1 - M.γ) * ε / M.γ)
+include h hN hε hθ
+
+/-- From above, compare with a policy that is optimal for the tilted rewards. -/
+private theorem Qopt_empirical_sub_le (hπ : (M.tilt θ).V (deterministic π) = (M.tilt θ).Vopt)
+    (hx : ∀ s a, ¬M.Overshoots θ π s a (x s a)) (s : S) (a : A) :
+    (M.empirical x).Qopt s a - M.Qopt s a ≤ ε := by
+  have pos : 0 < θ := by rw [hθ]; positivity
+  have tilted : (M.tilt θ).IsValid := h.withReward _
+  obtain ⟨π', hπ'⟩ := (h.empirical hN x).exists_optimal
+  have above := h.mul_Q_sub_le hN ((abs_of_pos pos).trans hθ) (π' := π')
+    (fun s => by rw [Q, hπ, ← tilted.iSup_Qopt]; exact le_iSup _ _) (fun s => hx s _) (hx s a)
+  rw [abs_of_pos pos, Q, hπ', ← Qopt] at above
+  linarith [le_of_mul_le_mul_left above pos, h.Q_le_Qopt (isStochastic_deterministic π) s a]
+
+/-- From below, compare with an optimal policy. -/
+private theorem le_Qopt_empirical_sub (hπ : M.V (deterministic π) = M.Vopt)
+    (hx : ∀ s a, ¬M.Overshoots (-θ) π s a (x s a)) (s : S) (a : A) :
+    -ε ≤ (M.empirical x).Qopt s a - M.Qopt s a := by
+  have pos : 0 < θ := by rw [hθ]; positivity
+  have size : |-θ| = θ := by rw [abs_neg, abs_of_pos pos]
+  have tilted : (M.tilt (-θ)).IsValid := h.withReward _
+  have below := h.mul_Q_sub_le hN (size.trans hθ) (fun s => le_of_eq (tilted.Q_deterministic π s))
+    (fun s => hx s _) (hx s a)
+  rw [size, Q.eq_1 M, hπ, ← Qopt, neg_mul, ← mul_neg] at below
+  linarith [le_of_mul_le_mul_left below pos,
+    (h.empirical hN x).Q_le_Qopt (isStochastic_deterministic π) s a]
+
+end
+
 /-- The tail bound that the exponential-moment argument gives. -/
 theorem minimax_tail (h : M.IsStandard) (hN : 0 < N) (hε : 0 < ε) :
     eventProb (M.sampleLaw N) (fun x => ε < qDist (M.empirical x) M) ≤
       2 * card S * card A * exp (-(2 * N * (1 - M.γ) ^ 3 * ε ^ 2 / M.γ ^ 2)) := by
   let θ := 4 * (1 - M.γ) * ε / M.γ
-  have pos : 0 < θ := by unfold θ; positivity
-  have hθ : ∀ i, |![θ, -θ] i| = θ := by simp [Fin.forall_fin_two, abs_of_pos pos]
-  have tilted (θ : ℝ) : (M.tilt θ).IsValid := h.withReward _
-  obtain ⟨σ, hσ⟩ := (tilted θ).exists_optimal
+  have hθ : ∀ i, |![θ, -θ] i| = θ := by
+    simp [Fin.forall_fin_two, abs_of_pos (show 0 < θ by unfold θ; positivity)]
+  obtain ⟨σ, hσ⟩ := IsValid.exists_optimal (M := M.tilt θ) (h.withReward _)
   obtain ⟨π, hπ⟩ := h.exists_optimal
   refine le_trans (h.eventProb_le_card_mul (ι := Fin 2 × S × A) (·.2.1) (·.2.2)
     (fun i => h.eventProb_overshoots_le hN h.pos (hθ i.1) (![σ, π] i.1) _ _) fun x hx => ?_)
     (by simp [mul_assoc])
-  refine not_lt.2 (supNorm_le (le_of_lt hε) fun (s, a) => ?_)
-  have h' := h.empirical hN x
-  obtain ⟨π', hπ'⟩ := h'.exists_optimal
-  have above := h.mul_Q_sub_le hN (hθ 0) (π := σ) (π' := π')
-    (fun s => by rw [vecCons_zero, Q, hσ, ← (tilted θ).iSup_Qopt]; exact le_iSup _ _)
-    (fun s => hx (0, s, π' s)) (hx (0, s, a))
-  have below := h.mul_Q_sub_le hN (hθ 1) (π := π)
-    (fun s => le_of_eq ((tilted _).Q_deterministic π s)) (fun s => hx (1, s, π s)) (hx (1, s, a))
-  rw [hθ, vecCons_zero, Q, hπ', ← Qopt] at above
-  rw [hθ, vecCons_one, vecCons_zero, Q.eq_1 M, hπ, ← Qopt, neg_mul, ← mul_neg] at below
-  rw [abs_le]
-  constructor <;> linarith [le_of_mul_le_mul_left above pos, le_of_mul_le_mul_left below pos,
-    h.Q_le_Qopt (isStochastic_deterministic σ) s a, h'.Q_le_Qopt (isStochastic_deterministic π) s a]
+  refine not_lt.2 (supNorm_le (le_of_lt hε) fun (s, a) => abs_le.2 ⟨?_, ?_⟩)
+  · exact le_Qopt_empirical_sub h hN hε rfl hπ (fun s a => hx (1, s, a)) s a
+  · exact Qopt_empirical_sub_le h hN hε rfl hσ (fun s a => hx (0, s, a)) s a
 
 variable [Nonempty S]
 

@@ -65,6 +65,14 @@ theorem pessimism_valid {P' : S → A → S → ℝ} (h : M.IsValid) (hP' : IsKe
 
 variable {ν : S × A → ℝ} {n : S → A → Nat} {C κ c : ℝ} {N : Nat}
 
+/-- At one pair, of occupancy `d` and data weight `p`, with `k` samples where `m * p` are due. -/
+private theorem mul_sq_penalty_le {d p m k : ℝ} (hC : 0 ≤ C) (hm : 0 < m) (covered : d ≤ C * p)
+    (count : m * p ≤ k) : d * (1 / √(max k 1)) ^ 2 ≤ C / m := by
+  rw [div_pow, sq_sqrt (by positivity), ← mul_div_assoc, div_le_div_iff₀ (by positivity) hm]
+  calc _ ≤ C * p * 1 ^ 2 * m := by gcongr
+    _ = C * (m * p) := by ring
+    _ ≤ _ := by gcongr [le_max_left k 1]
+
 /-- The cost of the penalty `c / √n`, when the occupancy lives where the weight `w` is one. -/
 private theorem cost_le (h : M.IsValid) (hπ : IsStochastic π) (hμ : IsDist μ) (hν : IsDist ν)
     (hκ : 0 < κ) (hN : 0 < N) (hc : 0 ≤ c) (covered : ∀ i, M.occupancy π μ i ≤ C * ν i)
@@ -75,21 +83,16 @@ private theorem cost_le (h : M.IsValid) (hπ : IsStochastic π) (hμ : IsDist μ
   have d := h.isDist_occupancy hπ hμ
   have hC : 1 ≤ C := by
     simpa [← mul_sum, d.sum_eq_one, hν.sum_eq_one] using sum_le_sum covered
-  have term (i : S × A) :
-      M.occupancy π μ i * (1 / √(max (n i.1 i.2 : ℝ) 1)) ^ 2 ≤ w i * (C / (κ * N)) := by
-    obtain e | ⟨e, e'⟩ := hw i
-    · rw [e, one_mul, div_pow, sq_sqrt (by positivity), ← mul_div_assoc,
-        div_le_div_iff₀ (by positivity) (by positivity)]
-      calc _ ≤ C * ν i * 1 ^ 2 * (κ * N) := by gcongr
-        _ = C * (κ * N * ν i) := by ring
-        _ ≤ _ := by gcongr [counts i.1 i.2, le_max_left (n i.1 i.2 : ℝ) 1]
-    · simp [e, e']
   calc _ = 2 * c / (1 - M.γ) * M.occupancy π μ ⬝ᵥ fun i => 1 / √(max (n i.1 i.2 : ℝ) 1) := by
         simp only [penaltyCost, dotProduct]; sum_ring
     _ ≤ _ := by
       refine mul_le_mul_of_nonneg_left (le_sqrt_of_sq_le ?_) (by positivity)
       rw [mul_div_assoc, sum_mul]
-      exact le_trans (d.sq_dotProduct_le _) (sum_le_sum term)
+      refine le_trans (d.sq_dotProduct_le _) (sum_le_sum fun i => ?_)
+      obtain e | ⟨e, e'⟩ := hw i
+      · rw [e, one_mul]
+        exact mul_sq_penalty_le (by linarith) (by positivity) (covered i) (counts i.1 i.2)
+      · simp [e, e']
 
 /-- If the data's law `ν` covers the occupancy of a policy up to the factor `C`, and each pair has
 at least `κ N ν` samples, the penalty `c / √n` costs at most `2 c / (1 - γ) · √(|S| |A| C / (κ N))`.

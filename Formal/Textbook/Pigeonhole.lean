@@ -49,17 +49,21 @@ private theorem sum_unitBonus_le (k : Nat) : ∑ n < k, unitBonus n ≤ 2 * √(
     induction k with
     | zero => norm_num [sum_range_succ, unitBonus]
     | succ k ih =>
-      have : unitBonus (k + 2) ≤ 2 * √((k : ℝ) + 2) - 2 * √((k : ℝ) + 1) := by
-        rw [unitBonus, max_eq_left (by linarith), div_le_iff₀ (by positivity), cast_add, cast_ofNat]
-        linarith [sq_nonneg (√((k : ℝ) + 2) - √((k : ℝ) + 1)), sq_sqrt (x := (k : ℝ) + 2)
-          (by linarith),
-          sq_sqrt (x := (k : ℝ) + 1) (by linarith)]
-      rw [sum_range_succ, show ((k + 1 : Nat) : ℝ) + 1 = k + 2 by ring]
-      linarith
+      rw [sum_range_succ, unitBonus, max_eq_left (by linarith),
+        show ((k + 2 : Nat) : ℝ) = k + 1 + 1 by ring, cast_add, cast_one]
+      linarith [one_div_sqrt_le (x := (k : ℝ) + 1) (by positivity)]
   match k with
   | 0 => simp
   | k + 1 =>
     exact le_trans (sum_range_mono (k + 1).le_succ unitBonus_nonneg) (by simpa using shifted k)
+
+/-- Counts that lag by `L` add `L` bonuses of `1`. -/
+private theorem sum_unitBonus_sub_le (L k : Nat) :
+    ∑ n < k, unitBonus (n - L) ≤ (L : ℝ) + ∑ n < k, unitBonus n := by
+  refine le_trans (sum_range_mono (n := L + k) (by omega) fun _ => unitBonus_nonneg _) ?_
+  rw [sum_range_add, sum_range_congr (g := fun _ => 1) fun n hn => by
+    norm_num [Nat.sub_eq_zero_of_le (Nat.le_of_lt hn), unitBonus]]
+  simp
 
 private theorem sum_sum_unitBonus_le (x : Nat → ι) (T : Nat) :
     ∑ i, ∑ n < visits x i T, unitBonus n ≤ 2 * √((card ι : ℝ) * T) := calc
@@ -90,17 +94,11 @@ theorem pigeonhole_episodic (x : Nat → S × A) (K : Nat) {H : Nat} (hH : 1 ≤
     have := Nat.div_add_mod' t H ▸ visits_add_le x (x t) (t / H * H) (t % H)
     have := Nat.mod_lt t hH
     omega
-  have delayed (k : Nat) : ∑ n < k, unitBonus (n - (H - 1)) ≤ ((H : ℝ) - 1) + ∑ n < k,
-    unitBonus n := by
-    refine le_trans (sum_range_mono (n := H - 1 + k) (by omega) fun _ => unitBonus_nonneg _) ?_
-    rw [sum_range_add, sum_range_congr (g := fun _ => 1) fun n hn => by
-      norm_num [Nat.sub_eq_zero_of_le (Nat.le_of_lt hn), unitBonus]]
-    simp [cast_sub hH]
   calc _ ≤ ∑ t < K * H, unitBonus (visits x (x t) t - (H - 1)) :=
         sum_range_le_sum_range fun t _ => unitBonus_anti (lag t)
     _ ≤ ∑ i, (((H : ℝ) - 1) + ∑ n < visits x i (K * H), unitBonus n) := by
       rw [sum_visits x fun n => unitBonus (n - (H - 1))]
-      exact sum_le_sum fun _ => delayed _
+      exact sum_le_sum fun _ => by simpa [cast_sub hH] using sum_unitBonus_sub_le (H - 1) _
     _ ≤ _ := by
       rw [sum_add_distrib]
       exact add_le_add (by simp) (by simpa using sum_sum_unitBonus_le (ℝ := ℝ) x (K * H))

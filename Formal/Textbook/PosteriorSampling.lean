@@ -107,10 +107,22 @@ theorem V_sub_V_le {M M' : Episodic S A H K} {π : Nat → Matrix S A K} {w : S 
   refine h'.expectedSum_mono hπ (fun j hj t a => ?_) s
   have spread : span (M.V π (j + 1)) ≤ H := span_le fun u v => by
     linarith [h.V_mem hπ (j + 1) u, h.V_mem hπ (j + 1) v, H.sub_le (j + 1)]
-  linarith [hw j hj t a, le_abs_self (M.r j t a - M'.r j t a), sub_dotProduct (M.P j t a)
-    (M'.P j t a) (M.V π (j + 1)),
+  rw [sub_dotProduct]
+  linarith [hw j hj t a, le_abs_self (M.r j t a - M'.r j t a),
     abs_le.1 (((h.kernel j).row t a).abs_dotProduct_sub_le ((h'.kernel j).row t a) (M.V π (j + 1))),
     mul_le_mul_of_nonneg_left spread (tvDist_nonneg (M.P j t a) (M'.P j t a))]
+
+/-- If `w` is a width only when two tests `p` and `p'` pass, each test that fails costs `H`. -/
+private theorem V_sub_V_le_of_imp {M M' : Episodic S A H K} {π : Nat → Matrix S A K} {w : S → A → K}
+    {p p' : Bool} (h : M.IsStandard) (h' : M'.IsStandard) (hπ : ∀ j, IsStochastic (π j))
+    (hw0 : ∀ s a, 0 ≤ w s a) (hw : p → p' → IsWidth w M M') (s : S) : M.V π 0 s - M'.V π 0 s ≤
+      H * ((1 - if p' then 1 else 0) + (1 - if p then 1 else 0)) +
+        M'.expectedSum π s fun _ => w := by
+  have widths := h'.expectedSum_mono (c := fun _ _ => 0) hπ (fun _ _ => hw0) s
+  rw [Episodic.expectedSum, sum_eq_zero (by simp [dotProduct])] at widths
+  have upper : M.V π 0 s ≤ H := (h.V_mem hπ 0 s).2
+  have lower := (h'.V_mem hπ 0 s).1
+  split <;> split <;> first | linarith | linarith [V_sub_V_le h h' hπ (hw ‹_› ‹_›) s]
 
 /-- If confidence sets `C` hold the true model with probability `1 - δ`, and `w` bounds their width,
 the regret is at most `2 δ H` plus the widths along the episode. -/
@@ -126,17 +138,9 @@ theorem posterior_width {C : 𝓗 → Θ → Bool} {w : 𝓗 → S → A → K} 
   have rare : joint ⬝ᵥ miss ≤ δ := by
     simp only [miss, dotProduct, eventProb, mul_sub, sum_sub_distrib, mul_one, mul_ite_zero] at hC ⊢
     linarith
-  have outcome (o : (Θ × 𝓗) × Θ) : (M o.2).V (π o.2) 0 s - (M o.1.1).V (π o.2) 0 s ≤
-      H * (miss o.1 + miss (o.2, o.1.2)) + (M o.1.1).expectedSum (π o.2) s fun _ => w o.1.2 := by
-    have widths := (hM o.1.1).expectedSum_mono (c := fun _ _ => 0) (hπ o.2) (fun _ _ => hw0 o.1.2) s
-    rw [Episodic.expectedSum, sum_eq_zero (by simp [dotProduct])] at widths
-    have sampled := (hM o.2).V_mem (hπ o.2) 0 s
-    have actual := (hM o.1.1).V_mem (hπ o.2) 0 s
-    have close := fun h h' => V_sub_V_le (hM o.2) (hM o.1.1) (hπ o.2) (hw o.1.2 _ _ h h') s
-    simp only [miss, Nat.sub_zero] at sampled ⊢
-    split <;> split <;> first | linarith | linarith [close ‹_› ‹_›]
   rw [bayes_regret optimal]
-  refine le_trans (dotProduct_le_dotProduct (isDist_outcomeLaw hj).nonneg outcome) ?_
+  refine le_trans (dotProduct_le_dotProduct (isDist_outcomeLaw hj).nonneg fun o =>
+    V_sub_V_le_of_imp (hM o.2) (hM o.1.1) (hπ o.2) (hw0 o.1.2) (hw o.1.2 _ _) s) ?_
   refine le_trans (le_of_eq (dotProduct_add ..)) (add_le_add ?_ le_rfl)
   linarith [outcomeLaw_both hj miss H, mul_le_mul_of_nonneg_left rare (cast_nonneg H)]
 

@@ -168,11 +168,6 @@ theorem map_map {h : β → γ} (hh : Measurable h := by measurability)
     (hg : Measurable g := by measurability) : (μ.map g).map h = μ.map fun x => h (g x) :=
   Measure.ext fun _ _ => by rw [map_apply, map_apply, map_apply]
 
-theorem Measure.AbsolutelyContinuous.map (h : ν ≪ μ) (hg : Measurable g := by measurability) :
-    ν.map g ≪ μ.map g := fun B hB => by
-  rw [map_apply, map_apply]
-  exact h _ (hg B hB)
-
 @[measurability] protected theorem Measurable.map {g : α → β → γ} (hm : Measurable m)
     (hg : Measurable fun p : α × β => g p.1 p.2) : Measurable fun x => (m x).map (g x) :=
   measurable_measure_iff.2 fun B _ => .of_eq (fun x => m x {y | B (g x y)}) fun _ => map_apply

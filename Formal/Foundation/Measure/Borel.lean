@@ -150,14 +150,6 @@ theorem of_isLUB [Countable ι] {f : ι → α → ℝ} (h : ∀ x, IsLUB {y | �
   measurable_iff_le.2 fun c => .of_iff {x | ∀ i, f i x ≤ c} fun x =>
     ⟨fun hc i => le_trans ((h x).le _ ⟨i, rfl⟩) hc, fun hc => (h x).least c (by simpa)⟩
 
-/-- The infimum of a sequence of measurable functions is measurable. -/
-protected theorem sInf {f : Nat → α → ℝ} (h : ∀ n x, g x ≤ f n x)
-    (hf : ∀ n, Measurable (f n) := by measurability) :
-    Measurable fun x => sInf {y | ∃ n, f n x = y} :=
-  .neg <| of_isLUB (f := fun n x => -f n x) fun x => by
-    rw [set_ext (A := {y | ∃ n, -f n x = y}) (B := {y | ∃ n, f n x = -y}) (by grind)]
-    exact isLUB_sSup (x := -f 0 x) (c := -g x) ⟨0, by simp⟩ (by grind)
-
 /-- A pointwise limit of measurable functions is measurable. -/
 theorem of_tendsto {f : Nat → α → ℝ} (h : ∀ x, Tendsto (f · x) (g x))
     (hf : ∀ n, Measurable (f n) := by measurability) : Measurable g := by

@@ -1,5 +1,6 @@
 module
 
+public import Formal.Foundation.Measure.Kernel
 public import Formal.Foundation.Measure.Mixture
 
 /-!
@@ -79,12 +80,6 @@ theorem ae_eq (hk : IsDensity k ν μ) : ∀ᵐ x ∂μ, h x = k x := by
   filter_upwards [ae_le_of_forall_setIntegral_le fun A hA => le_of_eq (eq A hA),
     ae_le_of_forall_setIntegral_le fun A hA => le_of_eq (eq A hA).symm] with x h h'
   exact le_antisymm h h'
-
-/-- A density may be changed on a null set. -/
-theorem congr_ae (eq : ∀ᵐ x ∂μ, h x = k x) (h0 : ∀ x, 0 ≤ k x)
-    (hk : Measurable k := by measurability) : IsDensity k ν μ :=
-  ⟨h0, hh.integrable.congr_ae eq, fun A hA =>
-    (hh.apply A hA).trans (integral_congr_ae (eq.mono fun _ h => by rw [h]))⟩
 
 /-- A bound on the density is a bound on the measure. -/
 theorem ae_le_iff : (∀ᵐ x ∂μ, h x ≤ c) ↔ ∀ A, MeasurableSet A → ν A ≤ c * μ A := by

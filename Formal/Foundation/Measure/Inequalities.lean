@@ -34,8 +34,8 @@ theorem ae_eq_zero_of_integral_nonpos (h0 : ∀ x, 0 ≤ f x) (h : ∫ x, f x �
   have (n : Nat) : ∀ᵐ x ∂μ, f x ≤ 1 / (n + 1 : Nat) := by
     have := mul_measure_le_integral (μ := μ) (A := {x | ¬f x ≤ 1 / (n + 1 : Nat)}) h0 fun _ h =>
       le_of_lt (not_le.1 h)
-    exact le_antisymm (le_of_mul_le_mul_left (c := 1 / (n + 1 : Nat)) (by linarith)
-      (by positivity)) (by simp)
+    exact le_antisymm
+      (le_of_mul_le_mul_left (c := 1 / (n + 1 : Nat)) (by linarith) (by positivity)) (by simp)
   exact (ae_all_iff.2 this).mono fun x hx =>
     le_antisymm (((tendsto_div_cast 1).shift 1).const_le hx) (h0 x)
 
@@ -55,6 +55,16 @@ theorem ae_le_of_forall_setIntegral_le
     linarith [h {x | g x < f x} (by measurability)]
   · simp only [indicator_mul]; grind
 
+/-- A number in `[0, n ε)` is within `ε` of the total height of the steps that it has climbed. -/
+private theorem abs_sub_stair_le {y ε : ℝ} {n : Nat} (hε : 0 < ε) (h0 : 0 ≤ y) (hn : y < n * ε) :
+    |y - ∑ k < n, ε * indicator ((k + 1 : Nat) * ε ≤ y)| ≤ ε := by
+  have (n : Nat) : let s : ℝ := ∑ k < n, ε * indicator ((k + 1 : Nat) * ε ≤ y)
+      s ≤ y ∧ (s = n * ε ∨ y < s + ε ∧ y < n * ε) := by
+    induction n with
+    | zero => simp [h0]
+    | succ n ih => simp only [sum_range_succ, cast_add, cast_one, mul_indicator] at *; grind
+  grind [this n]
+
 /-- A bound of one measure by a multiple of another passes to integrals. -/
 theorem integral_le_mul_of_measure_le (h : ∀ A, MeasurableSet A → ν A ≤ c * μ A) (h0 : ∀ x, 0 ≤ f x)
     (hf : BddMeasurable f := by measurability) : ∫ x, f x ∂ν ≤ c * ∫ x, f x ∂μ := by
@@ -63,13 +73,7 @@ theorem integral_le_mul_of_measure_le (h : ∀ A, MeasurableSet A → ν A ≤ c
   obtain ⟨n, hn⟩ := exists_nat_gt (N / ε)
   rw [div_lt_iff₀ hε] at hn
   let stair (x : α) : ℝ := ∑ k < n, ε * indicator ((k + 1 : Nat) * ε ≤ f x)
-  have near (x : α) : |f x - stair x| ≤ ε := by
-    have (n : Nat) : let s : ℝ := ∑ k < n, ε * indicator ((k + 1 : Nat) * ε ≤ f x)
-        s ≤ f x ∧ (s = n * ε ∨ f x < s + ε ∧ f x < n * ε) := by
-      induction n with
-      | zero => simp [h0]
-      | succ n ih => simp only [sum_range_succ, cast_add, cast_one, mul_indicator] at *; grind
-    grind [this n, hN x]
+  have near (x : α) : |f x - stair x| ≤ ε := abs_sub_stair_le hε (h0 x) (by grind [hN x])
   have steps : ∫ x, stair x ∂ν ≤ c * ∫ x, stair x ∂μ := by
     integral_simp [stair, mul_sum, mul_left_comm c]
     gcongr

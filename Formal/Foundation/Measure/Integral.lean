@@ -80,9 +80,6 @@ private theorem of_parts (hg : HasNonnegIntegral μ g a) (hh : HasNonnegIntegral
   have := (hg.add hh').unique ((hg'.add hh).congr fun x => by linarith [hf x, hf' x])
   exact ⟨int, by linarith⟩
 
-theorem HasNonnegIntegral.integrable (h : HasNonnegIntegral μ f a) : Integrable f μ :=
-  (of_parts h .zero (by simp) rfl).1
-
 theorem HasNonnegIntegral.integral_eq (h : HasNonnegIntegral μ f a) : ∫ x, f x ∂μ = a :=
   (of_parts h .zero (by simp) (by simp)).2
 

@@ -154,13 +154,6 @@ theorem measure_union_le (μ : Measure ℝ α) (A B : α → Prop) : μ {x | A x
 theorem measure_le_add {C : α → Prop} (h : ∀ x, C x → A x ∨ B x) : μ C ≤ μ A + μ B :=
   le_trans (measure_mono h) (measure_union_le μ A B)
 
-/-- The union bound over a list. -/
-theorem measure_biUnion_le (μ : Measure ℝ α) (l : List ι) (A : ι → α → Prop) :
-    μ {x | ∃ i ∈ l, A i x} ≤ ∑ i ∈ l, μ (A i) := by
-  induction l with
-  | nil => simp
-  | cons i l ih => exact le_trans (measure_le_add (by simp)) (add_le_add (le_refl (μ (A i))) ih)
-
 /-- The union bound over a sequence. -/
 theorem measure_iUnion_le {A : Nat → α → Prop} {a : ℝ} (h : HasSum (fun n => μ (A n)) a) :
     μ {x | ∃ n, A n x} ≤ a := by
@@ -194,9 +187,6 @@ variable {p q : α → Prop}
 
 theorem ae_iff : (∀ᵐ x ∂μ, p x) ↔ μ {x | ¬p x} = 0 := .rfl
 theorem measure_eq_zero_iff_ae : μ A = 0 ↔ ∀ᵐ x ∂μ, ¬A x := by simp [ae_iff]
-
-theorem ae_iff_measure_eq_one [IsProbabilityMeasure μ] (hp : MeasurableSet p := by measurability) :
-    (∀ᵐ x ∂μ, p x) ↔ μ p = 1 := by grind [ae_iff, measure_compl (μ := μ) hp, measure_univ (μ := μ)]
 
 namespace AlmostEverywhere
 
@@ -259,9 +249,6 @@ def Measure.AbsolutelyContinuous (ν μ : Measure ℝ α) : Prop :=
 namespace Measure.AbsolutelyContinuous
 
 protected theorem refl (μ : Measure ℝ α) : μ ≪ μ := fun _ _ => id
-
-protected theorem trans {ξ : Measure ℝ α} (h : ξ ≪ ν) (h' : ν ≪ μ) : ξ ≪ μ :=
-  fun A hA h0 => h A hA (h' A hA h0)
 
 theorem ae_le (h : ν ≪ μ) (hp : ∀ᵐ x ∂μ, p x) : ∀ᵐ x ∂ν, p x :=
   hp.exists_measurable.elim fun _ hA => AlmostEverywhere.mono (h _ hA.1.compl hA.2.1) hA.2.2

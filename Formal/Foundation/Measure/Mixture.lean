@@ -1,6 +1,6 @@
 module
 
-public import Formal.Foundation.Measure.Kernel
+public import Formal.Foundation.Measure.Functional
 
 /-!
 # Weights and mixtures

@@ -59,9 +59,6 @@ theorem ae_pair_iff (hS : MeasurableSet S) :
   rw [Measure.pair, hm.pair.ae_bind_iff]
   integral_simp [ae_map_iff]
 
-theorem ae_ae_of_ae_pair (h : ∀ᵐ p ∂μ.pair m, S p) : ∀ᵐ x ∂μ, ∀ᵐ y ∂m x, S (x, y) :=
-  (hm.pair.ae_ae_of_ae_bind h).mono fun _ h => ae_of_ae_map h
-
 end IsFiniteFamily
 
 theorem isFiniteFamily_const (ν : Measure ℝ β) : IsFiniteFamily fun _ : α => ν :=

@@ -32,6 +32,7 @@ private theorem IsFraction.min (hf : IsFraction f) (hg : IsFraction g) :
     IsFraction fun x => min (f x) (g x) :=
   ⟨by measurability, by positivity, fun x => le_trans (min_le_left ..) (hf.le_one x)⟩
 
+/-- The quadratic functional whose minimiser gives the density. -/
 private noncomputable def cost (ν μ : Measure ℝ α) (f : α → ℝ) : ℝ :=
   ∫ x, (1 - f x) ^ 2 ∂ν + ∫ x, f x ^ 2 ∂μ
 
@@ -130,6 +131,16 @@ private theorem exists_balance (ν μ : Measure ℝ α) : ∃ f, IsFraction f �
   integral_simp [cost, left, right] at this
   linarith
 
+private theorem tendsto_min_cast (y : ℝ) : Tendsto (fun N : Nat => min y N) y :=
+  (tendsto_const y).congr' <| (eventually_lt_cast y).mono fun _ h => (min_eq_left (le_of_lt h)).symm
+
+private theorem abs_mul_min_inv_le {y : ℝ} (hy : 0 ≤ y) (p : Prop) (N : Nat) :
+    |y * (indicator p * min y⁻¹ N)| ≤ 1 := calc
+  _ = y * (indicator p * min y⁻¹ N) := abs_of_nonneg (by positivity)
+  _ ≤ y * (1 * y⁻¹) := by gcongr <;> simp
+  _ ≤ 1 := by by_cases h : y = 0 <;> simp [h]
+
+/-- Testing the balance against `min (1 - f)⁻¹ N` on `A`, for large `N`, gives the density. -/
 private theorem apply_of_balance (hf : IsFraction f) (h1 : ∀ᵐ x ∂ν, f x ≠ 1)
     (balance : ∀ g, BddMeasurable g → ∫ x, (1 - f x) * g x ∂ν = ∫ x, f x * g x ∂μ) (A : α → Prop)
     (hA : MeasurableSet A) : Integrable (fun x => indicator (A x) * (f x / (1 - f x))) μ ∧
@@ -137,13 +148,9 @@ private theorem apply_of_balance (hf : IsFraction f) (h1 : ∀ᵐ x ∂ν, f x �
   have pos (x) : 0 ≤ 1 - f x := sub_nonneg.2 (hf.le_one x)
   let g (N : Nat) (x : α) : ℝ := indicator (A x) * min (1 - f x)⁻¹ N
   have g0 (N x) : 0 ≤ g N x := by simp only [g]; positivity
-  have bound (N x) : |(1 - f x) * g N x| ≤ 1 := calc
-    _ = (1 - f x) * (indicator (A x) * min (1 - f x)⁻¹ N) := abs_of_nonneg (by positivity)
-    _ ≤ (1 - f x) * (1 * (1 - f x)⁻¹) := by gcongr <;> simp
-    _ ≤ 1 := by by_cases h : 1 - f x = 0 <;> simp [h]
+  have bound (N x) : |(1 - f x) * g N x| ≤ 1 := abs_mul_min_inv_le (pos x) (A x) N
   have limit (x) : Tendsto (g · x) (indicator (A x) * (1 - f x)⁻¹) :=
-    .const_mul ((tendsto_const _).congr' <| (eventually_lt_cast _).mono fun _ h =>
-      (min_eq_left (le_of_lt h)).symm) _
+    (tendsto_min_cast _).const_mul _
   have eq (N) := balance (g N) (by measurability)
   obtain ⟨int, right⟩ := tendsto_integral_of_monotone (μ := μ) (F := fun N x => f x * g N x)
     (f := fun x => indicator (A x) * (f x / (1 - f x))) (by positivity)

@@ -19,6 +19,17 @@ namespace Formal
 variable {ℝ : Type} [RealField ℝ] {α : Type _} {β : Type _} {γ : Type _} [MeasurableSpace α]
   [MeasurableSpace β] [MeasurableSpace γ]
 
+/-- A bound on the mean over `y`, for every `x`, bounds the mean over both. -/
+theorem integral_prod_le_of_forall (μ : Measure ℝ β) (ν : Measure ℝ γ) [IsProbabilityMeasure μ]
+    [IsProbabilityMeasure ν] {Z : β × γ → ℝ} (hZ : Measurable Z) (h0 : ∀ p, 0 ≤ Z p) {V : ℝ}
+    (inner : ∀ x, Integrable (fun y => Z (x, y)) ν ∧ ∫ y, Z (x, y) ∂ν ≤ V) :
+    Integrable Z (μ.prod ν) ∧ ∫ p, Z p ∂μ.prod ν ≤ V := by
+  have outer : Integrable (fun x => ∫ y, Z (x, y) ∂ν) μ :=
+    (EssBounded.of_nonneg (by positivity) (.of_forall (inner · |>.2))).integrable
+  have int : Integrable Z (μ.prod ν) := (integrable_compProd_iff (κ := .const β ν)).2
+    ⟨.of_forall (inner · |>.1), by simpa [abs_of_nonneg (h0 _)] using outer⟩
+  exact ⟨int, integral_prod int ▸ integral_le_const (inner · |>.2) outer⟩
+
 /-- For independent `X` and `Y`, the variable `g X Y` can be cut down to one with mean at most `V`,
 without a change wherever its mean given `X` is at most `V`. -/
 theorem exists_truncation {Pr : Measure ℝ α} {μ : Measure ℝ β} {ν : Measure ℝ γ}
@@ -31,20 +42,14 @@ theorem exists_truncation {Pr : Measure ℝ α} {μ : Measure ℝ β} {ν : Meas
   obtain ⟨G, _, hG⟩ : ∃ G, MeasurableSet G ∧ ∀ x, G x ↔ Integrable (g x) ν ∧ ∫ y, g x y ∂ν ≤ V :=
     ⟨_, .inter (measurableSet_integrable (by measurability) hg) (by measurability), fun _ => .rfl⟩
   let Z (p : β × γ) : ℝ := indicator (G p.1) * g p.1 p.2
-  have : Measurable Z := by measurability
+  have hZ : Measurable Z := by measurability
   have nonneg (p) : 0 ≤ Z p := mul_nonneg (indicator_nonneg _) (h0 ..)
-  have inner (x) : Integrable (fun y => Z (x, y)) ν ∧ ∫ y, Z (x, y) ∂ν ≤ V := by
+  obtain ⟨int, mean⟩ := integral_prod_le_of_forall μ ν hZ nonneg (V := V) fun x => by
     by_cases hx : G x
     · simpa [Z, hx] using (hG x).1 hx
     · simpa [Z, hx, hV] using (EssBounded.const (μ := ν) 0).integrable
-  have outer : Integrable (fun x => ∫ y, Z (x, y) ∂ν) μ :=
-    (EssBounded.of_nonneg (by positivity) (.of_forall (inner · |>.2))).integrable
-  have int : Integrable Z (μ.prod ν) := (integrable_compProd_iff (κ := .const β ν)).2
-    ⟨.of_forall (inner · |>.1), by simpa [abs_of_nonneg (nonneg _)] using outer⟩
-  refine ⟨fun ω => Z (X ω, Y ω), fun _ => nonneg _, (integrable_map_iff hXY this).1 (law ▸ int), ?_,
-    fun ω h h' => by simp [Z, (hG _).2 ⟨h, h'⟩]⟩
-  rw [← integral_map hXY this, law, integral_prod int]
-  exact integral_le_const (inner · |>.2) outer
+  exact ⟨fun ω => Z (X ω, Y ω), fun _ => nonneg _, (integrable_map_iff hXY hZ).1 (law ▸ int),
+    by rwa [← integral_map hXY hZ, law], fun ω h h' => by simp [Z, (hG _).2 ⟨h, h'⟩]⟩
 
 /-- A variable that is near a nearly normal one is nearly normal. -/
 theorem abs_measure_le_sub_Φ_le {Pr : Measure ℝ α} {X : α → ℝ} {σ e ε : ℝ} (hσ : 0 < σ) (hε : 0 ≤ ε)
@@ -83,6 +88,18 @@ theorem of_sqrt_mul (h : TendstoInProbability Pr (fun n ω => √(n : ℝ) * X n
     (hX : ∀ n, Measurable (X n) := by measurability) : TendstoInProbability Pr X 0 :=
   (zero_mul (0 : ℝ) ▸ (tendsto_div_sqrt 1).inProbability.mul h).congr_ae
     ⟨1, fun n _ => .of_forall fun ω => by field⟩
+
+/-- Two errors that vanish faster than `n ^ (-1 / 4)` have a product that beats `1 / √n`. -/
+theorem sqrt_mul_mul (hX : TendstoInProbability Pr (fun n ω => √(n : ℝ) * X n ω ^ 2) 0)
+    (hY : TendstoInProbability Pr (fun n ω => √(n : ℝ) * Y n ω ^ 2) 0)
+    (mX : ∀ n, Measurable (X n) := by measurability)
+    (mY : ∀ n, Measurable (Y n) := by measurability) :
+    TendstoInProbability Pr (fun n ω => √(n : ℝ) * (X n ω * Y n ω)) 0 :=
+  (add_zero (0 : ℝ) ▸ hX.add hY).squeeze fun n ω => by
+    rw [sub_zero, abs_mul_of_nonneg (sqrt_nonneg _), ← mul_add, abs_mul, ← sq_abs (X n ω),
+      ← sq_abs (Y n ω)]
+    gcongr 1
+    nlinarith [sq_nonneg (|X n ω| - |Y n ω|)]
 
 theorem unique [∀ n, IsProbabilityMeasure (Pr n)] {b : ℝ} (ha : TendstoInProbability Pr X a)
     (hb : TendstoInProbability Pr X b) : a = b := by

@@ -1,7 +1,7 @@
 module
 
-public import Formal.Foundation.Probability.InProbability
 public import Formal.Foundation.Probability.Normal
+public import Formal.Foundation.Probability.Sample
 import Formal.Foundation.Probability.Stein
 
 /-!
@@ -63,6 +63,10 @@ variable (hm : Measurable ξ) (hδ : ∀ a, |ξ a| ≤ δ) (h0 : ∫ a, ξ a ∂
   (h1 : (n + 1) * ∫ a, ξ a ^ 2 ∂P = 1)
 include hm hδ h0 h1
 
+omit hm h0 h1 in
+private theorem bound_nonneg (P : Measure ℝ α) [IsProbabilityMeasure P] : 0 ≤ δ :=
+  (AlmostEverywhere.of_forall (μ := P) hδ).exists.elim fun _ => le_trans (abs_nonneg _)
+
 private theorem integral_abs_sum_le : ∫ v, |∑ i, ξ (v i)| ∂P.iid n ≤ 1 := by
   refine le_of_sq_le_sq (le_trans sq_integral_le ?_) zero_le_one
   simp only [sq_abs]
@@ -73,8 +77,7 @@ private theorem integral_abs_sum_le : ∫ v, |∑ i, ξ (v i)| ∂P.iid n ≤ 1 
 private theorem leave_one_out (z : ℝ) :
     P.iid n {v | ∑ i, ξ (v i) ≤ z - δ} - 8 * δ ≤ Φ z ∧
       Φ z ≤ P.iid n {v | ∑ i, ξ (v i) ≤ z + δ} + 8 * δ := by
-  have : 0 ≤ δ := (AlmostEverywhere.of_forall (μ := P) hδ).exists.elim fun _ =>
-    le_trans (abs_nonneg _)
+  have := bound_nonneg hδ P
   have hξ : BddMeasurable ξ := by measurability
   have step := fun a y => stein_step (hδ a) z y
   have near (a : α) (y : ℝ) := abs_le.1 <|
@@ -97,27 +100,28 @@ private theorem leave_one_out (z : ℝ) :
   rw [← mul_assoc, h1] at step₁ step₂
   constructor <;> linarith
 
-private theorem abs_sub_Φ_le (z : ℝ) : |P.iid (n + 1) {v | ∑ i, ξ (v i) ≤ z} - Φ z| ≤ 10 * δ := by
-  have : 0 ≤ δ := (AlmostEverywhere.of_forall (μ := P) hδ).exists.elim fun _ =>
-    le_trans (abs_nonneg _)
-  have split : P.iid (n + 1) {v | ∑ i, ξ (v i) ≤ z} =
-      (P.prod (P.iid n)) {p | ξ p.1 + ∑ i, ξ (p.2 i) ≤ z} := by
-    rw [Measure.iid, map_apply]
-    simp only [sum_fin_succ, vecCons_zero, vecCons_succ]
-  have rest (c : ℝ) : P.iid n {v | ∑ i, ξ (v i) ≤ c} = (P.prod (P.iid n)) {p | ∑ i, ξ (p.2 i) ≤
-    c} := by
+omit h0 h1 in
+/-- One more term shifts the distribution function of the sum by at most `δ`. -/
+private theorem measure_sum_succ_mem (z : ℝ) :
+    P.iid n {v | ∑ i, ξ (v i) ≤ z - δ} ≤ P.iid (n + 1) {v | ∑ i, ξ (v i) ≤ z} ∧
+      P.iid (n + 1) {v | ∑ i, ξ (v i) ≤ z} ≤ P.iid n {v | ∑ i, ξ (v i) ≤ z + δ} := by
+  have rest (c : ℝ) :
+      P.iid n {v | ∑ i, ξ (v i) ≤ c} = (P.prod (P.iid n)) {p | ∑ i, ξ (p.2 i) ≤ c} := by
     rw [prod_apply]; simp
-  have above :
-      P.iid (n + 1) {v | ∑ i, ξ (v i) ≤ z} ≤ P.iid n {v | ∑ i, ξ (v i) ≤ z + 2 * δ - δ} := by
-    rw [split, rest]; exact measure_mono fun p _ => by linarith [abs_le.1 (hδ p.1)]
-  have below :
-      P.iid n {v | ∑ i, ξ (v i) ≤ z - 2 * δ + δ} ≤ P.iid (n + 1) {v | ∑ i, ξ (v i) ≤ z} := by
-    rw [split, rest]; exact measure_mono fun p _ => by linarith [abs_le.1 (hδ p.1)]
+  rw [rest, rest, Measure.iid, map_apply]
+  simp only [sum_fin_succ, vecCons_zero, vecCons_succ]
+  constructor <;> exact measure_mono fun p _ => by linarith [abs_le.1 (hδ p.1)]
+
+private theorem abs_sub_Φ_le (z : ℝ) : |P.iid (n + 1) {v | ∑ i, ξ (v i) ≤ z} - Φ z| ≤ 10 * δ := by
+  have := bound_nonneg hδ P
+  have above := leave_one_out hm hδ h0 h1 (z + 2 * δ)
+  have below := leave_one_out hm hδ h0 h1 (z - 2 * δ)
+  rw [show z + 2 * δ - δ = z + δ by ring] at above
+  rw [show z - 2 * δ + δ = z - δ by ring] at below
+  have right := Φ_sub_le (x := z) (y := z + 2 * δ) (by linarith)
+  have left := Φ_sub_le (x := z - 2 * δ) (y := z) (by linarith)
   rw [abs_le]
-  constructor <;> linarith [leave_one_out hm hδ h0 h1 (z + 2 * δ), leave_one_out hm hδ h0 h1
-    (z - 2 * δ),
-    Φ_sub_le (x := z) (y := z + 2 * δ) (by linarith), Φ_sub_le (x := z - 2 * δ) (y := z)
-      (by linarith)]
+  constructor <;> linarith [measure_sum_succ_mem (P := P) (n := n) hm hδ z]
 
 end
 

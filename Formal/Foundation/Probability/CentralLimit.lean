@@ -1,6 +1,7 @@
 module
 
 public import Formal.Foundation.Probability.BerryEsseen
+public import Formal.Foundation.Probability.InProbability
 
 /-!
 # Convergence in law, and the central limit theorem
@@ -63,28 +64,37 @@ theorem tendstoInLaw_normal_iff (hv : 0 < v) : TendstoInLaw P X (normalCDF v) �
 
 variable [∀ n, IsProbabilityMeasure (P n)]
 
+private theorem measure_not_le (h : ∀ n, Measurable (X n)) (n : Nat) (u : ℝ) :
+    P n {ω | ¬X n ω ≤ u} = 1 - P n {ω | X n ω ≤ u} := by
+  rw [measure_compl, IsProbabilityMeasure.measure_univ]
+
+private theorem inProbability_of_inLaw (h : TendstoInLaw P X (normalCDF 0)) :
+    TendstoInProbability P X 0 := by
+  refine ⟨h.measurable, fun ε hε => ?_⟩
+  have left := h.tendsto (-ε) (continuousAt_normalCDF_zero.2 (by linarith))
+  have right := h.tendsto ε (continuousAt_normalCDF_zero.2 (by linarith))
+  have both := left.add ((tendsto_const 1).sub right)
+  rw [normalCDF_zero, normalCDF_zero, if_neg (by linarith), if_pos (by linarith), sub_self,
+    add_zero] at both
+  exact tendsto_measure_of_le both <| .of_forall fun n =>
+    measure_not_le (P := P) h.measurable n ε ▸ measure_le_add fun ω => by grind
+
+private theorem inLaw_of_inProbability (h : TendstoInProbability P X 0) :
+    TendstoInLaw P X (normalCDF 0) := by
+  refine ⟨h.measurable, fun u hu => ?_⟩
+  have hu := continuousAt_normalCDF_zero.1 hu
+  refine (h.tendsto (|u| / 2) (by positivity [abs_pos.2 hu])).squeeze fun n => ?_
+  rw [normalCDF_zero]
+  split
+  · rw [abs_sub_comm, ← measure_not_le h.measurable, abs_of_nonneg (measure_nonneg ..)]
+    exact measure_mono fun ω => by grind
+  · rw [sub_zero, abs_of_nonneg (measure_nonneg ..)]
+    exact measure_mono fun ω => by grind
+
 /-- With variance zero, convergence in law is convergence to `0` in probability. -/
-theorem tendstoInLaw_normal_zero_iff : TendstoInLaw P X
-    (normalCDF 0) ↔ TendstoInProbability P X 0 := by
-  have compl (h : ∀ n, Measurable (X n)) (n : Nat) (u : ℝ) :
-      P n {ω | ¬X n ω ≤ u} = 1 - P n {ω | X n ω ≤ u} := by
-    rw [measure_compl, IsProbabilityMeasure.measure_univ]
-  refine ⟨fun h => ⟨h.measurable, fun ε hε => ?_⟩, fun h => ⟨h.measurable, fun u hu => ?_⟩⟩
-  · have left := h.tendsto (-ε) (continuousAt_normalCDF_zero.2 (by linarith))
-    have right := h.tendsto ε (continuousAt_normalCDF_zero.2 (by linarith))
-    have both := left.add ((tendsto_const 1).sub right)
-    rw [normalCDF_zero, normalCDF_zero, if_neg (by linarith), if_pos (by linarith), sub_self,
-      add_zero] at both
-    exact tendsto_measure_of_le both (.of_forall fun n =>
-      compl h.measurable n ε ▸ measure_le_add fun ω => by grind)
-  · have hu := continuousAt_normalCDF_zero.1 hu
-    refine (h.tendsto (|u| / 2) (by positivity [abs_pos.2 hu])).squeeze fun n => ?_
-    rw [normalCDF_zero]
-    split
-    · rw [abs_sub_comm, ← compl h.measurable, abs_of_nonneg (measure_nonneg ..)]
-      exact measure_mono fun ω => by grind
-    · rw [sub_zero, abs_of_nonneg (measure_nonneg ..)]
-      exact measure_mono fun ω => by grind
+theorem tendstoInLaw_normal_zero_iff :
+    TendstoInLaw P X (normalCDF 0) ↔ TendstoInProbability P X 0 :=
+  ⟨inProbability_of_inLaw, inLaw_of_inProbability⟩
 
 /-- **Slutsky's theorem**: a difference that vanishes in probability keeps the normal limit. -/
 theorem TendstoInLaw.of_sub (hX : TendstoInLaw P X (normalCDF v))

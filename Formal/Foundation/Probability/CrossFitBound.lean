@@ -43,6 +43,16 @@ theorem sum_heldOut_sub (F : Learner α α ℝ) (f : α → ℝ) (P : Measure �
   rw [centredSum, sum_sub_distrib (f := fun _ => F.error ..)]
   simp [error]
 
+/-- With biases of at most `B`, the two centred sums account for all but `n * B` of that excess. -/
+private theorem abs_sum_heldOut_sub_le (F : Learner α α ℝ) (v : Fin n → α) {B : ℝ}
+    (hB : ∀ j, |∫ a, F.error f j v a ∂P| ≤ B) :
+    let C (j : Fin 2) := centredSum P (F.error f j v) (fold j.rev v)
+    |∑ i, F.heldOut v i - ∑ i, f (v i)| ≤ |C 0 + C 1| + n * B := by
+  intro C
+  rw [F.sum_heldOut_sub f P v, sum_add_distrib, ← sum_foldSize n, sum_mul, ← sum_fin_two C]
+  refine le_trans (abs_add_le ..) (add_le_add le_rfl (le_trans (abs_sum_le_sum_abs _) ?_))
+  exact sum_le_sum fun j => abs_mul_le (by simp) (hB j)
+
 omit [MeasurableSpace α] in
 /-- The remainder of the linear expansion is the scaled distance from the oracle's mean. -/
 theorem remainder_eq (F : Learner α α ℝ) (f : α → ℝ) (θ : ℝ) (v : Fin n → α) :
@@ -67,6 +77,24 @@ private theorem le_sq_add_sq {x a b t B : ℝ} (hn : 0 < n) (ht : 0 < t)
   rw [sq_abs, mul_pow, sq_sqrt (cast_nonneg n)] at this
   linarith [sq_nonneg (a - b)]
 
+/-- The squared centred sums equal variables `Z j` wherever the error has variance at most `V`, and
+Markov's inequality holds for the sum of those. -/
+private theorem exists_cut_sq_centredSum [IsProbabilityMeasure P] {O : Fin n → Ω → α}
+    (hO : IsIID O Pr P) (hF : F.IsMeasurable) (hf : Measurable f) {V : ℝ} (hV : 0 ≤ V) :
+    ∃ Z : Fin 2 → Ω → ℝ, (∀ c, 0 < c → Pr {ω | c ≤ ∑ j, Z j ω} ≤ n * V / c) ∧
+      ∀ ω j, EssBounded (F.error f j (O · ω)) P → variance (F.error f j (O · ω)) P ≤ V →
+        Z j ω = centredSum P (F.error f j (O · ω)) (fold j.rev (O · ω)) ^ 2 := by
+  obtain ⟨Z, hZ⟩ := Classical.axiomOfChoice fun j : Fin 2 =>
+    exists_truncation (V := foldSize n j.rev * V) (hO.map_fold j)
+      (fun x y => centredSum P (fun a => F n j x a - f a) y ^ 2) (by positivity) (by positivity)
+  refine ⟨Z, fun c hc => ?_, fun ω j bounded small => ?_⟩
+  · refine le_trans
+      (measure_le_integral_div hc (fun ω => sum_nonneg (hZ · |>.1 ω)) (.sum _ (hZ · |>.2.1))) ?_
+    rw [integral_sum _ (hZ · |>.2.1), ← sum_foldSize n, sum_mul]
+    exact div_le_div_of_nonneg_right (sum_le_sum (hZ · |>.2.2.1)) (le_of_lt hc)
+  · have moment := bounded.sq_centredSum (foldSize n j.rev)
+    exact (hZ j).2.2.2 ω moment.1 (le_trans (le_of_eq moment.2) (by gcongr))
+
 /-- If the errors of both scores have variance at most `V` and bias at most `B`, the cross-fitted
 mean is within `t / √n + B` of the oracle's, except with probability `2 * V / t ^ 2`. -/
 theorem measure_lt_remainder_le [IsProbabilityMeasure P] {O : Fin n → Ω → α} (hO : IsIID O Pr P)
@@ -75,29 +103,14 @@ theorem measure_lt_remainder_le [IsProbabilityMeasure P] {O : Fin n → Ω → �
     Pr {ω | t + √(n : ℝ) * B < |√(n : ℝ) * (F.crossFit (O · ω) - (∑ i, f (O i ω)) / n)|} ≤
       Pr {ω | ¬∀ j, EssBounded (F.error f j (O · ω)) P ∧ variance (F.error f j (O · ω)) P ≤ V ∧
         |∫ a, F.error f j (O · ω) a ∂P| ≤ B} + 2 * V / t ^ 2 := by
-  obtain ⟨Z, hZ⟩ := Classical.axiomOfChoice fun j : Fin 2 =>
-    exists_truncation (V := foldSize n j.rev * V) (hO.map_fold j)
-      (fun x y => centredSum P (fun a => F n j x a - f a) y ^ 2) (by positivity) (by positivity)
-  have markov : Pr {ω | n * t ^ 2 / 2 ≤ ∑ j, Z j ω} ≤ 2 * V / t ^ 2 := calc
-    _ ≤ ∫ ω, ∑ j, Z j ω ∂Pr / (n * t ^ 2 / 2) := measure_le_integral_div (by positivity)
-      (fun ω => sum_nonneg (hZ · |>.1 ω)) (.sum _ (hZ · |>.2.1))
-    _ ≤ (∑ j : Fin 2, foldSize n j.rev * V) / (n * t ^ 2 / 2) := by
-      rw [integral_sum _ (hZ · |>.2.1)]
-      exact div_le_div_of_nonneg_right (sum_le_sum (hZ · |>.2.2.1)) (by positivity)
-    _ = _ := by rw [← sum_mul, sum_foldSize]; field
-  refine le_trans (measure_le_add fun ω far => ?_) (add_le_add le_rfl markov)
+  obtain ⟨Z, markov, cut⟩ := exists_cut_sq_centredSum hO hF hf hV
+  refine le_trans (measure_le_add fun ω far => ?_)
+    (add_le_add le_rfl (le_trans (markov (n * t ^ 2 / 2) (by positivity)) (le_of_eq (by field))))
   refine Classical.or_iff_not_imp_left.2 fun good => ?_
   have good := Classical.not_not.1 good
-  let C (j : Fin 2) := centredSum P (F.error f j (O · ω)) (fold j.rev (O · ω))
-  have cut (j : Fin 2) : Z j ω = C j ^ 2 :=
-    have moment := (good j).1.sq_centredSum (foldSize n j.rev)
-    (hZ j).2.2.2 ω moment.1 (le_trans (le_of_eq moment.2) (by gcongr [(good j).2.1]))
-  have near : |∑ i, F.heldOut (O · ω) i - ∑ i, f (O i ω)| ≤ |∑ j, C j| + n * B := by
-    rw [F.sum_heldOut_sub f P (O · ω), sum_add_distrib, ← sum_foldSize n, sum_mul]
-    refine le_trans (abs_add_le ..) (add_le_add le_rfl (le_trans (abs_sum_le_sum_abs _) ?_))
-    exact sum_le_sum fun j => abs_mul_le (by simp) (good j).2.2
+  have near := F.abs_sum_heldOut_sub_le (O · ω) (good · |>.2.2)
   rw [crossFit, ← sub_div] at far
-  simpa only [sum_fin_two, cut] using le_sq_add_sq hn ht far (sum_fin_two C ▸ near)
+  simpa only [sum_fin_two, cut ω _ (good _).1 (good _).2.1] using le_sq_add_sq hn ht far near
 
 end Learner
 

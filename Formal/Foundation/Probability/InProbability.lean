@@ -6,39 +6,15 @@ public import Formal.Foundation.Probability.Independence
 # Convergence in probability
 
 Each variable `X n` lives on a space of its own, such as that of the samples of size `n`. This file
-has the rules of convergence in probability, the conditional Chebyshev inequality, Slutsky's
-inequalities and the weak law of large numbers for bounded variables.
+has the rules of convergence in probability, Slutsky's inequality, and the mean squared error of a
+sample mean.
 -/
 
 @[expose] public section
 
 namespace Formal
 
-variable {ℝ : Type} [RealField ℝ] {α : Type _} {β : Type _} [MeasurableSpace α] [MeasurableSpace β]
-
-/-! ### Inequalities -/
-
-/-- Chebyshev's inequality given `x`: on a set where the conditional second moment of `U` is at most
-`V`, it exceeds `t` with probability at most `V / t ^ 2`. -/
-theorem compProd_lt_abs_le (μ : Measure ℝ α) [IsProbabilityMeasure μ] (κ : Kernel ℝ α β)
-    {U : α → β → ℝ} {G : α → Prop} {V t : ℝ} (ht : 0 < t) (hV : 0 ≤ V)
-    (h : ∀ x, G x → ∫ y, U x y ^ 2 ∂κ x ≤ V)
-    (hU : BddMeasurable fun p : α × β => U p.1 p.2 := by measurability) :
-    (μ ⊗ₘ κ) {p | G p.1 ∧ t < |U p.1 p.2|} ≤ V / t ^ 2 := by
-  refine le_trans (measure_mono fun p hp => And.intro (h _ hp.1) hp.2) ?_
-  rw [compProd_apply]
-  refine integral_le_const fun x => ?_
-  by_cases hx : ∫ y, U x y ^ 2 ∂κ x ≤ V <;> simp only [hx, true_and, false_and, measure_empty]
-  · exact le_trans (measure_lt_abs_le ht) (by gcongr)
-  · positivity
-
-/-- The conditional Chebyshev inequality for independent `x` and `y`. -/
-theorem prod_lt_abs_le (μ : Measure ℝ α) (ν : Measure ℝ β) [IsProbabilityMeasure μ]
-    [IsProbabilityMeasure ν] {U : α → β → ℝ} {G : α → Prop} {V t : ℝ} (ht : 0 < t) (hV : 0 ≤ V)
-    (h : ∀ x, G x → ∫ y, U x y ^ 2 ∂ν ≤ V)
-    (hU : BddMeasurable fun p : α × β => U p.1 p.2 := by measurability) :
-    μ.prod ν {p | G p.1 ∧ t < |U p.1 p.2|} ≤ V / t ^ 2 :=
-  compProd_lt_abs_le μ (.const α ν) ht hV h hU
+variable {ℝ : Type} [RealField ℝ] {α : Type _} [MeasurableSpace α]
 
 /-- Slutsky's inequality: two variables that are close with high probability have close distribution
 functions. -/
@@ -48,8 +24,6 @@ theorem slutsky (μ : Measure ℝ α) (X Y : α → ℝ) (u ε : ℝ) :
   have : μ {x | X x ≤ u - ε} ≤ μ {x | Y x ≤ u} + μ {x | ε < |Y x - X x|} :=
     measure_le_add (by grind)
   exact ⟨by linarith, measure_le_add (by grind)⟩
-
-/-! ### Convergence -/
 
 variable {Ω : Nat → Type _} [∀ n, MeasurableSpace (Ω n)] {P : ∀ n, Measure ℝ (Ω n)}
   {X Y : ∀ n, Ω n → ℝ} {a b c : ℝ}
@@ -87,14 +61,6 @@ theorem of_integral_abs (h : Tendsto (fun n => ∫ ω, |X n ω - a| ∂P n) 0)
   ⟨by measurability, fun ε hε => tendsto_measure_of_le (zero_div ε ▸ h.div_const ε) <|
     .of_forall fun _ => le_trans (measure_mono fun _ => le_of_lt)
       (measure_le_integral_div hε fun _ => abs_nonneg _)⟩
-
-/-- Convergence in mean square implies convergence in probability. -/
-theorem of_integral_sq (h : Tendsto (fun n => ∫ ω, (X n ω - a) ^ 2 ∂P n) 0)
-    (hX : ∀ n, Measurable (X n) := by measurability)
-    (h2 : ∀ n, Integrable (fun ω => (X n ω - a) ^ 2) (P n) := by measurability) :
-    TendstoInProbability P X a :=
-  ⟨hX, fun ε hε => tendsto_measure_of_le (zero_div (ε ^ 2) ▸ h.div_const _) <|
-    .of_forall fun n => measure_lt_abs_le hε (h2 n)⟩
 
 /-- Domination, for large `n` and almost everywhere. -/
 theorem squeeze' (hY : TendstoInProbability P Y 0)
@@ -153,10 +119,6 @@ protected theorem sub (hY : TendstoInProbability P Y b) :
 protected theorem mul (hY : TendstoInProbability P Y b) :
     TendstoInProbability P (fun n ω => X n ω * Y n ω) (a * b) := hX.map₂ hY (· * ·) fun _ _ => .mul
 
-protected theorem div (hY : TendstoInProbability P Y b) (hb : b ≠ 0) :
-    TendstoInProbability P (fun n ω => X n ω / Y n ω) (a / b) :=
-  hX.map₂ hY (· / ·) fun _ _ hu hv => hu.div hv hb
-
 theorem const_mul (c : ℝ) : TendstoInProbability P (fun n ω => c * X n ω) (c * a) :=
   (tendstoInProbability_const c).mul hX
 
@@ -195,13 +157,6 @@ theorem tendstoInProbability_map_iff {Ω' : Nat → Type _} [∀ n, MeasurableSp
   exact ⟨fun h => ⟨by measurability, by simpa only [this] using h.tendsto⟩,
     fun h => ⟨hX, by simpa only [this] using h.tendsto⟩⟩
 
-/-- Convergence in probability of statistics of a sample holds along any independent sequence. -/
-theorem IsIID.tendstoInProbability_iff {μ : Measure ℝ β} {P : Measure ℝ α} {O : Nat → β → α}
-    (h : IsIID O μ P) {T : ∀ n, (Fin n → α) → ℝ} (hT : ∀ n, Measurable (T n) := by measurability) :
-    TendstoInProbability P.iid T a ↔
-      TendstoInProbability (fun _ => μ) (fun n ω => T n fun i => O i ω) a :=
-  tendstoInProbability_map_iff fun n => (h.take n).map_eq_iid
-
 /-- The mean squared error of a sample mean. -/
 theorem integral_sq_mean_sub_iid (P : Measure ℝ α) [IsProbabilityMeasure P] {n : Nat} (hn : 0 < n)
     (f : α → ℝ) (hf : BddMeasurable f := by measurability) :
@@ -210,12 +165,5 @@ theorem integral_sq_mean_sub_iid (P : Measure ℝ α) [IsProbabilityMeasure P] {
     simp only [sum_sub_distrib, sum_const, length_univ, card_fin]
     field
   _ = _ := by rw [integral_div, integral_sq_sum_sub_iid n f]; field
-
-/-- The weak law of large numbers for a bounded variable. -/
-theorem tendstoInProbability_mean (P : Measure ℝ α) [IsProbabilityMeasure P] (f : α → ℝ)
-    (hf : BddMeasurable f := by measurability) :
-    TendstoInProbability P.iid (fun n v => (∑ i, f (v i)) / n) (∫ x, f x ∂P) :=
-  .of_integral_sq <|
-    (tendsto_div_cast _).congr' ⟨1, fun _ hn => (integral_sq_mean_sub_iid P hn f).symm⟩
 
 end Formal

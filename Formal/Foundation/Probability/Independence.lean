@@ -66,12 +66,6 @@ theorem precomp (h : IsIID X μ P) {e : κ → ι} (he : ∀ i j, e i = e j → 
 theorem take {X : Nat → Ω → α} (h : IsIID X μ P) (n : Nat) : IsIID (fun i : Fin n => X i) μ P :=
   h.precomp fun _ _ => Fin.ext
 
-/-- Functions of independent variables are independent. -/
-theorem map {β : Type _} [MeasurableSpace β] (h : IsIID X μ P) (g : α → β)
-    (hg : Measurable g := by measurability) : IsIID (fun i ω => g (X i ω)) μ (P.map g) :=
-  ⟨by measurability, fun l hl _ hA => h.indep l hl _ fun i => hg _ (hA i),
-    fun i => by rw [← h.map_eq i, map_map]⟩
-
 /-- Any `n` independent variables of law `P` have the joint law `Pⁿ`. -/
 theorem map_eq_iid {X : Fin n → Ω → α} (h : IsIID X μ P) : μ.map (fun ω i => X i ω) = P.iid n :=
   eq_iid fun A hA => by
@@ -83,10 +77,6 @@ theorem map_eq_iid {X : Fin n → Ω → α} (h : IsIID X μ P) : μ.map (fun ω
 theorem measure_eq {X : Fin n → Ω → α} (h : IsIID X μ P) (S : (Fin n → α) → Prop)
     (hS : MeasurableSet S := by measurability) : μ {ω | S fun i => X i ω} = P.iid n S := by
   rw [← h.map_eq_iid, map_apply]
-
-theorem integral_eq {X : Fin n → Ω → α} (h : IsIID X μ P) (f : (Fin n → α) → ℝ)
-    (hf : Measurable f := by measurability) : ∫ ω, f (fun i => X i ω) ∂μ = ∫ v, f v ∂P.iid n := by
-  rw [← h.map_eq_iid, integral_map]
 
 /-- Two disjoint folds of independent variables are independent samples. -/
 theorem map_folds (h : IsIID X μ P) {e : Fin m → ι} {e' : Fin k → ι}

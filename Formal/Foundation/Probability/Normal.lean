@@ -237,8 +237,8 @@ theorem eq_Φ_of_hasSlope {F : ℝ → ℝ} (h : HasSlope F fun x => c * gauss x
       (by simp)
     simp at this
     linarith
-  have top := h1.unique (((tendsto_const _).add (tendsto_gaussArea.const_mul c)).congr
-    (form · |>.symm))
+  have top := h1.unique
+    (((tendsto_const _).add (tendsto_gaussArea.const_mul c)).congr (form · |>.symm))
   have bottom := h0.unique (((tendsto_const (F 0)).sub (tendsto_gaussArea.const_mul c)).congr
     fun n => by rw [form (-n), gaussArea_neg]; ring)
   funext x

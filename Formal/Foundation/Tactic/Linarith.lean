@@ -36,6 +36,7 @@ def succ (n : Nat) : Constraint := ⟨true, .num (n + 1), (· ``Holds.succ #[mkR
 /-- A square is nonnegative. -/
 def sq (t : Term) : Constraint := ⟨false, t.pow 2, (· ``Holds.sq #[t.quote])⟩
 
+/-- The proof that the lemma `name` builds from those of two constraints. -/
 private def combine (name : Name) (a b : Constraint) (app : Name → Array Lean.Expr → Lean.Expr) :=
   app name #[toExpr a.strict, toExpr b.strict, a.term.quote, b.term.quote, a.proof app, b.proof app]
 
@@ -66,7 +67,7 @@ partial def of (K : Carrier) (proof type : Lean.Expr) : AtomM (Array Constraint)
     if α.isConstOf ``Nat then nat
     else if ← withNewMCtxDepth (withReducible (isDefEq α K.type)) then field else pure #[]
   match_expr type with
-  | LE.le α _ a b => on α (read false) (via ``cast_le_of_le a b)
+  | LE.le α _ a b => on α (read false) (via ``cast_le_cast a b)
   | LT.lt α _ a b => on α (read true) (via ``cast_le_of_lt a b)
   | Eq α a b =>
     on α (return (← via ``le_of_eq a b) ++ (← via ``ge_of_eq a b))

@@ -33,6 +33,7 @@ private def Term.subterms : Term → Array Term
   | t@(.neg a) | t@(.pow a _) => a.subterms.push t
   | t => #[t]
 
+/-- The indices of the atoms of a term. -/
 private def Term.atoms (t : Term) : Array Nat :=
   t.subterms.filterMap fun | .atom i => some i | _ => none
 

@@ -142,13 +142,11 @@ end Holds
 
 variable {a b : K}
 
-theorem le_of_eq (h : a = b) : a ≤ b := by grind
 theorem ge_of_eq (h : a = b) : b ≤ a := by grind
 theorem lt_of_not_ge (h : ¬b ≤ a) : a < b := by grind
 theorem le_of_not_gt (h : ¬b < a) : a ≤ b := by grind
 theorem eq_of_not_lt (h : ¬a < b) (h' : ¬b < a) : a = b := by grind
 theorem nat_ge_of_eq {m n : Nat} (h : m = n) : n ≤ m := Nat.le_of_eq h.symm
-theorem cast_le_of_le {m n : Nat} (h : m ≤ n) : (m : K) ≤ n := cast_le.2 h
 theorem cast_le_of_lt {m n : Nat} (h : m < n) : ((m + 1 : Nat) : K) ≤ n := cast_le.2 h
 
 end Formal.Tactic
