@@ -64,6 +64,19 @@ theorem empirical_eq_of_distVar_eq_zero (hv : distVar μ f = 0) {x : Fin N → S
     (le_of_eq ((h.iid_sq_error hN f).trans (by simp [hv]))) x
   simpa [hx, sub_eq_zero] using this
 
+/-- Chernoff's bound at `θ = u / (1 + c * u / 3)`, for a deviation of about `u` variances. -/
+private theorem bernstein_param {u : ℝ} (hf : ∀ s, |f s - μ ⬝ᵥ f| ≤ c) (hc : 0 ≤ c) (hu : 0 < u) :
+    let t := distVar μ f * u ^ 2 / 2
+    eventProb (iidDist μ N)
+      (fun x => distVar μ f * u + c * t / 3 < empiricalDist x ⬝ᵥ f - μ ⬝ᵥ f) ≤ exp (-(N * t)) := by
+  have slack : 1 - u / (1 + c * u / 3) * c / 3 = 1 / (1 + c * u / 3) := by field
+  have moment := h.logMeanExp_le_bernstein hf (θ := u / (1 + c * u / 3)) (by positivity)
+    (by linarith [show 0 < 1 / (1 + c * u / 3) by positivity])
+  refine (h.iid N).eventProb_le_of_imp (h.chernoff_of_le hN (by positivity)
+    (le_trans (add_le_add moment le_rfl) (le_of_eq (by rw [slack]; field)))
+    (c := distVar μ f * u + c * (distVar μ f * u ^ 2 / 2) / 3)) fun x hx => ?_
+  rwa [(isDist_empiricalDist hN x).dotProduct_sub_const]
+
 /-- **Bernstein's inequality**, for one tail. -/
 theorem bernstein (hf : ∀ s, |f s - μ ⬝ᵥ f| ≤ c) (ht : 0 < t) :
     eventProb (iidDist μ N)
@@ -78,13 +91,7 @@ theorem bernstein (hf : ∀ s, |f s - μ ⬝ᵥ f| ≤ c) (ht : 0 < t) :
   obtain ⟨u, hu, rfl⟩ : ∃ u, 0 < u ∧ t = distVar μ f * u ^ 2 / 2 :=
     ⟨√(2 * t / distVar μ f), by positivity, by rw [sq_sqrt (by positivity)]; field⟩
   rw [sqrt_eq_of_sq_eq (y := distVar μ f * u) (by positivity) (by ring)]
-  have slack : 1 - u / (1 + c * u / 3) * c / 3 = 1 / (1 + c * u / 3) := by field
-  have moment := h.logMeanExp_le_bernstein hf (θ := u / (1 + c * u / 3)) (by positivity)
-    (by linarith [show 0 < 1 / (1 + c * u / 3) by positivity])
-  refine (h.iid N).eventProb_le_of_imp (h.chernoff_of_le hN (by positivity)
-    (le_trans (add_le_add moment le_rfl) (le_of_eq (by rw [slack]; field)))
-    (c := distVar μ f * u + c * (distVar μ f * u ^ 2 / 2) / 3)) fun x hx => ?_
-  rwa [(isDist_empiricalDist hN x).dotProduct_sub_const]
+  exact h.bernstein_param hN hf hc hu
 
 /-- **Bernstein's inequality**, for both tails. -/
 theorem bernstein_abs (hf : ∀ s, |f s - μ ⬝ᵥ f| ≤ c) (ht : 0 < t) :

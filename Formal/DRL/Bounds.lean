@@ -36,6 +36,14 @@ theorem IsValid.ae_abs_residual_le (h : M.IsValid) (hq : ∀ x, 0 ≤ q' x ∧ q
     rw [residual, abs_le]
     constructor <;> nlinarith [hq o.1]
 
+/-- Jensen's inequality over the action of the target policy. -/
+theorem integral_sq_v_sub_le {q : S × A → ℝ} (hq' : BddMeasurable q') (hq : BddMeasurable q) :
+    ∫ s, (M.v q' s - M.v q s) ^ 2 ∂M.μ ≤ ∫ x, (q' x - q x) ^ 2 ∂M.μ ⊗ₘ M.πe := by
+  rw [integral_compProd]
+  refine integral_mono fun s => ?_
+  rw [v, v, ← integral_sub]
+  exact sq_integral_le
+
 section
 variable (hr : M.HasRatios w η) (hB : M.HasBounds w η Cw Cs Cη)
 include hr hB
@@ -89,10 +97,7 @@ theorem jensen (h : M.IsValid) (hr : M.HasRatios w η) (hs : M.NextLe Cs)
     _ ≤ Cs * ∫ s, (M.v q' s - M.v M.q s) ^ 2 ∂M.μ :=
       integral_le_mul_of_measure_le (fun B hB => by rw [map_apply]; exact hs B hB) (by positivity)
     _ ≤ Cs * ∫ x, (q' x - M.q x) ^ 2 ∂M.μ ⊗ₘ M.πe := by
-      rw [integral_compProd]
-      refine mul_le_mul_of_nonneg_left (integral_mono fun s => ?_) (by positivity)
-      rw [Model.v, Model.v, ← integral_sub]
-      exact sq_integral_le
+      gcongr 1 [M.integral_sq_v_sub_le hq h.bddMeasurable_q]
     _ ≤ Cs * (Cη * ∫ x, (q' x - M.q x) ^ 2 ∂M.μ ⊗ₘ M.πb) := by
       gcongr 1
       exact integral_le_mul_of_measure_le (hr.action.ae_le_iff.1 hη) (by positivity)

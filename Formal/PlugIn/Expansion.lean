@@ -50,6 +50,12 @@ section
 variable (h : IsDiscounted P γ) (h' : IsDiscounted P' γ)
 include h h'
 
+/-- The crude bound at the last level, which holds under any transitions. -/
+private theorem supNorm_le_crude (hr : ∀ s, 0 ≤ r s) :
+    ‖resolvent P' γ *ᵥ stepDev P (resolvent P γ *ᵥ r)‖ ≤ ‖resolvent P γ *ᵥ r‖ / 2 / (1 - γ) :=
+  le_trans (h'.supNorm_resolvent_le _) <|
+    div_le_div_of_nonneg_right (h.stochastic.supNorm_stepDev_le (by positivity)) (by positivity)
+
 /-- One step of the expansion. -/
 theorem Close.supNorm_sub_le (ha : 0 ≤ a) (hb : 0 ≤ b) (hc : Close P P' a b (resolvent P γ *ᵥ r)) :
     ‖resolvent P' γ *ᵥ r - resolvent P γ *ᵥ r‖ ≤
@@ -88,10 +94,7 @@ private theorem supNorm_le_of_close (k : Nat) (hr : ∀ s, 0 ≤ r s)
   case zero =>
     calc _ ≤ 5 / 2 * ‖resolvent P γ *ᵥ r‖ +
           √(1 - γ) / 2 * (‖resolvent P γ *ᵥ r‖ / 2 / (1 - γ)) := by
-          gcongr 2
-          exact le_trans (h'.supNorm_resolvent_le _)
-            (div_le_div_of_nonneg_right (h.stochastic.supNorm_stepDev_le (by positivity))
-              (by positivity))
+          gcongr 2 [supNorm_le_crude h h' hr]
       _ = _ := by field [sq_sqrt (x := 1 - γ) (by linarith)]
   case succ k ih =>
     have next := ih (r := stepDev P (resolvent P γ *ᵥ r)) stepDev_nonneg fun l hl =>
@@ -101,6 +104,16 @@ private theorem supNorm_le_of_close (k : Nat) (hr : ∀ s, 0 ≤ r s)
           gcongr 2
           exact le_trans next (by gcongr [h.resolvent_stepDev_le hr])
       _ = _ := by field
+
+/-- Close at every level up to the depth, the wrong transitions at most triple the first level. -/
+private theorem supNorm_le_three_mul
+    (hc : ∀ l : Nat, l ≤ depth γ → Close P P' (x * √(1 - γ)) (x ^ 2 * (1 - γ)) (level P γ r l)) :
+    ‖resolvent P' γ *ᵥ stepDev P (resolvent P γ *ᵥ r)‖ ≤
+      3 * ‖resolvent P γ *ᵥ stepDev P (resolvent P γ *ᵥ r)‖ := by
+  obtain ⟨k, hk, halved⟩ := exists_last_level h.nonneg h.lt_one
+  have : (1 / 2) ^ (k + 2) / √(1 - γ) ≤ 1 / 2 := by rw [div_le_iff₀ (by positivity)]; linarith
+  refine le_trans (supNorm_le_of_close h h' hx hx2 k stepDev_nonneg fun l hl => ?_) (by gcongr 1)
+  exact level_succ (P := P) l ▸ hc (l + 1) (by linarith)
 
 end
 
@@ -124,22 +137,18 @@ theorem valueError_le (h : M.IsStandard) (hP' : IsKernel P') (hβ : 0 < β)
     (hN : 4 * β / (1 - M.γ) ≤ N) (hB : CloseLevels M π P' √(β / N) (β / N)) (hc : 3 ≤ c) :
     valueError M π P' ≤ instanceBound M π c β N := by
   obtain ⟨-, x, hx, hx2, -, ea, eb⟩ := exists_scale h.lt_one hβ hN
-  obtain ⟨k, hk, halved⟩ := exists_last_level h.nonneg h.lt_one
   have hπ := isStochastic_deterministic (K := ℝ) π
   have d := h.discounted hπ
   have d' : IsDiscounted (fun s => P' s (π s)) M.γ := ⟨⟨fun s => hP'.row s _⟩, h.nonneg, h.lt_one⟩
-  have first := (hB 0 (by linarith)).supNorm_sub_le d d' (by positivity) (by positivity)
-  have rest := supNorm_le_of_close d d' hx hx2 k stepDev_nonneg fun l hl => by
-    rw [← ea, ← eb, ← level_succ (r := M.reward (deterministic π))]
-    exact hB (l + 1) (by linarith)
-  have : (1 / 2) ^ (k + 2) / √(1 - M.γ) ≤ 1 / 2 := by
-    rw [div_le_iff₀ (by positivity)]; linarith
+  have first := (hB 0 (by linarith [one_le_depth h.nonneg h.lt_one])).supNorm_sub_le d d'
+    (by positivity) (by positivity)
+  have rest := supNorm_le_three_mul d d' hx hx2 (r := M.reward (deterministic π)) (ea ▸ eb ▸ hB)
   rw [valueError, (h.withKernel hP').V_eq hπ, G, chain_deterministic]
   rw [← h.V_eq hπ] at first rest
   calc _ ≤ _ := first
     _ ≤ M.γ * (√(β / N) * (c * totalDev M π) + β / N * ‖M.V (deterministic π)‖ / (1 - M.γ)) := by
       gcongr 3
-      exact le_trans rest (mul_le_mul_of_nonneg_right (by linarith) totalDev_nonneg)
+      exact le_trans rest (mul_le_mul_of_nonneg_right hc totalDev_nonneg)
     _ = _ := by rw [instanceBound]; ring
 
 /-- The instance-dependent bound in the worst case. -/

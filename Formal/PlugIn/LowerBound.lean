@@ -26,6 +26,25 @@ theorem shift_le (hγ : 0 < γ) (hγ1 : γ < 1) (hε : ε ≤ 3 / (32 * (1 - γ)
   _ ≤ 32 * (1 - γ) ^ 2 * (3 / (32 * (1 - γ))) / (9 * γ) := by gcongr
   _ = _ := by rw [one_sub_hardStay hγ]; field
 
+/-- An estimate that is accurate on two chains with values more than `2 ε` apart is a test. -/
+private theorem log_le_of_accurate {p Δ : ℝ} {estimate : (Fin 2 → Fin 1 → Fin N → Fin 2) → ℝ}
+    (p0 : 0 < p) (p1 : p < 1) (hγ : 0 < γ) (hγ1 : γ < 1) (hδ1 : δ < 1)
+    (gap : 2 * ε < hardValue (p + Δ) γ - hardValue p γ)
+    (h₀ : 1 - δ ≤ eventProb ((hardChain p γ).sampleLaw N) fun x => |estimate x - hardValue p γ| ≤ ε)
+    (h₁ : 1 - δ ≤ eventProb ((hardChain (p + Δ) γ).sampleLaw N)
+      fun x => |estimate x - hardValue (p + Δ) γ| ≤ ε) :
+    log ((1 - δ) ^ 2 / δ) ≤ N * (Δ ^ 2 / (p * (1 - p))) :=
+  (hasRatioMoment_hardChain p0 p1 Δ γ N).log_le_of_disjoint
+    ((isStandard_hardChain (le_of_lt p0) (le_of_lt p1) hγ hγ1).isDist_sampleLaw N)
+    (by positivity) hδ1 h₀ h₁ fun x near far => by linarith [abs_le.1 near, abs_le.1 far]
+
+/-- The `χ²` divergence of one toss between the two chains. -/
+private theorem chiSquare_eq (hγ : 1 / 4 < γ) (hγ1 : γ < 1) :
+    (32 * (1 - γ) ^ 2 * ε / (9 * γ)) ^ 2 / (hardStay γ * (1 - hardStay γ)) =
+      1024 * (1 - γ) ^ 3 * ε ^ 2 / (9 * (4 * γ - 1)) := by
+  rw [one_sub_hardStay (by linarith), hardStay]
+  field
+
 /-- Any function of the data that is within `ε` of the value with probability `1 - δ`, on each of
 two hard chains, needs `9 (4 γ - 1) log ((1 - δ)² / δ) / (1024 (1 - γ)³ ε²)` samples. -/
 @[result "plugin.lower_bound"]
@@ -36,19 +55,10 @@ theorem lower_bound (hγ : 1 / 4 < γ) (hγ1 : γ < 1) (hε : 0 < ε) (hε1 : ε
     9 * (4 * γ - 1) * log ((1 - δ) ^ 2 / δ) / (1024 * (1 - γ) ^ 3 * ε ^ 2) ≤ N := by
   obtain ⟨h₀, h₁⟩ := Fin.forall_fin_two.1 accurate
   simp only [vecCons_zero, vecCons_one] at h₀ h₁
-  generalize hΔ : 32 * (1 - γ) ^ 2 * ε / (9 * γ) = Δ at h₁
-  have p0 := hardStay_pos hγ
-  have p1 := (hardStay_mem (le_of_lt hγ) hγ1).2
-  have gap := lt_hardValue_sub (Δ := Δ) (le_of_lt hγ) hγ1 (by rw [← hΔ]; positivity)
-    (hΔ ▸ shift_le (by linarith) hγ1 hε1)
-  rw [show 9 * γ * Δ / (16 * (1 - γ) ^ 2) = 2 * ε by rw [← hΔ]; field] at gap
-  have h := isStandard_hardChain (le_of_lt p0) (le_of_lt p1) (by linarith) hγ1
-  have bound := (hasRatioMoment_hardChain p0 p1 Δ γ N).log_le_of_disjoint (h.isDist_sampleLaw N)
-    (by positivity) hδ1 h₀ h₁ fun x near far => by linarith [abs_le.1 near, abs_le.1 far]
-  rw [show Δ ^ 2 / (hardStay γ * (1 - hardStay γ)) =
-    1024 * (1 - γ) ^ 3 * ε ^ 2 / (9 * (4 * γ - 1)) by
-      rw [one_sub_hardStay (by linarith), hardStay, ← hΔ]; field,
-    ← mul_div_assoc, le_div_iff₀ (by linarith)] at bound
+  have gap := lt_hardValue_sub (le_of_lt hγ) hγ1 (by positivity) (shift_le (by linarith) hγ1 hε1)
+  have bound := log_le_of_accurate (hardStay_pos hγ) (hardStay_mem (le_of_lt hγ) hγ1).2
+    (by linarith) hγ1 hδ1 (lt_of_le_of_lt (le_of_eq (by field)) gap) h₀ h₁
+  rw [chiSquare_eq hγ hγ1, ← mul_div_assoc, le_div_iff₀ (by linarith)] at bound
   rw [div_le_iff₀ (by positivity)]
   linarith
 

@@ -167,7 +167,8 @@ theorem sum_noise_le_mixSum (hα : ∀ t, 0 ≤ α t) :
 theorem sum_noise_le_of_isDist (hμ : IsDist μ) (hα : ∀ t, 0 ≤ α t) : ∑ t < T, M.noise α μ t ≤
     M.G ^ 2 * (1 + 12 * M.mixSum T) * ∑ t < T, α t + 4 * M.G ^ 2 * M.mixSum T := by
   have := sum_noise_le' (α := α) (B := M.mixSum T) (fun t _ => hα t) mixDist_nonneg le_rfl
-    fun t _ => le_trans (le_abs_self _) (abs_bias_le h hμ (fun i _ => hα i) t.le_refl t.lt_succ_self)
+    fun t _ => le_trans (le_abs_self _)
+      (abs_bias_le h hμ (fun i _ => hα i) t.le_refl t.lt_succ_self)
   rw [← mul_sum, ← Process.mixSum] at this
   linarith
 

@@ -39,6 +39,21 @@ theorem pessimism {ι : Type _} (π : ι → Matrix S A ℝ) (lower : ι → ℝ
     M.J (π i) μ - M.J (π best) μ ≤ penaltyCost M (π i) μ b := by
   linarith [valid i, valid best, maximal i]
 
+/-- If each backup of `M'` falls short of that of `M` by at most `2 b`, its value falls short by at
+most twice the value of `b`. -/
+private theorem V_mem_of_covers {M' : MDP S A ℝ} (h : M.IsValid) (h' : M'.IsValid)
+    (hπ : IsStochastic π) (hb : ∀ s a, M'.Q π s a ≤ M.backup (M'.V π) s a ∧
+      M.backup (M'.V π) s a ≤ M'.Q π s a + 2 * b s a) :
+    (∀ s, M'.V π s ≤ M.V π s) ∧ ∀ s, M.V π s ≤ (M'.V π + (2 : ℝ) • (M.withReward b).V π) s := by
+  refine ⟨h.le_V hπ fun s => ?_, h.V_le hπ fun s => ?_⟩
+  · exact h'.dotProduct_Q hπ s ▸ dotProduct_le_dotProduct (hπ.nonneg s) (hb s · |>.1)
+  calc _ ≤ π s ⬝ᵥ (M'.Q π s + (2 : ℝ) • (M.withReward b).Q π s) :=
+        dotProduct_le_dotProduct (hπ.nonneg s) fun a => by
+          have := (hb s a).2
+          simp [Q.eq_1 (M.withReward b), backup] at this ⊢
+          linarith
+    _ = _ := by simp [h'.dotProduct_Q hπ, (h.withReward b).dotProduct_Q hπ]
+
 /-- The value of the rewards `r - b` under other transitions is such a lower bound, if `b` covers
 the one-step error of those transitions on that value. -/
 @[result "textbook.pessimism_valid"]
@@ -49,15 +64,10 @@ theorem pessimism_valid {P' : S → A → S → ℝ} (h : M.IsValid) (hP' : IsKe
       M.J π μ - penaltyCost M π μ b ≤ M'.J π μ ∧ M'.J π μ ≤ M.J π μ := by
   intro M' hb
   have h' : M'.IsValid := ⟨hP', h.nonneg, h.lt_one⟩
-  simp only [← abs_mul_of_nonneg h.nonneg, sub_dotProduct, abs_le] at hb
-  have Q' (s : S) (a : A) : M'.Q π s a = M.r s a - b s a + M.γ * P' s a ⬝ᵥ M'.V π := rfl
-  have below := h.le_V hπ (f := M'.V π) fun s => h'.dotProduct_Q hπ s ▸
-    dotProduct_le_dotProduct (hπ.nonneg s) fun a => by rw [Q', backup]; linarith [hb s a]
-  have above := h.V_le hπ (f := M'.V π + (2 : ℝ) • (M.withReward b).V π) fun s => calc
-    _ ≤ π s ⬝ᵥ (M'.Q π s + (2 : ℝ) • (M.withReward b).Q π s) :=
-      dotProduct_le_dotProduct (hπ.nonneg s) fun a => by
-        simp [Q', Q.eq_1 (M.withReward b), backup]; linarith [hb s a]
-    _ = _ := by simp [h'.dotProduct_Q hπ, (h.withReward b).dotProduct_Q hπ]
+  obtain ⟨below, above⟩ := V_mem_of_covers (b := b) h h' hπ fun s a => by
+    simp only [← abs_mul_of_nonneg h.nonneg, sub_dotProduct, abs_le] at hb
+    rw [show M'.Q π s a = M.r s a - b s a + M.γ * P' s a ⬝ᵥ M'.V π from rfl, backup]
+    constructor <;> linarith [hb s a]
   have cost := h.J_withReward hπ μ b
   have := dotProduct_le_dotProduct hμ.nonneg above
   simp only [penaltyCost, J, dotProduct_add, dotProduct_smul] at cost this ⊢

@@ -60,10 +60,6 @@ theorem ae_bind_iff (hB : MeasurableSet B := by measurability) :
   exact ⟨fun h => ae_eq_zero_of_integral_nonpos (fun _ => measure_nonneg ..) (le_of_eq h),
     integral_eq_zero_of_ae⟩
 
-theorem ae_ae_of_ae_bind (h : ∀ᵐ y ∂μ.bind m, B y) : ∀ᵐ x ∂μ, ∀ᵐ y ∂m x, B y :=
-  h.exists_measurable.elim fun _ hA =>
-    ((hm.ae_bind_iff hA.1).1 hA.2.1).mono fun _ h => h.mono hA.2.2
-
 private theorem integral_min_le (hf : Integrable f (μ.bind m)) (N : Nat) :
     ∫ x, ∫ y, min |f y| N ∂m x ∂μ ≤ ∫ y, |f y| ∂μ.bind m := by
   rw [← hm.integral_of_bounded (by measurability)]

@@ -58,6 +58,10 @@ private theorem integral_sum_mul (hξ : BddMeasurable ξ) {F : ℝ → ℝ} (hF 
     integral_simp [add_mul (ξ _)]
     linarith
 
+/-- The mean of `W * stein z W`, where `W` is the sum of `n` copies of `ξ`. -/
+private noncomputable def steinMean (P : Measure ℝ α) (ξ : α → ℝ) (z : ℝ) (n : Nat) : ℝ :=
+  ∫ v, (∑ i, ξ (v i)) * stein z (∑ i, ξ (v i)) ∂P.iid n
+
 section
 variable (hm : Measurable ξ) (hδ : ∀ a, |ξ a| ≤ δ) (h0 : ∫ a, ξ a ∂P = 0)
   (h1 : (n + 1) * ∫ a, ξ a ^ 2 ∂P = 1)
@@ -73,32 +77,43 @@ private theorem integral_abs_sum_le : ∫ v, |∑ i, ξ (v i)| ∂P.iid n ≤ 1 
   rw [integral_sq_sum_iid n h0]
   linarith [show 0 ≤ ∫ a, ξ a ^ 2 ∂P by positivity]
 
+/-- One more term hardly changes `steinMean`. -/
+private theorem steinMean_succ_near (z : ℝ) :
+    steinMean P ξ z n - 4 * δ ≤ steinMean P ξ z (n + 1) ∧
+      steinMean P ξ z (n + 1) ≤ steinMean P ξ z n + 4 * δ := by
+  have near (a : α) (y : ℝ) := abs_le.1 <|
+    abs_mul_stein_sub_le (z := z) (x := ξ a + y) (y := y) (δ := δ) (by simpa using hδ a)
+  have size := mul_le_mul_of_nonneg_left (integral_abs_sum_le hm hδ h0 h1) (bound_nonneg hδ P)
+  have hf := bddMeasurable_stein z
+  have near₁ := integral_integral_mono P (P.iid n) fun a v => (near a (∑ i, ξ (v i))).1
+  have near₂ := integral_integral_mono P (P.iid n) fun a v => (near a (∑ i, ξ (v i))).2
+  integral_simp at near₁ near₂
+  rw [steinMean, steinMean, integral_sum_succ ξ fun y => y * stein z y]
+  constructor <;> linarith
+
+/-- By Stein's equation, that change is nearly the error of the normal approximation. -/
+private theorem steinMean_succ_mem (z : ℝ) :
+    steinMean P ξ z n - 4 * δ + P.iid n {v | ∑ i, ξ (v i) ≤ z - δ} - Φ z ≤ steinMean P ξ z (n + 1) ∧
+      steinMean P ξ z (n + 1) ≤
+        steinMean P ξ z n + 4 * δ + P.iid n {v | ∑ i, ξ (v i) ≤ z + δ} - Φ z := by
+  have step := fun a y => stein_step (hδ a) z y
+  simp only [← indicator_eq_ite, add_comm _ (ξ _)] at step
+  have size := mul_le_mul_of_nonneg_left (integral_abs_sum_le hm hδ h0 h1) (bound_nonneg hδ P)
+  have hf := bddMeasurable_stein z
+  have step₁ := integral_integral_mono P (P.iid n) fun a v => (step a (∑ i, ξ (v i))).1
+  have step₂ := integral_integral_mono P (P.iid n) fun a v => (step a (∑ i, ξ (v i))).2
+  integral_simp [mul_sub (ξ _), h0, zero_mul, sub_zero] at step₁ step₂
+  replace step₁ := mul_le_mul_of_nonneg_left (c := (n : ℝ) + 1) step₁ (by positivity)
+  replace step₂ := mul_le_mul_of_nonneg_left (c := (n : ℝ) + 1) step₂ (by positivity)
+  rw [← mul_assoc, h1] at step₁ step₂
+  rw [steinMean, steinMean, integral_sum_mul (by measurability) hf]
+  constructor <;> linarith
+
 /-- Stein's method, for the sum that leaves one term out. -/
 private theorem leave_one_out (z : ℝ) :
     P.iid n {v | ∑ i, ξ (v i) ≤ z - δ} - 8 * δ ≤ Φ z ∧
       Φ z ≤ P.iid n {v | ∑ i, ξ (v i) ≤ z + δ} + 8 * δ := by
-  have := bound_nonneg hδ P
-  have hξ : BddMeasurable ξ := by measurability
-  have step := fun a y => stein_step (hδ a) z y
-  have near (a : α) (y : ℝ) := abs_le.1 <|
-    abs_mul_stein_sub_le (z := z) (x := ξ a + y) (y := y) (δ := δ) (by simpa using hδ a)
-  have hf := bddMeasurable_stein z
-  generalize stein z = f at *
-  have symmetry := integral_sum_mul (P := P) (n := n) hξ hf
-  rw [integral_sum_succ ξ fun y => y * f y] at symmetry
-  have size := mul_le_mul_of_nonneg_left (integral_abs_sum_le hm hδ h0 h1) this
-  have hW : BddMeasurable fun v : Fin n → α => ∑ i, ξ (v i) := by measurability
-  generalize hW' : (fun v : Fin n → α => ∑ i, ξ (v i)) = W at hW
-  simp only [congrFun hW', ← indicator_eq_ite, add_comm _ (ξ _)] at symmetry size step ⊢
-  have step₁ := integral_integral_mono P (P.iid n) fun a v => (step a (W v)).1
-  have step₂ := integral_integral_mono P (P.iid n) fun a v => (step a (W v)).2
-  have near₁ := integral_integral_mono P (P.iid n) fun a v => (near a (W v)).1
-  have near₂ := integral_integral_mono P (P.iid n) fun a v => (near a (W v)).2
-  integral_simp [mul_sub (ξ _), h0, zero_mul, sub_zero] at step₁ step₂ near₁ near₂
-  replace step₁ := mul_le_mul_of_nonneg_left (c := (n : ℝ) + 1) step₁ (by positivity)
-  replace step₂ := mul_le_mul_of_nonneg_left (c := (n : ℝ) + 1) step₂ (by positivity)
-  rw [← mul_assoc, h1] at step₁ step₂
-  constructor <;> linarith
+  constructor <;> linarith [steinMean_succ_near hm hδ h0 h1 z, steinMean_succ_mem hm hδ h0 h1 z]
 
 omit h0 h1 in
 /-- One more term shifts the distribution function of the sum by at most `δ`. -/

@@ -96,13 +96,16 @@ private theorem gaussArea_sub_le (hx : 0 ≤ x) (h : x ≤ y) :
     · linarith [ih hz]
     · linarith [(isLUB_gaussArea hx).le _ (hs.step hz)]
 
+/-- Right of `0` the density falls, so its values at the two ends control the area. -/
+private theorem gaussArea_sub_mem (hx : 0 ≤ x) (h : x ≤ y) (h₁ : |gauss x - c| ≤ e)
+    (h₂ : |gauss y - c| ≤ e) : -((y - x) * e) ≤ gaussArea y - gaussArea x - (y - x) * c ∧
+      gaussArea y - gaussArea x - (y - x) * c ≤ (y - x) * e := by
+  rw [abs_le] at h₁ h₂
+  constructor <;> nlinarith [le_gaussArea_sub hx h, gaussArea_sub_le hx h]
+
 private theorem abs_gaussArea_sub_le (h : x ≤ y) (hc : ∀ t, x ≤ t → t ≤ y → |gauss t - c| ≤ e) :
     |gaussArea y - gaussArea x - (y - x) * c| ≤ (y - x) * e := by
-  have piece {x y : ℝ} (hx : 0 ≤ x) (h : x ≤ y) (h₁ : |gauss x - c| ≤ e) (h₂ : |gauss y - c| ≤ e) :
-      -((y - x) * e) ≤ gaussArea y - gaussArea x - (y - x) * c ∧
-        gaussArea y - gaussArea x - (y - x) * c ≤ (y - x) * e := by
-    constructor <;> nlinarith [le_gaussArea_sub hx h, gaussArea_sub_le hx h, abs_le.1 h₁,
-      abs_le.1 h₂]
+  have piece {x y : ℝ} := gaussArea_sub_mem (x := x) (y := y) (c := c) (e := e)
   have left := hc x le_rfl h
   have right := hc y h le_rfl
   rw [abs_le]

@@ -125,8 +125,8 @@ theorem abs_stein_sub_le (z x y : ℝ) : |stein z y - stein z x| ≤ 2 * |y - x|
     have : 0 ≤ min x z - min y z ∧ min x z - min y z ≤ x - y := by grind
     constructor <;> nlinarith [Φ_nonneg z, Φ_le_one z]
 
-theorem abs_mul_stein_sub_le (h : |x - y| ≤ δ) : |x * stein z x - y * stein z y| ≤
-    δ * (2 + 2 * |y|) := by
+theorem abs_mul_stein_sub_le (h : |x - y| ≤ δ) :
+    |x * stein z x - y * stein z y| ≤ δ * (2 + 2 * |y|) := by
   rw [show x * stein z x - y * stein z y = (x - y) * stein z x + y * (stein z x - stein z y) by
     ring]
   linarith [abs_add_le ((x - y) * stein z x) (y * (stein z x - stein z y)),
