@@ -39,6 +39,21 @@ theorem pessimism {ι : Type _} (π : ι → Matrix S A ℝ) (lower : ι → ℝ
     M.J (π i) μ - M.J (π best) μ ≤ penaltyCost M (π i) μ b := by
   linarith [valid i, valid best, maximal i]
 
+/-- If each backup of `M'` falls short of that of `M` by at most `2 b`, its value falls short by at
+most twice the value of `b`. -/
+private theorem V_mem_of_covers {M' : MDP S A ℝ} (h : M.IsValid) (h' : M'.IsValid)
+    (hπ : IsStochastic π) (hb : ∀ s a, M'.Q π s a ≤ M.backup (M'.V π) s a ∧
+      M.backup (M'.V π) s a ≤ M'.Q π s a + 2 * b s a) :
+    (∀ s, M'.V π s ≤ M.V π s) ∧ ∀ s, M.V π s ≤ (M'.V π + (2 : ℝ) • (M.withReward b).V π) s := by
+  refine ⟨h.le_V hπ fun s => ?_, h.V_le hπ fun s => ?_⟩
+  · exact h'.dotProduct_Q hπ s ▸ dotProduct_le_dotProduct (hπ.nonneg s) (hb s · |>.1)
+  calc _ ≤ π s ⬝ᵥ (M'.Q π s + (2 : ℝ) • (M.withReward b).Q π s) :=
+        dotProduct_le_dotProduct (hπ.nonneg s) fun a => by
+          have := (hb s a).2
+          simp [Q.eq_1 (M.withReward b), backup] at this ⊢
+          linarith
+    _ = _ := by simp [h'.dotProduct_Q hπ, (h.withReward b).dotProduct_Q hπ]
+
 /-- The value of the rewards `r - b` under other transitions is such a lower bound, if `b` covers
 the one-step error of those transitions on that value. -/
 @[result "textbook.pessimism_valid"]
@@ -49,21 +64,24 @@ theorem pessimism_valid {P' : S → A → S → ℝ} (h : M.IsValid) (hP' : IsKe
       M.J π μ - penaltyCost M π μ b ≤ M'.J π μ ∧ M'.J π μ ≤ M.J π μ := by
   intro M' hb
   have h' : M'.IsValid := ⟨hP', h.nonneg, h.lt_one⟩
-  simp only [← abs_mul_of_nonneg h.nonneg, sub_dotProduct, abs_le] at hb
-  have Q' (s : S) (a : A) : M'.Q π s a = M.r s a - b s a + M.γ * P' s a ⬝ᵥ M'.V π := rfl
-  have below := h.le_V hπ (f := M'.V π) fun s => h'.dotProduct_Q hπ s ▸
-    dotProduct_le_dotProduct (hπ.nonneg s) fun a => by rw [Q', backup]; linarith [hb s a]
-  have above := h.V_le hπ (f := M'.V π + (2 : ℝ) • (M.withReward b).V π) fun s => calc
-    _ ≤ π s ⬝ᵥ (M'.Q π s + (2 : ℝ) • (M.withReward b).Q π s) :=
-      dotProduct_le_dotProduct (hπ.nonneg s) fun a => by
-        simp [Q', Q.eq_1 (M.withReward b), backup]; linarith [hb s a]
-    _ = _ := by simp [h'.dotProduct_Q hπ, (h.withReward b).dotProduct_Q hπ]
+  obtain ⟨below, above⟩ := V_mem_of_covers (b := b) h h' hπ fun s a => by
+    simp only [← abs_mul_of_nonneg h.nonneg, sub_dotProduct, abs_le] at hb
+    rw [show M'.Q π s a = M.r s a - b s a + M.γ * P' s a ⬝ᵥ M'.V π from rfl, backup]
+    constructor <;> linarith [hb s a]
   have cost := h.J_withReward hπ μ b
   have := dotProduct_le_dotProduct hμ.nonneg above
   simp only [penaltyCost, J, dotProduct_add, dotProduct_smul] at cost this ⊢
   exact ⟨by linarith, dotProduct_le_dotProduct hμ.nonneg below⟩
 
 variable {ν : S × A → ℝ} {n : S → A → Nat} {C κ c : ℝ} {N : Nat}
+
+/-- At one pair, of occupancy `d` and data weight `p`, with `k` samples where `m * p` are due. -/
+private theorem mul_sq_penalty_le {d p m k : ℝ} (hC : 0 ≤ C) (hm : 0 < m) (covered : d ≤ C * p)
+    (count : m * p ≤ k) : d * (1 / √(max k 1)) ^ 2 ≤ C / m := by
+  rw [div_pow, sq_sqrt (by positivity), ← mul_div_assoc, div_le_div_iff₀ (by positivity) hm]
+  calc _ ≤ C * p * 1 ^ 2 * m := by gcongr
+    _ = C * (m * p) := by ring
+    _ ≤ _ := by gcongr [le_max_left k 1]
 
 /-- The cost of the penalty `c / √n`, when the occupancy lives where the weight `w` is one. -/
 private theorem cost_le (h : M.IsValid) (hπ : IsStochastic π) (hμ : IsDist μ) (hν : IsDist ν)
@@ -75,21 +93,16 @@ private theorem cost_le (h : M.IsValid) (hπ : IsStochastic π) (hμ : IsDist μ
   have d := h.isDist_occupancy hπ hμ
   have hC : 1 ≤ C := by
     simpa [← mul_sum, d.sum_eq_one, hν.sum_eq_one] using sum_le_sum covered
-  have term (i : S × A) :
-      M.occupancy π μ i * (1 / √(max (n i.1 i.2 : ℝ) 1)) ^ 2 ≤ w i * (C / (κ * N)) := by
-    obtain e | ⟨e, e'⟩ := hw i
-    · rw [e, one_mul, div_pow, sq_sqrt (by positivity), ← mul_div_assoc,
-        div_le_div_iff₀ (by positivity) (by positivity)]
-      calc _ ≤ C * ν i * 1 ^ 2 * (κ * N) := by gcongr
-        _ = C * (κ * N * ν i) := by ring
-        _ ≤ _ := by gcongr [counts i.1 i.2, le_max_left (n i.1 i.2 : ℝ) 1]
-    · simp [e, e']
   calc _ = 2 * c / (1 - M.γ) * M.occupancy π μ ⬝ᵥ fun i => 1 / √(max (n i.1 i.2 : ℝ) 1) := by
         simp only [penaltyCost, dotProduct]; sum_ring
     _ ≤ _ := by
       refine mul_le_mul_of_nonneg_left (le_sqrt_of_sq_le ?_) (by positivity)
       rw [mul_div_assoc, sum_mul]
-      exact le_trans (d.sq_dotProduct_le _) (sum_le_sum term)
+      refine le_trans (d.sq_dotProduct_le _) (sum_le_sum fun i => ?_)
+      obtain e | ⟨e, e'⟩ := hw i
+      · rw [e, one_mul]
+        exact mul_sq_penalty_le (by linarith) (by positivity) (covered i) (counts i.1 i.2)
+      · simp [e, e']
 
 /-- If the data's law `ν` covers the occupancy of a policy up to the factor `C`, and each pair has
 at least `κ N ν` samples, the penalty `c / √n` costs at most `2 c / (1 - γ) · √(|S| |A| C / (κ N))`.
