@@ -77,7 +77,7 @@ def targeted(family: Family, score: Score, rng: np.random.Generator) -> None:
 def dirichlet(family: Family, score: Score, rng: np.random.Generator) -> None:
     """One batch with Dirichlet(0.2) distributions, and everything else uniform."""
     genes = rng.random((192, family.genes))
-    for recipe in family.plan.recipes:
+    for recipe in family.recipes:
         if recipe.distribution:
             slot = family.slots[recipe.variable]
             rows = rng.dirichlet([0.2] * slot.shape[-1], (len(genes), *slot.shape[:-1]))
@@ -90,7 +90,7 @@ def _by_peer(peer: Peer) -> Callable[[Plan, np.random.Generator, float], None]:
         sizes = Search(plan, rng)
 
         def score(genes: Array) -> Array:
-            arrays, fitness, satisfied = family.from_genes(genes, TOLERANCE)
+            arrays, fitness, satisfied, _ = family.from_genes(genes, TOLERANCE)
             sizes.satisfied += int(satisfied.sum())
             best = int(fitness.argmax())
             found = fitness[best] > 1 and family.exactly(row(arrays, best)).refutes

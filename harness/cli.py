@@ -9,6 +9,7 @@ import importlib
 import os
 import pkgutil
 import sys
+import traceback
 from collections.abc import Sequence
 
 from harness import commands
@@ -47,3 +48,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 141
     except KeyboardInterrupt:
         return 130
+    except Exception:  # Python's own status for this, 1, would mean "refuted".
+        traceback.print_exc()
+        return 70

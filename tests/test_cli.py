@@ -6,6 +6,8 @@ import sys
 
 from models import EXAMPLES
 
+from harness.cli import main
+
 
 def test_a_closed_pipe_ends_the_command_quietly():
     reader, writer = os.pipe()
@@ -15,3 +17,9 @@ def test_a_closed_pipe_ends_the_command_quietly():
     process = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (process.returncode, process.stderr) == (141, b"")
+
+
+def test_a_fault_of_the_program_is_not_a_refutation(monkeypatch, capsys):
+    monkeypatch.setattr("harness.hunt.targets.load", lambda target: 1 / 0)
+    assert main(["hunt", "dq.bias_sharp"]) == 70
+    assert "ZeroDivisionError" in capsys.readouterr().err

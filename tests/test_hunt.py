@@ -74,7 +74,7 @@ def test_tightness_is_the_known_ratio():
     ("id_", "needed"), [("dq.group_inverse_bound", "hC"), ("plugin.variance_bound", "hr")]
 )
 def test_probe_finds_the_hypotheses_that_are_needed(capsys, id_, needed):
-    status, facts = run(capsys, "probe", id_, "--evaluations", "3000")
+    status, facts = run(capsys, "probe", id_, "--evaluations", "10000")
     rows = {row["name"]: row for row in facts["hypotheses"]}
     assert status == 0 and rows[needed]["needed"] and rows[needed]["model"]
     assert not all(row["needed"] for row in rows.values())

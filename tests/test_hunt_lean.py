@@ -8,6 +8,7 @@ import pytest
 
 from harness.cli import main
 from harness.errors import InputError
+from harness.hunt import report
 from harness.hunt.export import export, export_file
 from harness.hunt.goals import Statement
 from harness.hunt.hunt import hunt
@@ -20,7 +21,10 @@ def declared(file, pattern):
     return re.findall(rf"^(?:def|theorem) ({pattern}) ", file.read_text("utf-8"), re.MULTILINE)
 
 
-OWN, FALSE = declared(MINE, r"(?:false|true|unknown)_\w+"), declared(SUITE, r"\w+")
+OWN, FALSE = (
+    declared(MINE, r"(?:false|true|unknown)_\w+|chaotic|alternating"),
+    declared(SUITE, r"\w+"),
+)
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +51,7 @@ def test_the_suite_covers_the_four_papers():
     assert {name.split("_")[0] for name in FALSE} == {"dq", "td", "plugin", "drl"}
 
 
-@pytest.mark.parametrize("name", [name for name in OWN if not name.startswith("unknown")])
+@pytest.mark.parametrize("name", [name for name in OWN if name.startswith(("true", "false"))])
 def test_the_hunt_follows_lean(mine, name):
     refuted = hunt(mine[name], evaluations=20_000).counterexample is not None
     assert refuted == name.startswith("false")
@@ -67,6 +71,16 @@ def test_a_counterexample_lists_the_binders_and_the_conjunct(mine):
     assert witness.left > witness.right == max(model["W.start"])
 
 
+def test_fractions_that_grow_without_limit_become_balls(mine):
+    assert not hunt(mine["chaotic"], evaluations=3000, simplify=False).counterexample.is_rational
+
+
+def test_models_outside_a_closed_form_are_reported(mine):
+    outcome = hunt(mine["alternating"], evaluations=3000)
+    assert "conclusion has no value on them" in report.text(outcome)
+    assert "Warning" not in report.text(hunt(mine["true_rounding"], evaluations=3000))
+
+
 def test_a_spot_check_supports_no_refutation(mine):
     (part,) = hunt(mine["true_spot_checked"], evaluations=3000).parts
     assert part.undecided and not part.refuted
@@ -77,6 +91,10 @@ def test_a_spot_check_supports_no_refutation(mine):
     [
         ("unknown_constant", ["the conclusion uses Mine.secret, in Mine.wrapped", "vocabulary.py"]),
         ("unknown_series", ["no closed form", "∑'"]),
+        ("unknown_sigma_algebra", ["the instance", "generateFrom"]),
+        ("unknown_instances", ["every instance"]),
+        ("unknown_numeral", ["range of floats"]),
+        ("unknown_integer", ["integers"]),
         ("missing", ["no such name"]),
         ("ambiguous", ["Mine.true_vacuous", "Mine.Other.true_vacuous"]),
     ],

@@ -343,6 +343,7 @@ partial def newVerdict (p : Expr) : EvalM Verdict := do
     if α.isForall then viaIff p (← mkAppOptM ``funext_iff #[none, none, x, y])
     else if α.isProp then viaIff p (← mkAppOptM ``eq_iff_iff #[x, y])
     else if α.isAppOf ``Prod then viaIff p (← mkAppOptM ``Prod.ext_iff #[none, none, x, y])
+    else if α.isAppOf ``Measure then (← verdictByRule? p).getDM (throwError "{p} cannot be decided")
     else relation α do viaIff p (← inField ``eq_iff #[x, y])
   | _ =>
     let name := p.getAppFn.constName

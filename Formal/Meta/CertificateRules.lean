@@ -192,8 +192,8 @@ theorem measure_eq_integral {α : Type} [MeasurableSpace α] (μ : Measure ℝ �
 with an equation, a `HasSum`, an equivalence, a predicate or a negation. -/
 meta def rules : List Lean.Name :=
   Export.closedForms ++
-  [``exists_iff, ``or_iff, ``iff_iff_implies_and_implies, ``not_cast_add_le, ``le_refl,
-    ``sum_tuple_zero, ``sum_tuple_succ, ``eventProb_eq, ``mixes_of_spread_le,
+  [``exists_iff, ``or_iff, ``iff_iff_implies_and_implies, ``Subtype.forall, ``not_cast_add_le,
+    ``le_refl, ``sum_tuple_zero, ``sum_tuple_succ, ``eventProb_eq, ``mixes_of_spread_le,
     ``rowMixes_of_mixes, ``isErgodic_of_spread_lt, ``isCoercive_of, ``isLeastEigenvalue_of,
     ``isDensity_of, ``absolutelyContinuous_of, ``sample_apply, ``measure_eq_integral,
     ``DRL.FiniteModel.IsValid.integral_P, ``DRL.FiniteModel.IsValid.integral_R,

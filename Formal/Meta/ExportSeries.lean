@@ -25,6 +25,7 @@ meta def Meta.Export.closedForms : List Lean.Name :=
     ``IsDiscounted.hasSum_mulVec, ``IsDiscounted.hasSum_vecMul, ``hasSum_geometric,
     ``DRL.FiniteModel.IsValid.d_eq, ``DRL.FiniteModel.IsValid.q_eq, ``DRL.FiniteModel.IsValid.ρ_eq,
     ``DRL.LearnerTables.IsValid.isMeasurable, ``isProbabilityMeasure_ofWeights_iff,
-    ``MDP.isStochastic_mirrorStep, ``MDP.isStochastic_mirrorDescent, ``Textbook.fitError_le_iff]
+    ``Measure.ext_iff_singleton, ``MDP.isStochastic_mirrorStep, ``MDP.isStochastic_mirrorDescent,
+    ``Textbook.fitError_le_iff]
 
 end Formal

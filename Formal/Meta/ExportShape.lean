@@ -21,8 +21,8 @@ open Lean Meta
 nonempty finite set with the discrete σ-algebra. -/
 def isHarmless (type : Expr) : ExportM Bool := do
   let some name ← isClass? type | return false
-  if name == ``Decidable then return true
   let some carrier := type.getAppArgs[0]?.filter (·.isFVar) | return false
+  if ← carrier.fvarId!.isLetVar then return false
   if ← isField carrier then return [``OrderedField, ``RealField].contains name
   return [``Fintype, ``Countable, ``Nonempty, ``Inhabited, ``MeasurableSpace,
     ``DiscreteMeasurableSpace].contains name
@@ -37,11 +37,30 @@ def number (value : String) : ExportM Nat := node "num" #[] value
 def isErased (e : Expr) : MetaM Bool := do
   isProof e <||> return (← isClass? (← inferType e)).isSome
 
+/-- Whether the instance `e` is the one that the harness assumes: a variable, or made by Lean's or
+the library's constants from types, sizes and such instances. Any `Fintype` or `Decidable` is. -/
+partial def isStandard (e : Expr) : MetaM Bool := do
+  if ← isProof e <||> isType e then return true
+  let type ← inferType e
+  let some class_ ← isClass? type | return type.isConstOf ``Nat
+  if [``Fintype, ``Decidable].contains class_ then return true
+  lambdaTelescope (← whnfCore e) fun _ e => do
+    let env ← getEnv
+    let head ← match e.getAppFn with
+      | .fvar _ => pure true
+      | .proj _ _ whole => isStandard whole
+      | .const name _ => pure <| !env.isConstructor name && (env.getModuleIdxFor? name).any fun i =>
+        [`Init, `Std, `Formal].contains env.header.moduleNames[i]!.getRoot
+      | _ => pure false
+    pure head <&&> e.getAppArgs.allM isStandard
+
+/-- An instance among the arguments of `e` that is not standard. -/
+def oddInstance? (e : Expr) : MetaM (Option Expr) :=
+  e.getAppArgs.findM? fun arg => isErased arg <&&> return !(← isStandard arg)
+
 /-- Whether an overloaded operation is one that the vocabulary means: that of an ordered field. -/
 def isArithmetic (name : Name) (e : Expr) : ExportM Bool := do
-  let env ← getEnv
-  for arg in e.getAppArgs do
-    if (← isErased arg) && arg.getUsedConstants.any (!env.isImportedConst ·) then return false
+  if (← oddInstance? e).isSome then return false
   let type ← inferType (if ← isProp e then e.appArg! else e)
   isField (← if entrywise.contains name then entryType type else pure type)
 

@@ -45,7 +45,11 @@ partial def binder (op : String) (f : Expr) (extra : Array Nat := #[]) : ExportM
   let .forallE name domain _ _ ← whnfD (← inferType f) | unknown "construct" (← text f)
   let name := if f.isLambda then f.bindingName! else name
   withLocalDeclD name domain fun x => do
-    if ← isErased x then return ← term (f.beta #[x])
+    if ← isErased x then
+      if op == "lambda" || op == "table" then return ← term (f.beta #[x])
+      unless op == "exists" && (← isProof x) do return ← unknown "construct" (← text domain)
+      let fails ← node "Not" #[← term (f.beta #[x])]
+      return ← node "Not" #[← node "implies" #[← term domain, fails]]
     let v ← variableNode x name.eraseMacroScopes.toString (← type domain)
     node op (#[v, ← term (f.beta #[x])] ++ extra)
 
@@ -102,6 +106,8 @@ partial def universal (name : Name) (domain body : Expr) (info : BinderInfo) : E
     let printed ← if (← read).outline then text domain else pure ""
     let name := if name.hasMacroScopes && kind == "hypothesis" then "" else label.toString
     return .mkObj (("name", name) :: ("kind", kind) :: ("type", printed) :: more)
+  if (← isClass? domain) == some ``Decidable then
+    return ← withLocalDecl name info domain fun x => term (body.instantiate1 x)
   if ← isHarmless domain then
     return ← withLocalDecl name info domain fun x => withDiscrete x do
       node "forall" #[← term (body.instantiate1 x)] (← describe "instance")
@@ -131,6 +137,7 @@ partial def conjunction (parts : Array (String × Expr)) : ExportM Nat := do
 /-- A constant of the vocabulary, on its arguments other than instances, proofs and implicit
 types. -/
 partial def primitive (name : Name) (e : Expr) (extra : Array Nat := #[]) : ExportM Nat := inner do
+  if let some odd ← oddInstance? e then return ← unknown "construct" s!"the instance {← text odd}"
   let infos := (← getFunInfoNArgs e.getAppFn e.getAppNumArgs).paramInfo
   let mut children := #[]
   for arg in e.getAppArgs, info in infos do
@@ -192,6 +199,9 @@ partial def special? (e : Expr) : ExportM (Option Nat) := do
   if e.isAppOfArity `Formal.iSup 5 then return ← binder "sup" e.appArg!
   if let some (items@(_ :: _)) := items? e then
     if ← isTable (← inferType e) then return ← node "vector" (← items.toArray.mapM term)
+  if e.isAppOf ``False.rec then return ← unknown "absurd" "a case that cannot occur"
+  if e.isAppOf ``Eq.rec && e.getAppNumArgs ≥ 6 then
+    return ← term ((e.getArg! 3).beta (e.getAppArgs.extract 6))
   match_expr e with
   | Exists _ p => binder "exists" p
   | dite _ c _ a b => node "ite" #[← term c, ← term a, ← term b]
@@ -202,15 +212,17 @@ partial def special? (e : Expr) : ExportM (Option Nat) := do
   | Eq t a b =>
     let t ← whnfR t
     if t.isProp then return ← node "Iff" #[← term a, ← term b]
+    if t.isAppOf ``Measure then
+      return ← (← closedForm? e).getDM (unknown "construct" "an equation of measures")
     if t.isForall && !(← isTable t) then
       return ← withLocalDeclD `x t.bindingDomain! fun x => do
         term (← mkForallFVars #[x] (← mkEq (a.app x) (b.app x)))
     node "Eq" #[← term a, ← term b] (if ← isField (← entryType t) then "real" else .null)
-  | OfNat.ofNat t n _ =>
-    if (← isField t) || t.isConstOf ``Nat then term n else return none
-  | OfScientific.ofScientific t _ m negative exponent =>
-    let (true, some m, some exponent) := (← isField t, m.rawNatLit?, exponent.rawNatLit?)
-      | return none
+  | OfNat.ofNat t n inst =>
+    if ((← isField t) || t.isConstOf ``Nat) && (← isStandard inst) then term n else return none
+  | OfScientific.ofScientific t inst m negative exponent =>
+    let usual := (← isField t) && (← isStandard inst) && [``true, ``false].any negative.isConstOf
+    let (true, some m, some exponent) := (usual, m.rawNatLit?, exponent.rawNatLit?) | return none
     number s!"{m}e{if negative.isConstOf ``true then "-" else ""}{exponent}"
   | _ => return none
 
@@ -225,6 +237,7 @@ partial def constant (name : Name) (e : Expr) : ExportM Nat := do
   let info ← getConstInfo name
   let (args, arity) := (e.getAppArgs, info.type.getNumHeadForalls)
   if (← read).limits.contains name then return ← unknown "limit" name.toString
+  if name.getRoot == ``Int then return ← unknown "construct" "integers"
   if e.isAppOfArity ``Not 1 then return ← node "Not" #[← term e.appArg!]
   if let some i ← inner (special? e) then return i
   let abstracted := do binder (if ← isTable (← inferType e) then "table" else "lambda") e
@@ -289,7 +302,7 @@ partial def translate (e : Expr) : ExportM Nat := do
     if let some value ← x.getValue? then
       if ← isLookup e then application e else term (value.beta args)
     else if e.isApp then application e
-    else unknown "construct" (← text e)
+    else (← get).seen[e]?.getDM (do unknown "construct" (← text e))
   | .proj name i x =>
     let isInstance := isClass (← getEnv) name
     let reduced ← if isInstance then withTransparency .all (whnf x) else whnfR x

@@ -77,7 +77,7 @@ def variableNode (x : Expr) (name : String) (type : Nat) : ExportM Nat := do
 /-- An expression as Lean prints it, on one line. -/
 def text (e : Expr) : MetaM String := return (← ppExpr e).pretty (width := 100000)
 
-/-- A node for what cannot be evaluated. `kind` is `limit`, `series` or `construct`. -/
+/-- A node for what cannot be evaluated. `kind` is `limit`, `series`, `absurd` or `construct`. -/
 def unknown (kind what : String) : ExportM Nat := do
   node "unknown" #[] <|
     .mkObj [("kind", kind), ("what", what), ("inside", toJson (← read).inside.reverse)]

@@ -5,6 +5,7 @@ is idle. The exit status is 1 if the statement is false even with all its hypoth
 """
 
 import argparse
+from typing import Any
 
 from harness.commands.hunt import budget, configure_budget, huntable, require_models
 
@@ -35,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
         if interrupted := outcome.interrupted:
             break
         facts = report.report(outcome)
-        found = {key: facts[key] for key in ("ratio", "satisfied", "model")}
+        found = {key: facts[key] for key in ("ratio", "satisfied", "valueless", "model")}
         rows.append({"name": name, "hypothesis": text, "needed": facts["refuted"], **found})
         if outcome.counterexample:
             blocks.append(f"Without {name}:\n{report.case(outcome.counterexample, exact=True)}")
@@ -48,12 +49,16 @@ def run(args: argparse.Namespace) -> int:
     if rows:
         table = [
             {"without": row["name"], "which is in": row["hypothesis"]}
-            | {"found": _finding(row["needed"], row["satisfied"]), "ratio": row["ratio"]}
+            | {"found": _finding(row), "ratio": row["ratio"]}
             for row in rows
         ]
         print("", output.table(table), *(f"\n{block}" for block in blocks), sep="\n")
     return int(refuted)
 
 
-def _finding(needed: bool, satisfied: int) -> str:
-    return "needed" if needed else "no counterexample" if satisfied else "no model"
+def _finding(row: dict[str, Any]) -> str:
+    if row["needed"]:
+        return "needed"
+    if row["valueless"]:
+        return "not known: some models cannot be evaluated"
+    return "no counterexample" if row["satisfied"] else "no model"

@@ -15,7 +15,7 @@ from harness.hunt import numbers, values
 from harness.hunt.numbers import TRUTH, UNKNOWN
 from harness.hunt.tree import Node, bare
 from harness.hunt.values import TERMS, Closure, Space, Table, TooLarge, Value
-from harness.hunt.vocabulary import COMPARISONS, PREDICATES, VOCABULARY
+from harness.hunt.vocabulary import PREDICATES, VOCABULARY, bounding
 
 #: The most steps of a recursion, or terms of a sum over natural numbers.
 STEPS = 64
@@ -143,13 +143,11 @@ def _product(scope: Scope, node: Node) -> Table:
 def _last_needed(scope: Scope, k: Node, body: Node) -> int | None:
     """A number past which `∀ k, body` needs no check, if the form of `body` gives one."""
     body = bare(body)
-    if body.op == "implies" and (guard := bare(body.children[0])).op in COMPARISONS:
-        low, high = guard.children
-        if bare(low) is k and k not in high.free:
-            for last in range(STEPS):
-                within = numbers.le(scope.number(last + 1).data, scope(high).data)
-                if not (within != 0 if scope.exact else within == 1).any():
-                    return last
+    if body.op == "implies" and (high := bounding(k, body.children[0])):
+        for last in range(STEPS):
+            within = numbers.le(scope.number(last + 1).data, scope(high).data)
+            if not (within != 0 if scope.exact else within == 1).any():
+                return last
     # Sequences that are variables are constant from `TERMS` on.
     return TERMS if _only_indexes(scope, k, body) else None
 
@@ -183,7 +181,10 @@ def _for_all(scope: Scope, node: Node) -> Table:
 
 def _exists(scope: Scope, node: Node) -> Table:
     variable, body = node.children
-    return Table(1 - _for_all(scope, Node("forall", variable, Node("Not", body))).data)
+    fails = Node("Not", body)
+    if variable.children[0].op == "nat":
+        fails = Node("implies", body.children[0], fails)
+    return Table(1 - _for_all(scope, Node("forall", variable, fails)).data)
 
 
 def _and(scope: Scope, node: Node) -> Table:
@@ -216,13 +217,21 @@ def _recursion(scope: Scope, node: Node) -> Closure:
         wanted = np.unique(steps[~far])
         while wanted.size and len(terms) <= wanted[-1]:
             inner = scope.bind(k, scope.number(len(terms) - 1)).bind(previous, terms[-1])
-            terms.append(inner(step))
+            terms.append(_shortened(inner(step)))
         value = terms[wanted[0] if wanted.size else 0]
         for i in wanted[1:]:
             value = values.select((steps == i).astype(TRUTH), terms[i], value)
         return _unless(value, far)
 
     return Closure(term, values.joint(scope.lead(node), values.lead(terms[0])))
+
+
+def _shortened(value: Value) -> Value:
+    if isinstance(value, Closure):
+        return Closure(lambda x: _shortened(value.call(x)), value.lead)
+    if isinstance(value, list):
+        return list(map(_shortened, value))
+    return Table(numbers.shortened(value.data), value.domains)
 
 
 def _given(scope: Scope, node: Node) -> Value:

@@ -1,16 +1,13 @@
 """Split a statement into goals: variables, hypotheses, and one relation that should follow."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from harness.hunt.tree import Node, Tree, bare, is_finite, nodes, numeral, signature
-from harness.hunt.values import CELLS
+from harness.hunt import obstacles
+from harness.hunt.tree import Node, Tree, bare, nodes, numeral
 from harness.hunt.vocabulary import COMPARISONS, PREDICATES, RULES
-
-ADVICE = "Define it from what the hunt knows, or add it to harness/hunt/vocabulary.py."
 
 
 @dataclass(frozen=True)
@@ -94,55 +91,13 @@ class Goal:
             return str(self.conclusion.data["what"])
         places = [(f"the hypothesis {h.name}", h.whole) for h in self.hypotheses]
         for place, root in [("the conclusion", self.conclusion), *places]:
-            if reason := _obstacle(root, set()):
+            if reason := obstacles.construct(root, set()):
                 return f"{place} {reason}"
         for variable in self.variables:
-            if not _can_sample(variable):
+            if not obstacles.can_sample(variable):
                 return f"the variable {variable.data} ranges over a type that cannot be sampled"
-        return next(filter(None, (_long_sample(h, self.conclusion) for h in self.hypotheses)), None)
-
-
-def _long_sample(h: Hypothesis, conclusion: Node) -> str | None:
-    """The reason, if `h` asks for so many draws from a fixed set that samples cannot be listed."""
-    if h.atom.op not in COMPARISONS or h.guarded:
-        return None
-    least, n = map(bare, h.atom.children)
-    if least.op != "num" or Fraction(least.data) <= math.log2(CELLS):
-        return None
-    listed = Node("tuple", *(node.children[0] for node in conclusion.walk() if node.op == "sum"))
-    for draws, values in (type_.children for type_ in listed.walk() if type_.op == "fun"):
-        fixed = values.op == "fin" and values.children[0].op == "num"
-        if fixed and int(values.children[0].data) > 1 and draws.children == (n,):
-            return f"its samples of {least.data} or more draws are too many to list"
-    return None
-
-
-def _can_sample(variable: Node) -> bool:
-    domains, entry = signature(variable)
-    known = entry.op in ("real", "nat", "type") or is_finite(entry)
-    return known and all(domain.op == "nat" or is_finite(domain) for domain in domains)
-
-
-def _obstacle(node: Node, seen: set[Node]) -> str | None:
-    if node in seen:
-        return None
-    seen.add(node)
-    if node.op == "unknown":
-        inside = "".join(f", in {name}" for name in node.data["inside"][::-1][:2][::-1])
-        what = f"{node.data['what']}{inside}"
-        return {
-            "limit": f"speaks of a limit ({what})",
-            "measurability": "speaks of measurability on an infinite space",
-            "series": f"has a series with no closed form in Formal/Meta/ExportSeries.lean: {what}",
-        }.get(node.data["kind"], f"uses {what}. {ADVICE}")
-    if node.op in ("forall", "exists", "sup", "sum", "product"):
-        for variable in node.bound:
-            type_ = variable.children[0]
-            if not is_finite(type_) and (type_.op != "nat" or node.op == "exists"):
-                claim = "says that there is some" if node.op == "exists" else "ranges over every"
-                return f"{claim} {variable.data} in an infinite set"
-    children = node.children[:-1] if node.op in PREDICATES else node.children
-    return next(filter(None, (_obstacle(child, seen) for child in children)), None)
+        plain = (h.atom for h in self.hypotheses if not h.guarded)
+        return next(filter(None, (obstacles.long_sample(h, self.conclusion) for h in plain)), None)
 
 
 def hypotheses(
@@ -164,7 +119,7 @@ def hypotheses(
     else:
         whole = node
         for outer in reversed(around):
-            whole = Node(outer.op, *outer.children[:-1], whole)
+            whole = Node(outer.op, *outer.children[:-1], whole, data=outer.data)
         prefix = tuple(variable for outer in around for variable in outer.bound)
         guarded = any(outer.op == "implies" for outer in around)
         yield Hypothesis(name, text, node, prefix, guarded, whole)

@@ -20,13 +20,14 @@ import numpy as np
 
 from harness.hunt.goals import Goal, Statement
 from harness.hunt.models import Family
-from harness.hunt.plan import Plan, plan
+from harness.hunt.plan import FREE, Plan, plan
 from harness.hunt.search import Found, Search
 from harness.hunt.shrink import shrink
 from harness.hunt.witness import Witness
 
 #: The evaluations of each run. The first takes about a second, and needs no worker.
 RUN = 60_000
+NO_VALUE = "a series has no closed form there, or floats overflow"
 
 #: Opens a pool of workers, and says how many there are.
 Pool = Callable[[], AbstractContextManager[tuple[Executor, int]]]
@@ -38,6 +39,7 @@ class Tally(NamedTuple):
     evaluations: int = 0
     satisfied: int = 0
     undecided: int = 0
+    valueless: int = 0
     reached: bool = False
     oversized: bool = False
     tested: frozenset[tuple[int, ...]] = frozenset()
@@ -48,7 +50,7 @@ class Tally(NamedTuple):
 
     @classmethod
     def of(cls, search: Search) -> "Tally":
-        counts = search.evaluations, search.satisfied, search.undecided
+        counts = search.evaluations, search.satisfied, search.undecided, search.valueless
         flags = search.reached, search.oversized, frozenset(search.tested)
         if (found := search.counterexample or search.best) is None:
             return cls(*counts, *flags)
@@ -60,6 +62,7 @@ class Tally(NamedTuple):
             evaluations=self.evaluations + later.evaluations,
             satisfied=self.satisfied + later.satisfied,
             undecided=self.undecided + later.undecided,
+            valueless=self.valueless + later.valueless,
             reached=self.reached or later.reached,
             oversized=self.oversized or later.oversized,
             tested=self.tested | later.tested,
@@ -75,6 +78,7 @@ class Part:
     evaluations: int = 0
     satisfied: int = 0
     undecided: int = 0
+    valueless: int = 0
     #: The most that each type's size and each count was, in a model that met the hypotheses.
     largest: dict[str, int] = field(default_factory=dict)
     refuted: bool = False
@@ -241,15 +245,18 @@ def hunt(
 
 
 def _part(plan: Plan, tally: Tally, rng: np.random.Generator | None) -> Part:
-    largest = {v.data: max(n) for v, *n in zip(plan.sizes, *tally.tested, strict=True) if n}
-    counts = tally.evaluations, tally.satisfied, tally.undecided, largest
+    sizes = zip(plan.sizes, *tally.tested, strict=True)
+    largest = {v.data: max(n) for v, *n in sizes if n and v is not FREE}
+    counts = tally.evaluations, tally.satisfied, tally.undecided, tally.valueless, largest
     refuted = tally.fitness == math.inf
     if tally.oversized and not tally.reached:
         return Part(plan.goal, "its models have too many outcomes to list", *counts)
+    if tally.valueless and not (tally.satisfied or refuted):
+        return Part(plan.goal, f"the conclusion has no value on any model ({NO_VALUE})", *counts)
     if not refuted and (tally.fitness == -math.inf or not plan.goal.is_inequality):
         return Part(plan.goal, None, *counts)
-    variables = [recipe.variable for recipe in plan.recipes]
-    found = Found(Family(plan, tally.sizes), dict(zip(variables, tally.arrays, strict=True)), 2)
+    family = Family(plan, tally.sizes)
+    found = Found(family, dict(zip(family.slots, tally.arrays, strict=True)), 2)
     if refuted and rng:
         with suppress(KeyboardInterrupt):
             found = shrink(found, rng)

@@ -16,7 +16,7 @@ from flint import ctx, fmpq, fmpq_mat
 from harness.arithmetic import Array, divide, each, expand, is_ball, is_exact, like, maximum
 from harness.hunt import numbers, values
 from harness.hunt.evaluate import Scope
-from harness.hunt.plan import Plan, Recipe
+from harness.hunt.plan import FREE, Plan, Recipe
 from harness.hunt.tree import Node, signature
 from harness.hunt.values import CELLS, Space, Table, TooLarge, Unmet
 from harness.hunt.vocabulary import NORMS, VOCABULARY
@@ -53,6 +53,8 @@ class Batch(NamedTuple):
     arrays: Arrays
     fitness: Array
     satisfied: Array
+    #: How many models meet the hypotheses, but give the conclusion no value.
+    valueless: int
 
 
 class Exact(NamedTuple):
@@ -78,12 +80,13 @@ class Family:
     def __init__(self, plan: Plan, sizes: tuple[int, ...]) -> None:
         self.plan, self.sizes = plan, sizes
         self.sized = dict(zip(plan.sizes, sizes, strict=True))
+        self.recipes, self.checks = plan.free if self.sized.get(FREE) else plan.usual
         scope = Scope(False, self.sized)
-        if any(c.free <= self.sized.keys() and not scope(c).data.all() for c in plan.checks):
+        if any(c.free <= self.sized.keys() and not scope(c).data.all() for c in self.checks):
             raise Unmet
         self.slots: dict[Node, Slot] = {}
         self.genes = 0
-        for recipe in plan.recipes:
+        for recipe in self.recipes:
             types, entry = signature(recipe.variable)
             domains = tuple(map(scope.space, types))
             entries = None if entry.op in ("real", "nat") else scope.space(entry)
@@ -139,7 +142,7 @@ class Family:
 
     def _build(self, scope: Scope, propose: Callable[[Recipe, Array, Array], Array]) -> Arrays:
         arrays = {}
-        for recipe in self.plan.recipes:
+        for recipe in self.recipes:
             slot = self.slots[recipe.variable]
             low = _limit(scope, recipe.lower, len(slot.domains), 1)
             high = _limit(scope, recipe.upper, len(slot.domains), -1)
@@ -160,17 +163,18 @@ class Family:
         with np.errstate(all="ignore"):
             try:
                 arrays, missed = self._build(scope, propose), np.zeros(count)
-                for check in self.plan.checks:
+                for check in self.checks:
                     failed = scope(check).data.reshape(-1) != 1
                     if failed.any():
                         missed += failed * (1 + _shortfall(scope, check))
                 fitness = np.full(count, -1.0)
                 if not missed.all():
                     fitness = np.nan_to_num(self._fitness(scope, tolerance).reshape(-1), nan=-2.0)
-                    missed += fitness == -2
             except (numbers.Undecided, RecursionError):
                 raise TooLarge from None
-        return Batch(arrays, np.where(missed > 0, -1 - missed, fitness), missed == 0)
+        valueless = int(((missed == 0) & (fitness == -2)).sum())
+        missed += fitness == -2
+        return Batch(arrays, np.where(missed > 0, -1 - missed, fitness), missed == 0, valueless)
 
     def _fitness(self, scope: Scope, tolerance: float) -> Array:
         goal = self.plan.goal
@@ -259,7 +263,7 @@ def _repair(scope: Scope, recipe: Recipe, slot: Slot, x: Array, low: Array, high
 
 def _solve(scope: Scope, recipe: Recipe, slot: Slot, x: Array) -> Array:
     """Move `x` to where its residuals, which are affine in it, vanish."""
-    count, n = len(x), x[0].size
+    count, n = len(x), math.prod(slot.shape)
     if n > _UNKNOWNS:
         raise TooLarge
     probes = like(np.eye(n + 1, n, -1), x).reshape(n + 1, 1, *slot.shape)

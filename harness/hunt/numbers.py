@@ -22,6 +22,9 @@ NAN = arb("nan")
 _ROUNDING = 1e-11
 #: A higher power of a rational is enclosed in a ball.
 _LONGEST_POWER = 2000
+#: So is a term of a recursion that has more bits.
+_LONGEST_TERM = 20_000
+LARGEST = 2**40
 
 
 class Undecided(Exception):
@@ -39,12 +42,12 @@ def nan(like: Array) -> Any:
 
 
 def whole(x: Array) -> Array:
-    """Natural numbers as machine integers, capped far above any index."""
+    """Natural numbers as machine integers, capped at `LARGEST`."""
     if not is_exact(x):
-        return np.minimum(np.where(x >= 0, x, 0), 2.0**40).astype(int)
+        return np.minimum(np.where(x >= 0, x, 0), LARGEST).astype(int)
     if any(map(is_ball, x.flat)):
         raise Undecided
-    return each(lambda n: min(int(n), 2**40), x).astype(int)
+    return each(lambda n: min(int(n), LARGEST), x).astype(int)
 
 
 def _sign(x: Any) -> float:
@@ -122,6 +125,13 @@ def power(x: Array, n: Array) -> Array:
     if is_exact(x):
         return np.frompyfunc(_power, 2, 1)(x, n)
     return x * x if n.shape == (1,) and n[0] == 2 else x**n
+
+
+def shortened(x: Array) -> Array:
+    """`x`, with balls in place of its very long fractions."""
+    if not is_exact(x):
+        return x
+    return each(lambda y: y if is_ball(y) or y.height_bits() < _LONGEST_TERM else arb(y), x)
 
 
 def exp(x: Array) -> Array:

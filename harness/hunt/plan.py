@@ -8,8 +8,9 @@ hypothesis is still checked afterwards, so a poor plan costs time and never trut
 
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
-from harness.hunt.goals import Goal, Hypothesis
+from harness.hunt.goals import Goal, Hypothesis, hypotheses
 from harness.hunt.tree import Node, bare, is_finite, signature
 from harness.hunt.vocabulary import COMPARISONS, NORMS
 
@@ -37,15 +38,29 @@ class Recipe:
     needs: set[Node] = field(default_factory=set)
 
 
+class Method(NamedTuple):
+    """Recipes in a usable order, and the hypotheses that floats must check. The rest hold."""
+
+    recipes: list[Recipe]
+    checks: list[Node]
+
+
+#: A size that is 1 for models that are made by a plan's `free` method, and otherwise 0.
+FREE = Node("var", Node("prop"))
+
+
 @dataclass(frozen=True)
 class Plan:
-    """The variables that fix the shape of a model, and recipes for the rest, in a usable order."""
+    """The variables that fix the shape of a model, and two ways to make the rest.
+
+    The `usual` one meets `guard → bound` by meeting the bound, and keeps each series where it has a
+    closed form. That leaves models out, so the `free` one does neither.
+    """
 
     goal: Goal
     sizes: list[Node]
-    recipes: list[Recipe]
-    #: The hypotheses that floats need to check; the rest hold by construction.
-    checks: list[Node]
+    usual: Method
+    free: Method
 
 
 def _is_size(variable: Node, roots: list[Node]) -> bool:
@@ -232,21 +247,34 @@ def _meet_premises(planner: _Planner, premises: tuple[Hypothesis, ...]) -> None:
             planner.bound(h, h.atom)
 
 
+def _method(goal: Goal, sizes: list[Node], *, free: bool) -> Method:
+    planner = _Planner([variable for variable in goal.variables if variable not in sizes])
+    aims = tuple(h for h in goal.hypotheses if not (free and h.guarded))
+    if goal.conclusion.op == "Not":  # A counterexample satisfies what is denied.
+        aims += tuple(h for h in hypotheses("", "", goal.conclusion.children[0]) if not h.guarded)
+    equations = [h for h in aims if (h.atom.op, h.atom.data) == ("Eq", "real")]
+    equations = [h for h in equations if not planner.distribution(h, aims)]
+    for h in equations:
+        if not h.guarded:
+            planner.equation(h)
+    for h in aims:
+        atom = h.atom.children[0] if h.atom.op == "hint" else h.atom
+        if atom.op in COMPARISONS and h not in planner.settled:
+            planner.bound(h, atom)
+    if not free:
+        _meet_premises(planner, tuple(goal.premises()))
+    solved = {x for x, recipe in planner.recipes.items() if recipe.solved}
+    checks = [h.whole for h in goal.hypotheses if h not in planner.settled or h.whole.free & solved]
+    return Method(planner.order(), checks)
+
+
+def _constraints(method: Method) -> int:
+    return sum(len(r.lower + r.upper) + len(r.caps) + len(r.residuals) for r in method.recipes)
+
+
 def plan(goal: Goal) -> Plan:
     """How to make models of a goal's hypotheses."""
     roots = [goal.conclusion, *goal.variables, *(h.whole for h in goal.hypotheses)]
     sizes = [variable for variable in goal.variables if _is_size(variable, roots)]
-    planner = _Planner([variable for variable in goal.variables if variable not in sizes])
-    equations = [h for h in goal.hypotheses if (h.atom.op, h.atom.data) == ("Eq", "real")]
-    equations = [h for h in equations if not planner.distribution(h, goal.hypotheses)]
-    for h in equations:
-        if not h.guarded:
-            planner.equation(h)
-    for h in goal.hypotheses:
-        atom = h.atom.children[0] if h.atom.op == "hint" else h.atom
-        if atom.op in COMPARISONS and h not in planner.settled:
-            planner.bound(h, atom)
-    _meet_premises(planner, tuple(goal.premises()))
-    solved = {x for x, recipe in planner.recipes.items() if recipe.solved}
-    checks = [h.whole for h in goal.hypotheses if h not in planner.settled or h.whole.free & solved]
-    return Plan(goal, sizes, planner.order(), checks)
+    usual, free = (_method(goal, sizes, free=free) for free in (False, True))
+    return Plan(goal, sizes + [FREE] * (_constraints(free) != _constraints(usual)), usual, free)

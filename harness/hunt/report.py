@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from harness import output
-from harness.hunt.hunt import Outcome, Part
+from harness.hunt.hunt import NO_VALUE, Outcome, Part
 from harness.hunt.witness import Witness, short
 
 #: For each kind of `eval`, its keys and the names that they have in statements. The first kind
@@ -77,6 +77,7 @@ def report(outcome: Outcome) -> output.Report:
         "evaluations": sum(part.evaluations for part in outcome.parts),
         "satisfied": sum(part.satisfied for part in outcome.parts),
         "undecided": sum(part.undecided for part in outcome.parts),
+        "valueless": sum(part.valueless for part in outcome.parts),
         "interrupted": outcome.interrupted,
         "parts": [
             {"ratio": p.ratio, "satisfied": p.satisfied, "verdict": _verdict(p)}
@@ -130,6 +131,11 @@ def text(outcome: Outcome) -> str:
         if len(outcome.parts) > 1:
             rows = [row | {"largest": _sizes(row["largest"])} for row in facts["parts"]]
             blocks.append(output.table(rows))
+        if facts["valueless"]:
+            blocks.append(
+                f"Warning: {facts['valueless']:,} more models met the hypotheses and were not "
+                f"tested, as the conclusion has no value on them ({NO_VALUE})."
+            )
         if facts["undecided"]:
             blocks.append(
                 f"Warning: {facts['undecided']} models seemed to refute it, but exact arithmetic "

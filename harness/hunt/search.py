@@ -12,7 +12,7 @@ import numpy as np
 
 from harness.arithmetic import Array
 from harness.hunt.models import TOLERANCE, Arrays, Exact, Family
-from harness.hunt.plan import Plan
+from harness.hunt.plan import FREE, Plan
 from harness.hunt.values import TooLarge, Unmet
 
 _ELITE = 12
@@ -43,7 +43,7 @@ class Island:
         self.tight, self.unbounded = np.full(family.genes, np.nan), np.zeros(family.genes, bool)
         self.twins: list[tuple[slice, slice]] = []
         self.sequences: list[slice] = []
-        for i, recipe in enumerate(recipes := family.plan.recipes):
+        for i, recipe in enumerate(recipes := family.recipes):
             slot = family.slots[recipe.variable]
             if any(bound.free - family.sized.keys() for bound, _ in recipe.lower):
                 self.tight[slot.genes] = 0
@@ -63,11 +63,13 @@ class Island:
         """New genes: a mixture of even, sparse, nearly extreme and corner values."""
         style = rng.random((5, count, 1))
         u, corner, side = rng.random((3, count, self.family.genes))
+        grid = 2 * rng.integers(2, 50, (count, 1))  # A tenth of the models get small fractions.
         u = u ** np.where(style[0] < 0.4, 1, 8 * style[0] ** 2)
         u = np.where(corner < 1.3 * style[1] - 0.4, 0, u)
         u = np.where(side < 0.45, 1 - u, u)
         u = np.where(corner > 0.9, np.round(4 * side) / 4, u)
         u = np.where(self.unbounded & (style[2] < 0.75), 0.25 + u / 2, u)
+        u = np.where(grid < 13, np.round(grid * u) / grid, u)
         for sequence in self.sequences:
             u[::2, sequence] = -np.sort(-u[::2, sequence])
         for a, b in self.twins:
@@ -132,11 +134,15 @@ class Search:
     rng: np.random.Generator
     #: Only these sizes, if given.
     shapes: list[tuple[int, ...]] | None = None
+    #: A counterexample counts if its ratio is above 1 by this much.
+    margin: float = 0
     evaluations: int = 0
     satisfied: int = 0
     work: int = 0
     #: Models that seemed to refute the goal, and that exact arithmetic could not decide.
     undecided: int = 0
+    #: Models that met the hypotheses, and on which the conclusion could not be evaluated.
+    valueless: int = 0
     #: Whether some models were small enough to evaluate, and whether some were not.
     reached: bool = False
     oversized: bool = False
@@ -159,10 +165,12 @@ class Search:
         if self.shapes:
             return self.shapes[self.rng.integers(len(self.shapes))]
         wide = 0.0 if len(self.islands) < 4 else 0.08 if self.satisfied else 0.5
-        sizes = []
+        sizes: list[int | np.integer] = []
         for variable in self.plan.sizes:
             is_type, rare = variable.children[0].op == "type", self.rng.random() < wide
-            if rare and is_type:
+            if variable is FREE:
+                sizes.append(int(bool(self.islands) and self.rng.random() < 0.2))
+            elif rare and is_type:
                 sizes.append(self.rng.integers(1, 7) if self.satisfied else 1)
             elif rare:
                 sizes.append(int(2 ** self.rng.uniform(2, 5 if self.satisfied else 12)))
@@ -197,7 +205,7 @@ class Search:
         genes = genes[: int(min(limit, len(genes)))]
         self.evaluations += len(genes)
         try:
-            arrays, fitness, satisfied = family.from_genes(genes, self.tolerance)
+            arrays, fitness, satisfied, valueless = family.from_genes(genes, self.tolerance)
         except TooLarge:
             self.islands[family.sizes], self.oversized = None, True
             return
@@ -208,11 +216,12 @@ class Search:
             each = entries / len(genes) + 1
             island.batch = int(np.clip((nodes + 100) * _NODE_COST / each, 16, _BATCH))
         self.satisfied += int(satisfied.sum())
+        self.valueless += valueless
         if satisfied.any():
             self.tested.add(family.sizes)
         i = int(fitness.argmax())
         found = Found(family, row(arrays, i), float(fitness[i]))
-        if found.fitness > 1 and not self._confirm(found):
+        if found.fitness > 1 + self.margin and not self._confirm(found):
             return island.forget()
         if found.exact is None and not self.plan.goal.variables:
             self._confirm(found)

@@ -14,11 +14,30 @@ _DENOMINATORS = np.array([1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 6, 8, 10, 12, 16, 20,
 _WORK = 12_000_000
 _SHAPES = 10
 _ROUNDS = 60
+#: The counted work of the search for a wider margin, and that margin.
+_SECOND_WORK = 150_000_000
+_MARGIN = 0.004
 
 
 def shrink(found: Found, rng: np.random.Generator) -> Found:
     """The simplest counterexample that a short search finds, given one."""
-    return _round(_fewer_states(found, rng), rng)
+    best = _round(_fewer_states(found, rng), rng)
+    # A model that barely refutes leaves no room to round, so look for one that does.
+    work = 0
+    while best.family.genes and _is_long(best) and work < _SECOND_WORK:
+        search = Search(best.family.plan, rng, [best.family.sizes], margin=_MARGIN)
+        while not search.finished and search.work < _SECOND_WORK - work:
+            search.step()
+        work += search.work + _WORK
+        if search.counterexample:
+            other = _round(search.counterexample, rng)
+            best = min(best, other, key=lambda found: _cost(found.arrays, 1)[0])
+    return best
+
+
+def _is_long(found: Found) -> bool:
+    arrays = (found.exact or found.family.exactly(found.arrays)).arrays.values()
+    return any(getattr(x, "denominator", 1) > 1000 for array in arrays for x in array.flat)
 
 
 def _fewer_states(found: Found, rng: np.random.Generator) -> Found:

@@ -73,9 +73,19 @@ def nodes(tree: Tree, rules: Mapping[str, Callable[..., Node]]) -> list[Node]:
             made.append(rules[op](*parts))
         elif op == "part":
             made.append(part(parts[0], data[0]))
+        elif op == "field":  # Its hypothesis speaks of the variables that its body binds.
+            hypothesis, binder = parts
+            body = Node(op, hypothesis, binder.children[-1], data=data[0])
+            made.append(Node("forall", *binder.bound, body, data=binder.data))
+        elif op == "ite" and any(map(_is_absurd, parts[1:])):
+            made.append(parts[2] if _is_absurd(parts[1]) else parts[1])
         else:
             made.append(Node(op, *parts, data=data[0] if data else None))
     return made
+
+
+def _is_absurd(node: Node) -> bool:
+    return (node := bare(node)).op == "unknown" and node.data["kind"] == "absurd"
 
 
 def part(structure: Node, i: int) -> Node:

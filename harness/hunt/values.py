@@ -193,7 +193,14 @@ def count(n: Table) -> int:
     """A natural number that must be the same for all models, such as the size of a type."""
     if n.data.size != 1:
         raise TooLarge
-    return int(numbers.whole(n.data).item())
+    return int(size(n.data).item())
+
+
+def size(n: Array) -> Array:
+    """The sizes of types, as machine integers."""
+    if ((sizes := numbers.whole(n)) >= numbers.LARGEST).any():
+        raise TooLarge
+    return sizes
 
 
 def select(condition: Array, a: Value, b: Value) -> Value:

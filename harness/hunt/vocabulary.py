@@ -14,7 +14,7 @@ from harness import arithmetic
 from harness.arithmetic import Array, divide, maximum, minimum
 from harness.hunt import chains, measures, numbers, values
 from harness.hunt.numbers import TRUTH, largest, total
-from harness.hunt.tree import Node, numeral, part
+from harness.hunt.tree import Node, bare, numeral, part
 from harness.hunt.values import Table, Value
 
 
@@ -61,7 +61,7 @@ def _nat_div(a: Array, b: Array) -> Array:
 
 def _fin(n: Array, value: Array) -> Array:
     """An index. It is out of range only in a branch that is not taken."""
-    return np.clip(numbers.whole(value), 0, np.maximum(numbers.whole(n) - 1, 0))
+    return np.clip(numbers.whole(value), 0, np.maximum(values.size(n) - 1, 0))
 
 
 _ADD, _MUL = entrywise(2, np.add), entrywise(2, np.multiply)
@@ -157,6 +157,15 @@ RULES: dict[str, tuple[int, Callable[..., Node]]] = {
 
 #: The operations `a ≤ b` and `a < b`, and whether each is strict.
 COMPARISONS = {"LE.le": False, "Nat.le": False, "LT.lt": True, "Nat.lt": True}
+
+
+def bounding(k: Node, guard: Node) -> Node | None:
+    """`n`, if the guard is `k < n` or `k ≤ n`."""
+    if (guard := bare(guard)).op in COMPARISONS and bare(guard.children[0]) is k:
+        return None if k in guard.children[1].free else guard.children[1]
+    return None
+
+
 #: The norms, and how many arguments of a table each takes up.
 NORMS = {"Formal.supNorm": 1, "Formal.oneNorm": 1, "Formal.twoNorm": 1, "Formal.rowNorm": 2}
 

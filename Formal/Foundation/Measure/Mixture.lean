@@ -85,6 +85,10 @@ theorem eq_ofWeights {μ : Measure ℝ α} (h : ∀ a, μ {x | x = a} = w a) : �
     rw [integral_ofWeights fun a => h a ▸ measure_nonneg .., integral_fintype]
     simp only [h]
 
+theorem Measure.ext_iff_singleton {μ ν : Measure ℝ α} :
+    μ = ν ↔ ∀ a, μ {x | x = a} = ν {x | x = a} :=
+  ⟨fun h _ => h ▸ rfl, fun h => (eq_ofWeights h).trans (eq_ofWeights fun _ => rfl).symm⟩
+
 theorem ae_ofWeights_iff (hw : ∀ x, 0 ≤ w x) : (∀ᵐ x ∂.ofWeights w, A x) ↔ ∀ x, w x ≠ 0 → A x := by
   rw [ae_iff, ofWeights_apply hw]
   refine ⟨fun h x => ?_, fun h => sum_eq_zero fun x _ => by grind [h x]⟩
