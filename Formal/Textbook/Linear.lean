@@ -60,7 +60,9 @@ theorem fitError_le_iff {ν y : S → A → K} {w : ι → K} (hν : ∀ s a, 0 
     have slope : fitGradient φ ν y w ⬝ᵥ e = fitGradient φ ν y w i := by simp [dotProduct, e]
     have : fitGradient φ ν y w i ^ 2 ≤ fitError φ ν 0 e * 0 :=
       sq_le_mul_of_quadratic_nonneg (curved e) fun t => by
-        linarith [slope ▸ fitError_add_smul ν y w e (-t) ▸ least (w + -t • e)]
+        have := least (w + -t • e)
+        rw [fitError_add_smul, slope] at this
+        linarith
     exact sq_eq_zero_iff.1 (le_antisymm (by simpa using this) (sq_nonneg _))
   · rw [show w' = w + (1 : K) • (w' - w) by entrywise, fitError_add_smul]
     linarith [curved (w' - w), show fitGradient φ ν y w ⬝ᵥ (w' - w) = 0 by simp [dotProduct, flat]]
