@@ -1,7 +1,9 @@
 """Compile a loop with Numba, once a process has done enough of its work to repay the import."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, cached_property
 from typing import Any
 
@@ -9,6 +11,17 @@ from harness import arithmetic
 
 #: About how many seconds it takes to load a compiled loop: with Numba, and once Numba is there.
 FIRST_LOAD, LATER_LOAD = 0.25, 0.01
+_REPEATABLE = ContextVar("repeatable", default=False)
+
+
+@contextmanager
+def repeatable() -> Iterator[None]:
+    """Choose each loop's form by its job alone, so that rounding is the same in every process."""
+    token = _REPEATABLE.set(True)
+    try:
+        yield
+    finally:
+        _REPEATABLE.reset(token)
 
 
 @cache
@@ -57,6 +70,8 @@ class Loop:
         That is so from when the jobs add up to the time of loading. They are estimates, not
         timings, so that a program takes the same path on every run.
         """
+        if _REPEATABLE.get():
+            return seconds > FIRST_LOAD
         self._seconds += seconds
         return self._seconds > (LATER_LOAD if "numba" in sys.modules else FIRST_LOAD)
 

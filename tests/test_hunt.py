@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import harness
-from harness import catalogue
+from harness import catalogue, jit
 from harness.arithmetic import to_flint
 from harness.cli import main
 from harness.hunt import chains, numbers, report, targets, workers
@@ -125,6 +125,22 @@ def test_a_python_claim_is_hunted_on_floats_and_confirmed_exactly():
     assert hunt(statement(bounded), evaluations=3000).ratio == pytest.approx(1)
     witness = hunt(statement(bounded), evaluations=3000, scale=Fraction(9, 10)).counterexample
     assert witness.model == {"S": 1, "P": [[1]], "r": [1], "gamma": 0}
+
+
+def test_a_python_claim_rounds_the_same_whatever_the_process_did_before(monkeypatch):
+    def model(load_time):
+        monkeypatch.setattr(jit, "LATER_LOAD", load_time)
+        return hunt(statement(average), evaluations=2000).witness.model
+
+    def average(P: Stochastic(4), r: Real(4, low=0, high=1)):
+        values.append(harness.value(P, r, Fraction(9, 10)))
+        return values[-1].sum(axis=-1), 50
+
+    import numba  # noqa: F401
+
+    values = []
+    assert model(0) == model(1e9)
+    assert np.array_equal(values[0], values[len(values) // 2])
 
 
 CLAIMS = """

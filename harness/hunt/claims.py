@@ -21,6 +21,7 @@ from typing import Any
 
 import numpy as np
 
+from harness import jit
 from harness.arithmetic import Array, each, is_ball, to_flint
 from harness.errors import InputError
 from harness.hunt import numbers
@@ -73,7 +74,8 @@ class _Call:
         count = max((len(argument.data) for argument in arguments), default=1)
         arrays = [np.broadcast_to(x.data, (count, *x.data.shape[1:])).copy() for x in arguments]
         try:
-            left, right, condition = _sides(function(*arrays), count, exact)
+            with jit.repeatable():
+                left, right, condition = _sides(function(*arrays), count, exact)
         except (ArithmeticError, InputError, np.linalg.LinAlgError):
             if count > 1:  # One model that is refused must not take the batch with it.
                 halves = [
