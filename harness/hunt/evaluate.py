@@ -49,8 +49,7 @@ class Scope:
     def replace(self, variable: Node, value: Value) -> None:
         """Give one of the statement's variables a new value."""
         for node in [node for node in self.model if variable in node.free]:
-            if node.op != "var":
-                del self.model[node]
+            del self.model[node]
         self.model[variable] = value
 
     def __call__(self, node: Node) -> Value:
@@ -217,7 +216,7 @@ def _recursion(scope: Scope, node: Node) -> Closure:
         wanted = np.unique(steps[~far])
         while wanted.size and len(terms) <= wanted[-1]:
             inner = scope.bind(k, scope.number(len(terms) - 1)).bind(previous, terms[-1])
-            terms.append(_shortened(inner(step)))
+            terms.append(_shortened(inner(step)) if scope.exact else inner(step))
         value = terms[wanted[0] if wanted.size else 0]
         for i in wanted[1:]:
             value = values.select((steps == i).astype(TRUTH), terms[i], value)

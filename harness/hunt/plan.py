@@ -217,10 +217,11 @@ class _Planner:
             if limit.free & set(indices):
                 limit = _over("table", indices, limit)
             recipe = self.recipes[x]
-            if recipe.solved and how in NORMS and not indices:
-                recipe.factor = self.factor(recipe)
-            if recipe.solved and not (recipe.factor and how in NORMS) or not self.depend(x, limit):
+            # A solution takes no bound but one on its whole norm, which its factor makes up for.
+            factor = self.factor(recipe) if recipe.solved and how in NORMS and not indices else None
+            if (recipe.solved and not factor) or not self.depend(x, limit):
                 continue
+            recipe.factor = factor
             if how in NORMS:
                 recipe.caps.append((how, limit))
             else:

@@ -56,6 +56,8 @@ def true_exists_proof : Prop := ∀ (f : Fin 3 → ℝ) (i : Nat), (∃ h : i < 
 def true_subtype : Prop := ∀ f : Fin 3 → ℝ, (∀ i : {i : Fin 3 // i ≠ 0}, 0 ≤ f i.1) → 0 ≤ f 1
 def true_own_addition : Prop := letI : HAdd Rat Rat Rat := ⟨(· * ·)⟩; ∀ x : Rat, x + 1 = x
 def true_large_index : Prop := (⟨2 ^ 41, by decide⟩ : Fin (2 ^ 42)).val = 2 ^ 41
+def true_two_caps : Prop := ∀ (P Q A : Matrix S S ℝ) (δ : ℝ), IsStochastic P → IsStochastic Q →
+  δ • A = Q - P → rowNorm A ≤ 1 → (∀ s, ‖A s‖ ≤ 1) → rowNorm (Q - P) ≤ |δ|
 def true_alias : Prop := ∀ n : Nat, let T := Fin n; Nonempty T → 0 < n
 
 def logistic (x : Rat) : Nat → Rat
