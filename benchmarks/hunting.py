@@ -22,13 +22,13 @@ from hypothesis import strategies
 from scipy.optimize import differential_evolution
 
 from harness.arithmetic import Array
-from harness.hunt.export import export_file
 from harness.hunt.goals import Statement
 from harness.hunt.models import TOLERANCE, Family
 from harness.hunt.plan import Plan, plan
 from harness.hunt.search import Search, row
 from harness.hunt.values import TooLarge
-from harness.output import table
+from harness.io.output import table
+from harness.lean.export import export_file
 
 SUITE = Path(__file__).with_name("FalseStatements.lean")
 #: The time that `formal-rl hunt` allows itself by default.

@@ -11,7 +11,7 @@ import platform
 import sys
 from pathlib import Path
 
-from harness.output import table
+from harness.io.output import table
 
 
 def main(names: list[str]) -> None:

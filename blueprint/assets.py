@@ -16,12 +16,12 @@ from typing import TypedDict
 import matplotlib
 
 from blueprint.entries import BlueprintError
-from harness import output
-from harness.catalogue import Result
-from harness.compiled import digest
 from harness.hunt import coverage, report
 from harness.hunt.goals import Statement
 from harness.hunt.hunt import hunt
+from harness.io import output
+from harness.lean.catalogue import Result
+from harness.lean.compiled import digest
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = ROOT / "blueprint" / "cache"
@@ -109,7 +109,7 @@ def plot(name: str) -> Path:
             _run(Path(sys.executable).with_name("formal-rl"), "reproduce", name, "--plot", file)
             return file.read_bytes()
 
-    return cached(f"plots/{name}", [_code("harness/*.py", "harness/experiments/*.py")], make)
+    return cached(f"plots/{name}", [_code("harness/**/*.py")], make)
 
 
 def hunted(result: Result) -> Hunted:
@@ -125,7 +125,7 @@ def hunted(result: Result) -> Hunted:
         outcome = Hunted(ratio=ratio, evaluations=evaluations, counterexample=case)
         return json.dumps(outcome).encode()
 
-    code = _code("harness/*.py", "harness/hunt/*.py", "blueprint/assets.py")
+    code = _code("harness/**/*.py", "blueprint/assets.py")
     file = cached(f"hunts/{result['id']}", [code, json.dumps(result["tree"], sort_keys=True)], make)
     outcome: Hunted = json.loads(file.read_bytes())
     return outcome

@@ -17,9 +17,9 @@ from blueprint import assets, graph
 from blueprint.entries import BlueprintError, resolve
 from blueprint.library import Declaration, Library
 from blueprint.text import Text
-from harness.audit import audit
 from harness.errors import InputError
-from harness.lean import Lean, LeanError
+from harness.lean.audit import audit
+from harness.lean.project import Lean, LeanError
 
 HERE = Path(__file__).resolve().parent
 

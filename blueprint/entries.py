@@ -6,8 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Literal, NamedTuple
 
 from blueprint.library import Declaration, Library
-from harness.catalogue import Result
 from harness.errors import InputError
+from harness.lean.catalogue import Result
 
 
 class BlueprintError(InputError):

@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypedDict
 
-from harness.catalogue import Result
-from harness.compiled import source_modules
-from harness.lean import Lean, output
+from harness.lean.catalogue import Result
+from harness.lean.compiled import source_modules
+from harness.lean.project import Lean, output
 
 
 class Declaration(TypedDict):

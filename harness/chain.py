@@ -9,7 +9,6 @@ import math
 
 import numpy as np
 
-from harness import checks, linear, solvers
 from harness.arithmetic import (
     Array,
     common,
@@ -23,6 +22,7 @@ from harness.arithmetic import (
     vec_mul,
 )
 from harness.errors import InputError
+from harness.numerics import checks, elimination, solvers
 
 #: Underflow moves a law by about 1e-320 times the time that it takes to reach its likeliest state.
 _LONGEST_WAIT = 1e18
@@ -76,12 +76,12 @@ def period(P: Array) -> int:
 
 
 def _wide_ranging_laws(P: Array) -> Array:
-    """`linear.balance` for float chains (b, n, n) whose laws may leave the range of floats."""
-    laws = linear.balance(P, rescale=True)
+    """`elimination.balance` for float chains (b, n, n) whose laws may leave the range of floats."""
+    laws = elimination.balance(P, rescale=True)
     root = laws.argmax(axis=-1)[:, None] == np.arange(P.shape[-1])
-    waits = linear.accumulate(P * ~root[..., None], floats(root), np.ones_like(P[..., :1]))
+    waits = elimination.accumulate(P * ~root[..., None], floats(root), np.ones_like(P[..., :1]))
     for i in np.flatnonzero(~(waits.max(axis=(1, 2)) * laws.sum(axis=-1) < _LONGEST_WAIT)):
-        laws[i] = linear.balance_wide(P[i])
+        laws[i] = elimination.balance_wide(P[i])
     return laws
 
 
@@ -100,7 +100,7 @@ def _rooted_law(P: Array, unique: bool) -> Array:
     order[chains, root], order[:, 0] = 0, root
     P = np.where(stranded[..., None], eye(P.shape[-1], P)[root, None], P)
     swapped = P[chains[:, None, None], order[:, :, None], order[:, None, :]]
-    laws = linear.balance(swapped) if is_exact(P) else _wide_ranging_laws(swapped)
+    laws = elimination.balance(swapped) if is_exact(P) else _wide_ranging_laws(swapped)
     return np.take_along_axis(laws, order, axis=-1)
 
 
@@ -122,7 +122,7 @@ def stationary(P: Array, *, unique: bool = True) -> Array:
     if is_exact(P):
         return _rooted_law(chains, unique).reshape(P.shape[:-1])
     with np.errstate(all="ignore"):
-        laws = linear.balance(chains) if laws is None else laws.reshape(chains.shape[:-1])
+        laws = elimination.balance(chains) if laws is None else laws.reshape(chains.shape[:-1])
         if not laws.all():  # Zeros are right if they are states that the others never lead to.
             entered = vec_mul(np.sign(laws), chains) > 0
             failed = (laws[:, 0] == 0) | (entered & (laws == 0)).any(axis=-1)
@@ -152,7 +152,7 @@ def _excursions(P: Array, laws: Array) -> tuple[Array, Array]:
     goes, enters = 1 - stops, P @ roots
     inside = P * goes[..., None] * goes[..., None, :]
     leave = enters.sum(axis=-1) * goes + stops
-    visits = linear.accumulate(inside, leave, eye(n, P) * goes[..., None])
+    visits = elimination.accumulate(inside, leave, eye(n, P) * goes[..., None])
     return visits, visits @ enters + roots
 
 

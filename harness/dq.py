@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from harness import chain, checks
+from harness import chain
 from harness.arithmetic import (
     Array,
     common,
@@ -23,6 +23,7 @@ from harness.arithmetic import (
     sup_norm,
 )
 from harness.errors import InputError
+from harness.numerics import checks
 
 
 def _law(key: str, P: Array) -> Array:

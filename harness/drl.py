@@ -15,7 +15,6 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from harness import checks
 from harness.arithmetic import (
     Array,
     common,
@@ -31,6 +30,7 @@ from harness.arithmetic import (
 )
 from harness.errors import InputError
 from harness.mdp import MDP
+from harness.numerics import checks
 from harness.simulation import Seed, choose
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness import checks
 from harness.arithmetic import Array, common, dot, expand, largest, minimum
 from harness.errors import InputError
 from harness.mdp import expected_next
+from harness.numerics import checks
 
 
 class Values(NamedTuple):

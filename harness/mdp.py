@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from harness import chain, checks, linear, solvers
+from harness import chain
 from harness.arithmetic import (
     Array,
     common,
@@ -25,12 +25,13 @@ from harness.arithmetic import (
     sup_norm,
     vec_mul,
 )
+from harness.numerics import checks, elimination, solvers
 
 
 def discounted(P: Array, B: Array, gamma: Array) -> Array:
     """`(I - γP)⁻¹ B` for arrays of one kind that are already checked."""
     leave = np.broadcast_to(expand(1 - gamma), (*np.shape(gamma), P.shape[-1]))
-    return linear.accumulate(P, leave, B, scale=gamma)
+    return elimination.accumulate(P, leave, B, scale=gamma)
 
 
 def resolvent(P: Array, gamma: Array) -> Array:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness import chain, checks
+from harness import chain
 from harness.arithmetic import (
     Array,
     common,
@@ -26,6 +26,7 @@ from harness.arithmetic import (
     maximum,
     minimum,
 )
+from harness.numerics import checks
 
 #: Added to each distance that is computed in floats: far more than its rounding error.
 _MARGIN = 1e-9

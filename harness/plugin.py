@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from harness import chain, checks
+from harness import chain
 from harness.arithmetic import (
     Array,
     common,
@@ -24,6 +24,7 @@ from harness.arithmetic import (
     sup_norm,
 )
 from harness.mdp import MDP, value
+from harness.numerics import checks
 from harness.simulation import Estimate, Seed
 
 _BLOCK_ENTRIES = 2**20

@@ -5,9 +5,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from harness import checks
 from harness.arithmetic import Array, floats
-from harness.jit import Loop
+from harness.numerics import checks
+from harness.numerics.jit import Loop
 
 Seed: TypeAlias = int | np.random.Generator
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from harness import chain, checks, linear, simulation
+from harness import chain, simulation
 from harness.arithmetic import (
     Array,
     common,
@@ -33,7 +33,8 @@ from harness.arithmetic import (
     to_flint,
 )
 from harness.errors import InputError
-from harness.jit import Loop
+from harness.numerics import checks, elimination
+from harness.numerics.jit import Loop
 from harness.simulation import Estimate, Seed, draw
 
 _ALL = slice(None)
@@ -150,7 +151,7 @@ class Problem:
         """The fixed point (…, d)."""
         try:
             if is_exact(self.drift) or (np.linalg.cond(self.drift) < 1e10).all():
-                return mul_vec(linear.inverse(self.drift), self.offset)
+                return mul_vec(elimination.inverse(self.drift), self.offset)
         except np.linalg.LinAlgError:
             pass
         nearly = "" if is_exact(self.drift) else " (or too nearly so for floats)"

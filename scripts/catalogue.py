@@ -2,9 +2,9 @@
 
 import sys
 
-from harness import catalogue
-from harness.audit import audit
-from harness.lean import Lean
+from harness.lean import catalogue
+from harness.lean.audit import audit
+from harness.lean.project import Lean
 
 if __name__ == "__main__":
     report = audit(Lean.find())

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from harness.compiled import source_modules
+from harness.lean.compiled import source_modules
 
 DOCSTRING = """/-!
 # Machine-checked reinforcement-learning theory

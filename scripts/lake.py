@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness.lean import PARTIAL, TOOLCHAIN, Lean, LeanUnavailable, pinned_version
+from harness.lean.project import PARTIAL, TOOLCHAIN, Lean, LeanUnavailable, pinned_version
 
 CLIENTS = ("micromamba", "mamba", "conda")
 

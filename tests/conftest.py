@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from harness.lean import Lean, LeanUnavailable
+from harness.lean.project import Lean, LeanUnavailable
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,7 @@ from models import discount, laws, numbers, same
 
 from harness import chain, dq, drl, episodic, exact, mdp, mixing, plugin, td
 from harness.arithmetic import dot, span, sup_norm
-from harness.lean import output
+from harness.lean.project import output
 
 PRELUDE = Path(__file__).parent / "data/ClosedForms.lean"
 SEEDS = range(3)

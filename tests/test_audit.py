@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from harness.audit import audit
-from harness.lean import Lean, LeanError
+from harness.lean.audit import audit
+from harness.lean.project import Lean, LeanError
 
 HEADER = "module\npublic import Formal.Foundation.Result\n"
 

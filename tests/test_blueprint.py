@@ -17,8 +17,8 @@ from blueprint import assets
 from blueprint.build import HERE, audited, build
 from blueprint.entries import BlueprintError
 from blueprint.library import Library
-from harness import catalogue
-from harness.lean import Lean
+from harness.lean import catalogue
+from harness.lean.project import Lean
 
 CHAPTERS = sorted({file.stem for file in HERE.glob("src/*.tex")} - {"web", "overview"})
 

@@ -11,9 +11,9 @@ from harness.cli import main
 from harness.errors import InputError
 from harness.hunt import targets
 from harness.hunt.certificate import TACTICS, Certifier, check, theorem
-from harness.hunt.export import export_file
 from harness.hunt.goals import Statement
 from harness.hunt.hunt import hunt
+from harness.lean.export import export_file
 
 ROOT = Path(__file__).parent.parent
 SUITE, MINE = ROOT / "benchmarks" / "FalseStatements.lean", ROOT / "tests/lean/Conjectures.lean"

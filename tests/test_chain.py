@@ -14,8 +14,9 @@ from flint import arb
 from models import close, laws, same
 
 import harness
-from harness import arithmetic, chain, exact, jit, linear, mixing, simulation, solvers
+from harness import arithmetic, chain, exact, mixing, simulation
 from harness.arithmetic import floats
+from harness.numerics import elimination, jit, solvers
 
 
 @pytest.fixture(params=["plain", "compiled"])
@@ -39,7 +40,7 @@ def test_structure_and_group_inverse_of_sparse_chains(seed):
     P = laws(np.random.default_rng(seed), 6, 6, zeros=0.75)
     A, G, limit = exact(np.eye(6)) - P, chain.group_inverse(P), chain.limit(P)
     assert same(A @ G @ A, A) and same(G @ A @ G, G) and same(A @ G, G @ A)
-    assert same(G, linear.inverse(A + limit) - limit)
+    assert same(G, elimination.inverse(A + limit) - limit)
     assert close(chain.group_inverse(floats(P)), G)
     peer = quantecon.MarkovChain(floats(P))
     assert chain.closed_classes(P) == sorted(c.tolist() for c in peer.recurrent_classes)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.lean import Lean, LeanError
+from harness.lean.project import Lean, LeanError
 
 ROOT = Path(__file__).parent.parent
 LIBRARY_PAGE = (ROOT / "docs/library.md").read_text(encoding="utf-8")

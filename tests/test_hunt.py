@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import harness
-from harness import catalogue, jit
 from harness.arithmetic import to_flint
 from harness.cli import main
 from harness.hunt import chains, numbers, report, targets, workers
@@ -18,6 +17,8 @@ from harness.hunt.coverage import coverage, tightness
 from harness.hunt.hunt import hunt
 from harness.hunt.models import Family
 from harness.hunt.plan import plan
+from harness.lean import catalogue
+from harness.numerics import jit
 
 COVERAGE = coverage(catalogue.shipped())
 #: These are limits, or say that something exists.

@@ -9,9 +9,9 @@ import pytest
 from harness.cli import main
 from harness.errors import InputError
 from harness.hunt import report
-from harness.hunt.export import export, export_file
 from harness.hunt.goals import Statement
 from harness.hunt.hunt import hunt
+from harness.lean.export import export, export_file
 
 MINE = Path(__file__).parent / "lean" / "Conjectures.lean"
 SUITE = Path(__file__).parent.parent / "benchmarks" / "FalseStatements.lean"

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from models import EXAMPLES, evaluate, refusal, saved
 
-from harness import InputError, output, reports
+from harness import InputError, reports
+from harness.io import output
 
 TABLES = {
     "plain": b"0.75,0.25\n0.5,0.5",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.compiled import source_modules
+from harness.lean.compiled import source_modules
 from scripts.imports import root_module
 
 ROOT = Path(__file__).parent.parent

@@ -9,9 +9,10 @@ import quantecon
 from models import close, discount, laws, numbers, same
 from scipy import stats
 
-from harness import InputError, dq, drl, episodic, exact, jit, mdp, plugin, td
+from harness import InputError, dq, drl, episodic, exact, mdp, plugin, td
 from harness.arithmetic import floats, is_ball
 from harness.experiments.drl import model as coin_model
+from harness.numerics import jit
 
 
 def random_mdp(rng, n=3, m=2):

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from harness import catalogue
-from harness.audit import Audit, audit
 from harness.cli import main
-from harness.lean import Lean, LeanError, LeanUnavailable
+from harness.lean import catalogue
+from harness.lean.audit import Audit, audit
+from harness.lean.project import Lean, LeanError, LeanUnavailable
 
 ROOT = Path(__file__).parent.parent
 KEYS = ("id", "lean", "proved", "axioms")
@@ -57,7 +57,7 @@ def test_a_checkout_without_lean_says_that_it_checked_nothing(monkeypatch, capsy
 
 def test_a_broken_build_does_not_fall_back_on_the_shipped_table(monkeypatch, capsys):
     monkeypatch.setattr(Lean, "find", lambda: None)
-    monkeypatch.setattr("harness.audit.audit", raising(LeanError("unsolved goals")))
+    monkeypatch.setattr("harness.lean.audit.audit", raising(LeanError("unsolved goals")))
     assert main(["status"]) == 1
     out, err = capsys.readouterr()
     assert out == "" and "unsolved goals" in err
@@ -70,7 +70,9 @@ def test_the_exit_status_follows_the_audit(monkeypatch, capsys, proved, problems
     result = {"id": "toy.one", "lean": "Toy.one", "proved": proved, "axioms": ["propext"]}
     result |= {"uses": [], "tree": {"name": "Toy.one", "root": 0, "nodes": [["True", []]]}}
     monkeypatch.setattr(Lean, "find", lambda: None)
-    monkeypatch.setattr("harness.audit.audit", lambda _: Audit([result], problems, 1, ["Toy"], []))
+    monkeypatch.setattr(
+        "harness.lean.audit.audit", lambda _: Audit([result], problems, 1, ["Toy"], [])
+    )
     assert main(["status"]) == status
     out, err = capsys.readouterr()
     assert out.splitlines()[2].split()[:3] == ["toy.one", "Toy.one", "yes" if proved else "NO"]

@@ -7,10 +7,10 @@ import pytest
 
 from harness.hunt import measures
 from harness.hunt.evaluate import Scope
-from harness.hunt.export import export
 from harness.hunt.goals import Statement
-from harness.hunt.tree import Node, numeral
 from harness.hunt.vocabulary import LIMITS, PREDICATES, RULES, VOCABULARY
+from harness.lean.export import export
+from harness.lean.tree import Node, numeral
 
 HEADER = """import Formal.Foundation.Elimination
 import Formal.Foundation.RatCast

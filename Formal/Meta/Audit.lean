@@ -11,11 +11,11 @@ public meta import Std.Data.HashMap.AdditionalOperations
 # The audit and the catalogue
 
 `#audit Formal "out.json"`, in a file that imports every module of the library, holds each
-declaration to the three standard axioms and describes each `@[result]`. `harness/audit.py` writes
+declaration to the three standard axioms and describes each `@[result]`. `harness/lean/audit.py` writes
 that file, runs it, and has the kernel replay the modules.
 
 To export more about each result, add a field to `Entry`, fill it in `describe`, and name it in
-`harness/catalogue.py`.
+`harness/lean/catalogue.py`.
 -/
 
 public meta section

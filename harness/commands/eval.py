@@ -23,7 +23,8 @@ def run(args: argparse.Namespace) -> int:
     """Print the report."""
     # On a busy machine, waking threads costs more than a small model does.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from harness import output, reports, sources
+    from harness import reports
+    from harness.io import output, sources
 
     keys = sources.model(args.source, args.set)
     report = reports.evaluate(args.kind, keys, exact=args.exact)

@@ -101,8 +101,8 @@ def _hunt(args: argparse.Namespace, scale: Fraction) -> "Outcome":
 
 def run(args: argparse.Namespace) -> int:
     """Hunt, and print the outcome."""
-    from harness import fields, output
     from harness.hunt import certificate, report
+    from harness.io import fields, output
 
     scale = fields.number("--scale", args.scale)
     certifier = args.certificate and certificate.Certifier.of(args.target, args.certificate)

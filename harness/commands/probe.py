@@ -21,9 +21,9 @@ def run(args: argparse.Namespace) -> int:
     """Hunt once with every hypothesis, and once without each."""
     from tqdm import tqdm
 
-    from harness import output
     from harness.hunt import report
     from harness.hunt.hunt import hunt
+    from harness.io import output
 
     limits, statement = budget(args), huntable(args.target)
     whole = hunt(statement, **limits)

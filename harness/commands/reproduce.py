@@ -21,7 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Run the experiment."""
-    from harness import experiments, output
+    from harness import experiments
+    from harness.io import output
 
     path = args.plot or Path(f"{args.name}.png")
     if path.suffix.lower() not in _FORMATS or not path.parent.is_dir():

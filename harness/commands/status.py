@@ -8,8 +8,8 @@ import argparse
 import json
 import sys
 
-from harness import catalogue
-from harness.lean import Lean, LeanError, LeanUnavailable, checkout
+from harness.lean import catalogue
+from harness.lean.project import Lean, LeanError, LeanUnavailable, checkout
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _current() -> tuple[list[catalogue.Result], list[str], str]:
     """The results, the audit's problems, and a sentence on where they come from."""
-    from harness.audit import audit
+    from harness.lean.audit import audit
 
     if checkout() is None:
         return _shipped("this is not a checkout")

@@ -4,7 +4,7 @@ import numpy as np
 
 from harness.experiments import Plot, progress
 from harness.experiments.drl import model
-from harness.output import Report
+from harness.io.output import Report
 
 PLOT = Plot(
     "DRL's normal limit", "n", ("coverage", "n*mse/EB"), "tends to 0.95, and to 1", "linear"

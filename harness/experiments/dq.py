@@ -8,7 +8,7 @@ import numpy as np
 
 from harness import dq
 from harness.experiments import Plot, progress
-from harness.output import Report
+from harness.io.output import Report
 
 PLOT = Plot(
     "Differences-in-Q", "delta", ("naive_bias", "dq_bias", "paper_bound", "our_bound"), "bias"

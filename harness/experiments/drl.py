@@ -4,7 +4,7 @@ import numpy as np
 
 from harness import drl
 from harness.experiments import Plot, progress
-from harness.output import Report
+from harness.io.output import Report
 
 PLOT = Plot("Double reinforcement learning", "step", ("bias", "paper_bound", "our_bound"), "bias")
 

@@ -9,8 +9,8 @@ import numpy as np
 from harness import plugin
 from harness.arithmetic import Array
 from harness.experiments import Plot, progress
-from harness.jit import Loop
-from harness.output import Report
+from harness.io.output import Report
+from harness.numerics.jit import Loop
 
 GAMMAS = (0.9, 0.95, 0.98, 0.99, 0.995)
 PLOT = Plot(

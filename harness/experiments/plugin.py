@@ -6,7 +6,7 @@ import numpy as np
 
 from harness import plugin
 from harness.experiments import Plot, progress
-from harness.output import Report
+from harness.io.output import Report
 
 PLOT = Plot("Plug-in evaluation", "N", ("error", "paper_bound", "our_bound"), "error quantile")
 

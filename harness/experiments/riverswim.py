@@ -12,8 +12,8 @@ import numpy as np
 from harness import episodic
 from harness.arithmetic import Array, exact, floats
 from harness.experiments import Plot, progress
-from harness.jit import Loop
-from harness.output import Report
+from harness.io.output import Report
+from harness.numerics.jit import Loop
 from harness.simulation import alias_table, draw
 
 STATES, HORIZON = 6, 20

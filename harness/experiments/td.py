@@ -4,7 +4,7 @@ import numpy as np
 
 from harness import mixing, td
 from harness.experiments import Plot, progress
-from harness.output import Report
+from harness.io.output import Report
 from harness.reports.td import bounds
 
 PLOT = Plot("Projected TD(0)", "T", ("error", "paper_bound", "our_bound"), "squared value error")

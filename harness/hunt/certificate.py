@@ -9,13 +9,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from harness import output, sources
 from harness.errors import InputError
-from harness.hunt import export, targets
+from harness.hunt import targets
 from harness.hunt.goals import Binder, Statement
-from harness.hunt.tree import Node
 from harness.hunt.witness import Witness
-from harness.lean import Lean
+from harness.io import output, sources
+from harness.lean import export
+from harness.lean.project import Lean
+from harness.lean.tree import Node
 
 TACTICS = "Formal.Meta.Certificate"
 AXIOMS = {"propext", "Classical.choice", "Quot.sound"}

@@ -21,13 +21,13 @@ from typing import Any
 
 import numpy as np
 
-from harness import jit
 from harness.arithmetic import Array, each, is_ball, to_flint
 from harness.errors import InputError
 from harness.hunt import numbers
 from harness.hunt.goals import Goal, Hypothesis, Statement, hypotheses
-from harness.hunt.tree import Node, numeral
 from harness.hunt.values import Table
+from harness.lean.tree import Node, numeral
+from harness.numerics import jit
 
 Bound = int | float | Fraction | str | None
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from harness.catalogue import Result
 from harness.hunt.goals import Statement
 from harness.hunt.hunt import hunt
+from harness.lean.catalogue import Result
 
 
 class Coverage(NamedTuple):

@@ -13,9 +13,9 @@ import numpy as np
 from harness.arithmetic import Array
 from harness.hunt import numbers, values
 from harness.hunt.numbers import TRUTH, UNKNOWN
-from harness.hunt.tree import Node, bare
 from harness.hunt.values import TERMS, Closure, Space, Table, TooLarge, Value
 from harness.hunt.vocabulary import PREDICATES, VOCABULARY, bounding
+from harness.lean.tree import Node, bare
 
 #: The most steps of a recursion, or terms of a sum over natural numbers.
 STEPS = 64

@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from harness.hunt import obstacles
-from harness.hunt.tree import Node, Tree, bare, nodes, numeral
 from harness.hunt.vocabulary import COMPARISONS, PREDICATES, RULES
+from harness.lean.tree import Node, Tree, bare, nodes, numeral
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ import numpy as np
 
 from harness.arithmetic import is_exact
 from harness.hunt import numbers, values
-from harness.hunt.tree import Node, is_finite, numeral
 from harness.hunt.values import Closure, Table, Value
+from harness.lean.tree import Node, is_finite, numeral
 
 
 def weighted(weights: Table, f: Value) -> Table:

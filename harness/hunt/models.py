@@ -17,9 +17,9 @@ from harness.arithmetic import Array, divide, each, expand, is_ball, is_exact, l
 from harness.hunt import numbers, values
 from harness.hunt.evaluate import Scope
 from harness.hunt.plan import FREE, Plan, Recipe
-from harness.hunt.tree import Node, signature
 from harness.hunt.values import CELLS, Space, Table, TooLarge, Unmet
 from harness.hunt.vocabulary import NORMS, VOCABULARY
+from harness.lean.tree import Node, signature
 
 #: How near a strict bound floats go. Its inverse is how far they go where there is no bound.
 EDGE = 1e-4

@@ -4,9 +4,9 @@ import math
 from decimal import Decimal
 from fractions import Fraction
 
-from harness.hunt.tree import Node, bare, is_finite, signature
 from harness.hunt.values import CELLS
 from harness.hunt.vocabulary import COMPARISONS, PREDICATES, bounding
+from harness.lean.tree import Node, bare, is_finite, signature
 
 ADVICE = "Define it from what the hunt knows, or add it to harness/hunt/vocabulary.py."
 

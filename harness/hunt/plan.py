@@ -11,8 +11,8 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from harness.hunt.goals import Goal, Hypothesis, hypotheses
-from harness.hunt.tree import Node, bare, is_finite, signature
 from harness.hunt.vocabulary import COMPARISONS, NORMS
+from harness.lean.tree import Node, bare, is_finite, signature
 
 _LINEAR = {"HAdd.hAdd", "HSub.hSub", "Neg.neg", "table", "sum", "vector", "text"}
 _BILINEAR = {"HMul.hMul", "HSMul.hSMul", "Formal.dotProduct", "Formal.mulVec", "Formal.vecMul"}

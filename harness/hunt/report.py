@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from harness import output
 from harness.hunt.hunt import NO_VALUE, Outcome, Part
 from harness.hunt.witness import Witness, short
+from harness.io import output
 
 #: For each kind of `eval`, its keys and the names that they have in statements. The first kind
 #: whose keys are all found, with these numbers of axes, is the model's.

@@ -3,9 +3,9 @@
 import difflib
 from pathlib import Path
 
-from harness import catalogue
 from harness.errors import InputError
 from harness.hunt.goals import Statement
+from harness.lean import catalogue
 
 
 def split(target: str) -> tuple[Path | None, str]:
@@ -31,7 +31,7 @@ def load(target: str) -> Statement:
     if file is None:
         return Statement.of(result(name)["tree"])
     if file.suffix == ".lean":
-        from harness.hunt.export import export_file
+        from harness.lean.export import export_file
 
         return Statement.of(export_file(file, [name])[0])
     if file.suffix == ".py":

@@ -14,8 +14,8 @@ from harness import arithmetic
 from harness.arithmetic import Array, divide, maximum, minimum
 from harness.hunt import chains, measures, numbers, values
 from harness.hunt.numbers import TRUTH, largest, total
-from harness.hunt.tree import Node, bare, numeral, part
 from harness.hunt.values import Table, Value
+from harness.lean.tree import Node, bare, numeral, part
 
 
 class Entry(NamedTuple):

@@ -10,7 +10,7 @@ from harness import arithmetic
 from harness.arithmetic import is_ball
 from harness.hunt.goals import Binder, Goal, Projection
 from harness.hunt.models import Exact, Family
-from harness.hunt.tree import Node, signature
+from harness.lean.tree import Node, signature
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from harness import limits, output
 from harness.arithmetic import Array
 from harness.errors import InputError
-from harness.fields import Fields, number
+from harness.io import limits, output
+from harness.io.fields import Fields, number
+from harness.io.output import Report
 from harness.mixing import Mixing
-from harness.output import Report
 
 NO_MIXING = (
     "No bound applies without mixing constants: the chain is periodic, has several closed classes, "

@@ -4,8 +4,8 @@ import math
 
 from harness import chain, mixing
 from harness.arithmetic import log
-from harness.fields import Fields
-from harness.output import Report
+from harness.io.fields import Fields
+from harness.io.output import Report
 from harness.reports import NO_MIXING, bound, mixing_keys
 
 KEYS = ("P",)

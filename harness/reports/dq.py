@@ -3,8 +3,8 @@
 from harness import chain, dq, mixing
 from harness.arithmetic import Array
 from harness.errors import InputError
-from harness.fields import Fields
-from harness.output import Report
+from harness.io.fields import Fields
+from harness.io.output import Report
 from harness.reports import CONDITION, NO_MIXING, bound, mixing_keys
 
 KEYS = ("P0", "P1", "r0", "r1", "rho0", "rho1")

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from harness import checks, drl, limits
+from harness import drl
 from harness.arithmetic import floats
-from harness.fields import Fields
-from harness.output import Report
+from harness.io import limits
+from harness.io.fields import Fields
+from harness.io.output import Report
+from harness.numerics import checks
 
 KEYS = ("transitions", "gamma", "pi_e", "pi_b", "init_e", "level", "seed")
 

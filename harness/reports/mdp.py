@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 
-from harness import checks, limits, plugin
+from harness import plugin
 from harness.arithmetic import Array, is_ball, like, span, sqrt, sup_norm
 from harness.errors import InputError
-from harness.fields import Fields, entries, integer, number
+from harness.io import limits
+from harness.io.fields import Fields, entries, integer, number
+from harness.io.output import Report
 from harness.mdp import MDP
-from harness.output import Report
+from harness.numerics import checks
 from harness.reports import bound, sampling
 
 KEYS = ("P", "r", "table", "gamma", "policy", "N", "eps", "delta", "runs", "seed")

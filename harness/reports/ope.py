@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from harness import checks, drl, limits
+from harness import drl
 from harness.arithmetic import Array
-from harness.fields import Fields, entries, is_list, number
-from harness.output import Report
+from harness.io import limits
+from harness.io.fields import Fields, entries, is_list, number
+from harness.io.output import Report
+from harness.numerics import checks
 from harness.reports import bound
 
 KEYS = ("P", "r", "gamma", "pi_e", "pi_b", "init_e", "init_b", "w_hat", "q_hat")

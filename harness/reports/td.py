@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from harness import checks, limits, mixing, td
+from harness import mixing, td
 from harness.arithmetic import Array, common, dot, floats, is_ball, minimum, sqrt
-from harness.fields import Fields, is_list
-from harness.output import Report
+from harness.io import limits
+from harness.io.fields import Fields, is_list
+from harness.io.output import Report
+from harness.numerics import checks
 from harness.reports import NO_MIXING, bound, mixing_keys, sampling
 
 KEYS = ("P", "reward", "phi", "gamma", "R", "theta0", "alpha", "T", "runs", "seed")

@@ -18,10 +18,10 @@ from typing import Any
 
 from tqdm import tqdm
 
-from harness.catalogue import Result
-from harness.compiled import OLEANS, Compiled, digest, source_modules
-from harness.hunt.export import EXPORTER, export, request
-from harness.lean import Lean, output
+from harness.lean.catalogue import Result
+from harness.lean.compiled import OLEANS, Compiled, digest, source_modules
+from harness.lean.export import EXPORTER, export, request
+from harness.lean.project import Lean, output
 
 AUDITOR = "Formal.Meta.Audit"
 #: Modules to one `leanchecker` process: enough to hide its start-up, few enough to share out well.

@@ -38,7 +38,7 @@ class Messages(NamedTuple):
 
 def checkout() -> Path | None:
     """The source tree that this package runs from, or `None` if it was installed from a wheel."""
-    root = Path(__file__).resolve().parent.parent
+    root = Path(__file__).resolve().parents[2]
     return root if (root / "lakefile.lean").is_file() else None
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from harness import sources
 from harness.errors import InputError
-from harness.hunt.tree import Tree
 from harness.hunt.vocabulary import LIMITS, PREDICATES, RULES, VOCABULARY
-from harness.lean import Lean, enclosing_project
+from harness.io import sources
+from harness.lean.project import Lean, enclosing_project
+from harness.lean.tree import Tree
 
 EXPORTER = "Formal.Meta.Export"
 _COMMENT = r"--[^\n]*|/-(?![-!]).*?-/"

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from harness.lean import Lean
+from harness.lean.project import Lean
 
 #: The files that hold a module's declarations. A `module` file keeps its proofs in the last.
 OLEANS = (".olean", ".olean.server", ".olean.private")

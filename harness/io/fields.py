@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from harness import checks, limits
 from harness.arithmetic import Array, to_flint
 from harness.errors import InputError
+from harness.io import limits
+from harness.numerics import checks
 
 #: The version of the file format that this release writes and the newest that it reads.
 FORMAT = 1

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from harness import limits, tables
 from harness.errors import InputError
+from harness.io import limits, tables
 
 TABLES = (".csv", ".tsv", ".txt")
 

@@ -1,6 +1,6 @@
 """The catalogue: what the compiled library says of each `@[result "id"]`.
 
-`harness.audit.audit` exports it afresh. The package ships a copy for use without Lean, which
+`harness.lean.audit.audit` exports it afresh. The package ships a copy for use without Lean, which
 `make catalogue` rewrites.
 """
 
@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 from typing import TypedDict
 
-from harness.hunt.tree import Tree
+from harness.lean.tree import Tree
 
 SHIPPED = Path(__file__).with_name("catalogue.json")
 

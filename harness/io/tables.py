@@ -4,8 +4,8 @@ import csv
 import io
 import re
 
-from harness import limits
 from harness.errors import InputError
+from harness.io import limits
 
 _NUMERAL = re.compile(r"[-+−]?[\d.,]*\d[.,]?([eE][-+]?\d+)?(\s*/\s*\d+)?\s*%?")
 _COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A|##)|sep=)")  # Not a spreadsheet's `#DIV/0!`.

@@ -1,4 +1,4 @@
-"""The elimination of `linear`, compiled for float chains. One pass checks a chain and solves it.
+"""`elimination`, compiled for float chains. One pass checks a chain and solves it.
 
 It has two layouts. *Rows* takes one chain at a time, and its vector instructions run along a row.
 *Lanes* copies a block of chains with the batch axis last, and they run across the chains. On a
@@ -11,9 +11,9 @@ the reward and the probability of leaving; a stationary law has none. `scales` a
 import numpy as np
 
 from harness.arithmetic import Array
-from harness.checks import ROUNDING
-from harness.jit import Loop
-from harness.linear import LEAST_FLOW
+from harness.numerics.checks import ROUNDING
+from harness.numerics.elimination import LEAST_FLOW
+from harness.numerics.jit import Loop
 
 _REWARD, _LEAVE, _LEAD = 0, 1, 2
 _LANES, _LANE_STATES = 64, 12
@@ -240,9 +240,9 @@ def _choose(loops: tuple[Loop, Loop], P: Array) -> Loop | None:
 
 
 def stationary(P: Array) -> tuple[Array, bool] | None:
-    """The laws (…, n) as `linear.balance` gives them, and whether every entry is positive.
+    """The laws (…, n) as `elimination.balance` gives them, and whether every entry is positive.
 
-    `None` leaves the job to `linear`: it is small, or exact, or `P` is not stochastic.
+    `None` leaves the job to `elimination`: it is small, or exact, or `P` is not stochastic.
     """
     if (loop := _choose(_LAWS, P)) is None:
         return None

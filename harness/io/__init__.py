@@ -1,0 +1,1 @@
+"""Files in and out: models, tables, their fields and limits, and reports."""

@@ -1,0 +1,1 @@
+"""Finding and running Lean: the audit, the catalogue of results, and statements as trees."""

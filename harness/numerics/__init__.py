@@ -1,0 +1,1 @@
+"""The numerical core: elimination, compiled loops, and checks of arguments."""
