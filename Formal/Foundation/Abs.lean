@@ -112,7 +112,7 @@ theorem le_of_forall_pos_le_add_mul (c : K) (h : ∀ ε : K, 0 < ε → a ≤ b 
 
 open Lean.Parser.Tactic in
 /-- `norm_num [defs] at h` is `simp` that also evaluates `|a|`, `max` and `min` at numbers. -/
-macro "norm_num" args:(simpArgs)? loc:(location)? : tactic => do
+scoped macro "norm_num" args:(simpArgs)? loc:(location)? : tactic => do
   let args := (args.map (·.raw[1].getSepArgs)).getD #[] |>.map Lean.TSyntax.mk
   let args : Array (Lean.TSyntax [``simpStar, ``simpErase, ``simpLemma]) := args
   `(tactic| simp [abs_of_nonneg, max_eq_left, max_eq_right, min_eq_left, min_eq_right,

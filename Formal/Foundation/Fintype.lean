@@ -26,7 +26,7 @@ class Fintype (α : Type _) where
   /-- Equality is decidable. -/
   [decEq : DecidableEq α]
 
-attribute [implicit_reducible, instance 100] Fintype.decEq
+attribute [implicit_reducible, scoped instance 100] Fintype.decEq
 
 variable {α : Type _} {β : Type _} [Fintype α] [Fintype β]
 

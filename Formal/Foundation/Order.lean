@@ -18,7 +18,8 @@ namespace Formal
 open Lean.Grind
 
 /-- `by_contra h` assumes `h : ¬p` to prove `p`; the goal becomes `False`. -/
-macro "by_contra " h:ident : tactic => `(tactic| refine Classical.byContradiction fun $h => ?_)
+scoped macro "by_contra " h:ident : tactic =>
+  `(tactic| refine Classical.byContradiction fun $h => ?_)
 
 variable {K : Type} [OrderedField K] {a b c d : K} {m n : Nat}
 

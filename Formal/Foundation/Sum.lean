@@ -108,7 +108,7 @@ theorem sum_mul_sum {l' : List κ} (f : ι → K) (g : κ → K) :
 
 /-- `sum_ring` proves that two linear combinations of sums over the same range are equal, by
 gathering each side into one sum and calling `ring` on the summands. -/
-macro "sum_ring" : tactic => `(tactic| (
+scoped macro "sum_ring" : tactic => `(tactic| (
   simp -failIfUnchanged only [mul_sum, sum_mul, sum_div, ← sum_add_distrib, ← sum_sub_distrib,
     ← sum_neg_distrib]
   all_goals (repeat refine sum_congr fun _ => ?_); ring))

@@ -33,11 +33,19 @@ scoped instance [Sub M] : Sub (ι → M) := ⟨fun f g i => f i - g i⟩
 scoped instance [Neg M] : Neg (ι → M) := ⟨fun f i => -f i⟩
 scoped instance [SMul R M] : SMul R (ι → M) := ⟨fun c f i => c • f i⟩
 
-@[simp] theorem zero_apply [Zero M] (i : ι) : (0 : ι → M) i = 0 := rfl
-@[simp, grind =] theorem add_apply [Add M] (f g : ι → M) (i : ι) : (f + g) i = f i + g i := rfl
-@[simp, grind =] theorem sub_apply [Sub M] (f g : ι → M) (i : ι) : (f - g) i = f i - g i := rfl
-@[simp, grind =] theorem neg_apply [Neg M] (f : ι → M) (i : ι) : (-f) i = -f i := rfl
-@[simp] theorem smul_apply [SMul R M] (c : R) (f : ι → M) (i : ι) : (c • f) i = c • f i := rfl
+@[scoped simp] theorem zero_apply [Zero M] (i : ι) : (0 : ι → M) i = 0 := rfl
+
+@[scoped simp, scoped grind =]
+theorem add_apply [Add M] (f g : ι → M) (i : ι) : (f + g) i = f i + g i := rfl
+
+@[scoped simp, scoped grind =]
+theorem sub_apply [Sub M] (f g : ι → M) (i : ι) : (f - g) i = f i - g i := rfl
+
+@[scoped simp, scoped grind =]
+theorem neg_apply [Neg M] (f : ι → M) (i : ι) : (-f) i = -f i := rfl
+
+@[scoped simp]
+theorem smul_apply [SMul R M] (c : R) (f : ι → M) (i : ι) : (c • f) i = c • f i := rfl
 
 end Pointwise
 
@@ -46,7 +54,7 @@ variable {K : Type} [OrderedField K] {S : Type _} [Fintype S] {v x : S → K} {c
 @[simp] theorem smul_eq_mul (a b : K) : a • b = a * b := rfl
 
 /-- `entrywise [defs]` proves an identity of vectors or matrices by `simp` and `sum_ring`. -/
-macro "entrywise" args:(Lean.Parser.Tactic.simpArgs)? : tactic =>
+scoped macro "entrywise" args:(Lean.Parser.Tactic.simpArgs)? : tactic =>
   `(tactic| ((repeat refine funext fun _ => ?_); (try norm_num $[$args]?); all_goals sum_ring))
 
 /-! ### The dot product -/

@@ -65,10 +65,6 @@ def Claim.key (claim : Claim) : MetaM DiscrTree.Key := claim.withValue fun _ val
   return if value.isForall then .arrow else
     (value.getAppFn.constName?.map (.const · value.getAppNumArgs)).getD .star
 
-/-- Marks a lemma that concludes `Measurable f`, `MeasurableSet A`, `IsBounded f`, `BddMeasurable f`
-or `Integrable f μ`, for the tactic `measurability`. -/
-syntax (name := _root_.Parser.Attr.measurability) &"measurability" (ppSpace prio)? : attr
-
 /-- The lemmas marked `@[measurability]`. -/
 initialize measurabilityRules :
     SimpleScopedEnvExtension (DiscrTree.Key × Rule) (PHashMap DiscrTree.Key (Array Rule)) ←
@@ -77,7 +73,7 @@ initialize measurabilityRules :
     addEntry := fun map (key, rule) => map.insert key ((map.findD key #[]).push rule) }
 
 initialize registerBuiltinAttribute {
-  name := `measurability, descr := "a rule for `measurability`"
+  name := `formal_measurability, descr := "a rule for `measurability`"
   add := fun name stx kind => MetaM.run' do
     forallTelescope (← getConstVal name).type fun _ conclusion => do
       let some claim ← Claim.of? conclusion
@@ -85,3 +81,12 @@ initialize registerBuiltinAttribute {
       measurabilityRules.add (← claim.key, ⟨name, ← getAttrParamOptPrio stx[1]⟩) kind }
 
 end Formal.Tactic
+
+namespace Formal
+
+/-- Marks a lemma that concludes `Measurable f`, `MeasurableSet A`, `IsBounded f`, `BddMeasurable f`
+or `Integrable f μ`, for the tactic `measurability`. -/
+scoped syntax (name := formal_measurability) (priority := high)
+  &"measurability" (ppSpace prio)? : attr
+
+end Formal

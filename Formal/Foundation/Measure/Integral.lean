@@ -218,7 +218,7 @@ open Lean.Parser.Tactic in
 /-- `integral_simp [h] at loc` pushes integrals through sums, differences and constant factors, and
 evaluates those of constants and indicators. It also rewrites with the given lemmas, and
 `measurability` proves all side conditions. -/
-macro "integral_simp" args:(simpArgs)? loc:(location)? : tactic => do
+scoped macro "integral_simp" args:(simpArgs)? loc:(location)? : tactic => do
   let args := (args.map (·.raw[1].getSepArgs)).getD #[] |>.map Lean.TSyntax.mk
   let args : Array (Lean.TSyntax [``simpStar, ``simpErase, ``simpLemma]) := args
   `(tactic| simp (disch := measurability) only [integral_add, integral_sub, integral_neg,

@@ -217,7 +217,8 @@ end AlmostEverywhere
 
 /-- `filter_upwards [h₁, h₂] with x h₁ h₂` proves `∀ᵐ x ∂μ, p x` at a point `x` where the facts `h₁`
 and `h₂`, which hold almost everywhere, do hold. -/
-macro "filter_upwards" " [" hs:term,* "]" " with" xs:(ppSpace colGt term:max)+ : tactic => do
+scoped macro "filter_upwards" " [" hs:term,* "]" " with" xs:(ppSpace colGt term:max)+ :
+    tactic => do
   let proof ← hs.getElems.foldlM (fun rest h => `(AlmostEverywhere.mp $h $rest))
     (← `(AlmostEverywhere.of_forall ?_))
   `(tactic| (refine $proof; intro $xs*))

@@ -125,14 +125,20 @@ partial def byMeasurability (above : List Expr) (goal : MVarId) : SearchM Bool :
     let some fn ← unfolded? claim | return false
     attempt do next (← goal.replaceTargetDefEq (claim.about fn))
 
+end Formal.Tactic
+
+namespace Formal
+
+open Lean Meta Elab Tactic Formal.Tactic
+
 /-- `measurability [h₁, h₂]` proves `Measurable f`, `MeasurableSet A`, `IsBounded f`,
 `BddMeasurable f` or `Integrable f μ` from the shape of the function. Its parts may have the
 property by a hypothesis or hint (under `∀` or in a structure too); `∀ x, |f x| ≤ C` counts as a
 bound, and so do `∀ x, a ≤ f x` and `∀ x, f x ≤ b` together. -/
-elab "measurability" stx:(hints)? : tactic => do
+scoped elab "measurability" stx:(hints)? : tactic => do
   let hints ← hintFacts stx
   liftMetaFinishingTactic fun goal => do
     unless ← (attempt (byMeasurability [] goal)).from ((← localFacts) ++ hints) do
       throwTacticEx `measurability goal "no hypothesis or rule accounts for some part of it"
 
-end Formal.Tactic
+end Formal

@@ -1,6 +1,6 @@
 module
 
-public meta import Lean.Meta.Tactic.Simp.RegisterCommand
+public meta import Lean.Meta.Tactic.Simp.Attr
 public meta import Lean.Meta.DiscrTree
 
 /-!
@@ -9,14 +9,17 @@ public meta import Lean.Meta.DiscrTree
 `@[positivity]` and `@[gcongr]` index a lemma by its conclusion, and the tactics of the same names
 apply it backwards. `@[arith_norm]` holds the rewriting that `ring` and `linarith` do before they
 read a term as a polynomial.
+
+## Implementation notes
+
+Lean has one table of attributes, and Mathlib's have the same names as ours. So each is registered
+with the prefix `formal_`, and its short name is scoped syntax: Lean looks an attribute up by the
+name of its syntax, not by its keyword. Where `Formal` is open, the high priority makes ours win.
 -/
 
 public meta section
 
 open Lean Meta
-
-/-- Rewrites that `ring` and `linarith` apply to the arithmetic skeleton of a term. -/
-register_simp_attr arith_norm
 
 namespace Formal.Tactic
 
@@ -49,16 +52,30 @@ def RuleSet.candidates (rules : RuleSet) (goal : Expr) : MetaM (Array Name) := d
   let found ← withReducible ((rules.getState (← getEnv)).getMatch goal)
   return (found.insertionSort (·.priority > ·.priority)).map (·.name)
 
-/-- Marks a lemma that concludes `0 ≤ e`, `0 < e` or `e ≠ 0`, for the tactic `positivity`. -/
-syntax (name := _root_.Parser.Attr.positivity) &"positivity" (ppSpace prio)? : attr
-
-/-- Marks a lemma that concludes `f a ≤ f b` or `f a < f b`, for the tactic `gcongr`. -/
-syntax (name := _root_.Parser.Attr.gcongr) &"gcongr" (ppSpace prio)? : attr
-
 /-- The lemmas marked `@[positivity]`. -/
-initialize positivityRules : RuleSet ← registerRuleSet `positivity "a rule for `positivity`"
+initialize positivityRules : RuleSet ← registerRuleSet `formal_positivity "a rule for `positivity`"
 
 /-- The lemmas marked `@[gcongr]`. -/
-initialize gcongrRules : RuleSet ← registerRuleSet `gcongr "a rule for `gcongr`"
+initialize gcongrRules : RuleSet ← registerRuleSet `formal_gcongr "a rule for `gcongr`"
+
+/-- The lemmas marked `@[arith_norm]`. -/
+initialize arithNormRules : SimpExtension ←
+  registerSimpAttr `formal_arith_norm "a rewrite for `ring` and `linarith`"
 
 end Formal.Tactic
+
+namespace Formal
+
+/-- Marks a lemma that concludes `0 ≤ e`, `0 < e` or `e ≠ 0`, for the tactic `positivity`. -/
+scoped syntax (name := formal_positivity) (priority := high) &"positivity" (ppSpace prio)? : attr
+
+/-- Marks a lemma that concludes `f a ≤ f b` or `f a < f b`, for the tactic `gcongr`. -/
+scoped syntax (name := formal_gcongr) (priority := high) &"gcongr" (ppSpace prio)? : attr
+
+open Parser.Tactic in
+/-- Marks a rewrite that `ring` and `linarith` apply to the arithmetic skeleton of a term. It takes
+the same arguments as `@[simp]`. -/
+scoped syntax (name := formal_arith_norm) (priority := high)
+  &"arith_norm" (simpPre <|> simpPost)? unicode(" ←", " <-")? (ppSpace prio)? : attr
+
+end Formal

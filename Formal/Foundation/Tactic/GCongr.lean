@@ -62,11 +62,17 @@ private partial def descend (goal : MVarId) (depth : Nat) (names : List Name) :
 /-- Names for the variables that `gcongr` introduces. -/
 syntax withNames := " with" (ppSpace colGt ident)+
 
+end Formal.Tactic
+
+namespace Formal
+
+open Lean Meta Elab Tactic Formal.Tactic
+
 /-- `gcongr` proves `f a ≤ f b` from `a ≤ b`, through sums, products, quotients and every function
 with a `@[gcongr]` lemma. Parts that a hypothesis, a hint or `linarith` settles are closed; the rest
 become goals. `gcongr 2 [h] with i hi` goes at most two levels down, uses the hint `h`, and names
 the variables of a sum. -/
-elab "gcongr" depth:(ppSpace num)? stx:(hints)? names:(withNames)? : tactic => do
+scoped elab "gcongr" depth:(ppSpace num)? stx:(hints)? names:(withNames)? : tactic => do
   let hints ← hintFacts stx
   let names := (names.map (·.raw[1].getArgs.toList.map (·.getId))).getD []
   liftMetaTactic fun goal => do
@@ -74,4 +80,4 @@ elab "gcongr" depth:(ppSpace num)? stx:(hints)? names:(withNames)? : tactic => d
     if left == [goal] then throwTacticEx `gcongr goal "the two sides have no common shape"
     return left
 
-end Formal.Tactic
+end Formal

@@ -158,10 +158,16 @@ def closeByRefutation (tactic : Name) (hints : Array Fact)
     let some proof ← search.run' #[] | throwTacticEx tactic original "found no contradiction"
     goal.assign proof
 
+end Formal.Tactic
+
+namespace Formal
+
+open Lean Meta Elab Tactic Formal.Tactic
+
 /-- `linarith [h₁, h₂]` proves a comparison in an ordered field, or any goal from a contradiction,
 by a linear combination of the hypotheses and hints. Products are multiplied out, and each monomial
 counts as a variable. It also reads the fields of structures and comparisons of naturals. -/
-elab "linarith" stx:(hints)? : tactic => do
+scoped elab "linarith" stx:(hints)? : tactic => do
   closeByRefutation `linarith (← hintFacts stx) fun K _ known goal => refute? K (known ++ goal)
 
-end Formal.Tactic
+end Formal

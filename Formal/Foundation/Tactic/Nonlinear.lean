@@ -68,12 +68,6 @@ private def refuteNonlinear? (K : Carrier) (facts : Array Fact) (known goal : Ar
     unless seen.contains key do (seen, base) := (seen.insert key, base.push c)
   refute? K (base ++ base.zipIdx.flatMap fun (c, i) => (base.extract i).map c.mul)
 
-/-- `nlinarith [h₁, h₂]` is `linarith` with more to combine: the sign of each atom that `positivity`
-knows, `x * x⁻¹ = 1` where `x ≠ 0`, the squares that occur, and the product of any two of these and
-the hypotheses. Giving the needed product to `linarith` is faster. -/
-elab "nlinarith" stx:(hints)? : tactic => do
-  closeByRefutation `nlinarith (← hintFacts stx) refuteNonlinear?
-
 /-- The atoms `x⁻¹` of some expressions, and those of each such `x`. -/
 private partial def inverseAtoms (es : Array Expr) : AtomM (Array Expr) := do
   let known := (← get).size
@@ -81,9 +75,21 @@ private partial def inverseAtoms (es : Array Expr) : AtomM (Array Expr) := do
   let found := ((← get).extract known).filter (·.isAppOfArity ``Inv.inv 3)
   if found.isEmpty then return #[] else return found ++ (← inverseAtoms (found.map (·.appArg!)))
 
+end Formal.Tactic
+
+namespace Formal
+
+open Lean Meta Elab Tactic Formal.Tactic
+
+/-- `nlinarith [h₁, h₂]` is `linarith` with more to combine: the sign of each atom that `positivity`
+knows, `x * x⁻¹ = 1` where `x ≠ 0`, the squares that occur, and the product of any two of these and
+the hypotheses. Giving the needed product to `linarith` is faster. -/
+scoped elab "nlinarith" stx:(hints)? : tactic => do
+  closeByRefutation `nlinarith (← hintFacts stx) refuteNonlinear?
+
 /-- `field [h₁, h₂]` proves an equation between rational expressions. `positivity` shows that the
 denominators are not zero. Equations among the hints are used; those in the context are not. -/
-elab "field" stx:(hints)? : tactic => do
+scoped elab "field" stx:(hints)? : tactic => do
   let hints ← hintFacts stx
   liftMetaTactic1 fun goal => do
     let type ← goal.getType'
@@ -104,4 +110,4 @@ elab "field" stx:(hints)? : tactic => do
     general.withContext do general.tryClearMany (← getPropHyps)
   evalTactic (← `(tactic| first | grobner | fail "`field` could not prove the equation"))
 
-end Formal.Tactic
+end Formal

@@ -6,8 +6,8 @@ public meta import Lean.Meta.Tactic.Simp.Simproc
 /-!
 # Numerals in an ordered field
 
-Simplification procedures, on by default in `simp`, that bring closed arithmetic to the form `n`,
-`n / d`, `-n` or `-(n / d)`, and decide comparisons of such numbers.
+Simplification procedures that bring closed arithmetic to the form `n`, `n / d`, `-n` or `-(n / d)`,
+and decide comparisons of such numbers. `simp` uses them where `Formal` is open.
 -/
 
 public meta section
@@ -56,14 +56,20 @@ def evalComparison (holds : Rat → Rat → Bool) : Simp.Simproc := fun e => do
     expr := .const (if holds a b then ``True else ``False) []
     proof? := ← if holds a b then mkEqTrue proof else mkEqFalse proof }
 
-/-- Adds numbers. -/ simproc reduceAdd (_ + _) := evalNumber
-/-- Subtracts numbers. -/ simproc reduceSub (_ - _) := evalNumber
-/-- Multiplies numbers. -/ simproc reduceMul (_ * _) := evalNumber
-/-- Divides numbers. -/ simproc reduceDiv (_ / _) := evalNumber
-/-- Raises a number to a numeral. -/ simproc reducePow (_ ^ _) := evalNumber
-/-- Inverts a number. -/ simproc reduceInv (_⁻¹) := evalNumber
-/-- Decides `≤` on numbers. -/ simproc reduceLE (_ ≤ _) := evalComparison (· ≤ ·)
-/-- Decides `<` on numbers. -/ simproc reduceLT (_ < _) := evalComparison (· < ·)
-/-- Decides `=` on numbers. -/ simproc reduceEq (_ = _) := evalComparison (· == ·)
-
 end Formal.Tactic
+
+namespace Formal
+
+open Formal.Tactic
+
+/-- Adds numbers. -/ scoped simproc reduceAdd (_ + _) := evalNumber
+/-- Subtracts numbers. -/ scoped simproc reduceSub (_ - _) := evalNumber
+/-- Multiplies numbers. -/ scoped simproc reduceMul (_ * _) := evalNumber
+/-- Divides numbers. -/ scoped simproc reduceDiv (_ / _) := evalNumber
+/-- Raises a number to a numeral. -/ scoped simproc reducePow (_ ^ _) := evalNumber
+/-- Inverts a number. -/ scoped simproc reduceInv (_⁻¹) := evalNumber
+/-- Decides `≤` on numbers. -/ scoped simproc reduceLE (_ ≤ _) := evalComparison (· ≤ ·)
+/-- Decides `<` on numbers. -/ scoped simproc reduceLT (_ < _) := evalComparison (· < ·)
+/-- Decides `=` on numbers. -/ scoped simproc reduceEq (_ = _) := evalComparison (· == ·)
+
+end Formal

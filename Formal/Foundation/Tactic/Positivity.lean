@@ -119,12 +119,18 @@ partial def byPositivity (goal : MVarId) : SearchM Bool := underBinders goal [] 
   modify fun memo => { memo with proofs := memo.proofs.insert type proof }
   return true
 
+end Formal.Tactic
+
+namespace Formal
+
+open Lean Meta Elab Tactic Formal.Tactic
+
 /-- `positivity [h₁, h₂]` proves `0 ≤ e`, `0 < e` or `e ≠ 0` from the shape of `e`. The parts of `e`
 may get their sign from a hypothesis or hint (under `∀` or in a structure too), or by `linarith`. -/
-elab "positivity" stx:(hints)? : tactic => do
+scoped elab "positivity" stx:(hints)? : tactic => do
   let hints ← hintFacts stx
   liftMetaFinishingTactic fun goal => do
     unless ← (attempt (byPositivity goal)).from ((← localFacts) ++ hints) do
       throwTacticEx `positivity goal "could not find the sign"
 
-end Formal.Tactic
+end Formal

@@ -68,8 +68,7 @@ def isArithmetic (e : Expr) : Bool :=
 
 /-- Rewrites the arithmetic skeleton of `e`, or of both sides if `e` is a relation. -/
 def normalize (e : Expr) : MetaM Simp.Result := do
-  let some rules ← getSimpExtension? `arith_norm | throwError "no simp set `arith_norm`"
-  let context ← Simp.mkContext { zeta := false } #[← rules.getTheorems]
+  let context ← Simp.mkContext { zeta := false } #[← arithNormRules.getTheorems]
   let pre (e : Expr) : SimpM Simp.Step := do
     if e.isHeadBetaTarget || e.isMData then return .visit { expr := e.consumeMData.headBeta }
     if isArithmetic e || [``LE.le, ``LT.lt, ``Eq].any e.isAppOf then return .continue
@@ -115,12 +114,18 @@ def proveRing? (K : Carrier) (a b : Expr) : MetaM (Option Expr) := do
   let proof ← mkExpectedTypeHint proof (← mkEq a.expr b.expr)
   mkEqTrans (← a.getProof) (← mkEqTrans proof (← mkEqSymm (← b.getProof)))
 
+end Formal.Tactic
+
+namespace Formal
+
+open Lean Meta Elab Tactic Formal.Tactic
+
 /-- Proves an identity of commutative rings in an ordered field. It knows rational constants and
 casts, and reads `a / b` as `a * b⁻¹`; it does not cancel `b * b⁻¹`, which `field` does. -/
-elab "ring" : tactic => liftMetaFinishingTactic fun goal => do
+scoped elab "ring" : tactic => liftMetaFinishingTactic fun goal => do
   let some (_, a, b) := (← goal.getType').eq? | throwTacticEx `ring goal "expected an equation"
   let some K ← Carrier.of? a | throwTacticEx `ring goal "expected an ordered field"
   let some proof ← proveRing? K a b | throwTacticEx `ring goal "the two sides differ as polynomials"
   goal.assign proof
 
-end Formal.Tactic
+end Formal
