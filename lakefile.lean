@@ -11,3 +11,7 @@ package «formal-rl» where
 @[default_target]
 lean_lib Formal where
   globs := #[.andSubmodules `Formal]
+
+/-- The bridge to Mathlib. It builds only from a project that requires both this one and Mathlib. -/
+lean_lib FormalMathlib where
+  globs := #[.andSubmodules `FormalMathlib]
