@@ -3,6 +3,7 @@ module
 public import FormalMathlib.Exp
 public import FormalMathlib.Limit
 public import FormalMathlib.MDP
+public import FormalMathlib.Main
 public import FormalMathlib.Matrix
 public import FormalMathlib.Norm
 public import FormalMathlib.Real
