@@ -1,12 +1,11 @@
 """The tests written in Lean, and the rules that the library's sources keep."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
 
-from harness.lean.compiled import source_modules
+from harness.lean.compiled import source_imports, source_modules
 from scripts.imports import root_module
 
 ROOT = Path(__file__).parent.parent
@@ -15,13 +14,14 @@ LIBRARY = {
     for module in source_modules(ROOT, "Formal")
 }
 LEAN_TESTS = sorted(ROOT.glob("tests/lean/*.lean"))
+BRIDGE = [*ROOT.glob("FormalMathlib/**/*.lean"), *ROOT.glob("tests/mathlib/*.lean")]
 LAYERS = ["Foundation", "Chain", "MDP", "DQ TD PlugIn DRL Textbook", "Meta", "Main"]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer.split()}
 
 
 def library_imports(file):
-    pattern = r"^(?:public +)?(?:meta +)?import +(?:all +)?(Formal\b[\w.]*)"
-    return re.findall(pattern, file.read_text(encoding="utf-8"), re.MULTILINE)
+    imports = source_imports(file.read_text(encoding="utf-8"))
+    return [module for module in imports if module.partition(".")[0] == "Formal"]
 
 
 def may_import(module, other):
@@ -61,12 +61,12 @@ def test_errors_and_warnings_are_both_noticed(lean, tmp_path):
 
 
 def test_lines_fit_in_100_characters():
-    files = [*LIBRARY.values(), *LEAN_TESTS, *ROOT.glob("examples/**/*.lean")]
+    files = [*LIBRARY.values(), *BRIDGE, *LEAN_TESTS, *ROOT.glob("examples/**/*.lean")]
     assert lines_where(lambda line: len(line) > 100, files) == []
 
 
 def test_no_heartbeat_limit_is_changed():
-    files = [*LIBRARY.values(), ROOT / "lakefile.lean"]
+    files = [*LIBRARY.values(), *BRIDGE, ROOT / "lakefile.lean"]
     assert lines_where(lambda line: "maxheartbeats" in line.lower(), files) == []
 
 

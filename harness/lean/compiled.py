@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -17,6 +18,11 @@ def source_modules(root: Path, library: str) -> list[str]:
     files = [*root.glob(f"{library}.lean"), *root.glob(f"{library}/**/*.lean")]
     names = (file.relative_to(root).with_suffix("") for file in files)
     return sorted(".".join(name.parts) for name in names if not name.name.startswith("."))
+
+
+def source_imports(text: str) -> list[str]:
+    """The modules that a Lean source imports, each on a line of its own."""
+    return re.findall(r"^(?:public +)?(?:meta +)?import +(?:all +)?([\w.]+)", text, re.MULTILINE)
 
 
 def digest(parts: Iterable[str]) -> str:
