@@ -7,6 +7,11 @@ package «formal-rl» where
     ⟨`linter.missingDocs, true⟩,
     ⟨`linter.extra, true⟩]
 
+/-- The hunt's side in Lean. It imports Lean's core alone. -/
+@[default_target]
+lean_lib Hunt where
+  globs := #[.andSubmodules `Hunt]
+
 /-- Every file under `Formal/` is built, whether or not another one imports it. -/
 @[default_target]
 lean_lib Formal where

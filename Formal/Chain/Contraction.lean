@@ -44,6 +44,7 @@ theorem tvDist_pow_add_le (hP : ∀ s, ∑ t, P s t = 1) (hρ : ∑ s, ρ s = 1)
   linarith
 
 /-- A finite test for mixing. It needs no sign of `P` or `ρ`. -/
+@[certificate_rule]
 theorem mixes_of_spread_le (h0 : 0 < lam) (h1 : lam < 1) (hP : ∀ s, ∑ t, P s t = 1)
     (hρ : ∑ s, ρ s = 1) (fixed : ρ ᵥ* P = ρ) (h : ∃ n : Nat, spread (P ^ (n + 1)) ≤ lam ^ (n + 1) ∧
       ∀ (k : Fin (n + 1)) s, tvDist ((P ^ k.1) s) ρ ≤ C * lam ^ k.1) : Mixes P ρ C lam := by
@@ -60,6 +61,7 @@ theorem mixes_of_spread_le (h0 : 0 < lam) (h1 : lam < 1) (hP : ∀ s, ∑ t, P s
 end OrderedField
 
 /-- A finite test for ergodicity. -/
+@[certificate_rule]
 theorem isErgodic_of_spread_lt {ℝ : Type} [RealField ℝ] {S : Type _} [Fintype S] {P : Matrix S S ℝ}
     {ρ : S → ℝ} (hP : IsStochastic P) (hρ : IsStationary P ρ)
     (h : ∃ n : Nat, spread (P ^ (n + 1)) < 1) : IsErgodic P ρ := by

@@ -115,7 +115,7 @@ end
 variable (h : IsErgodic P ρ)
 include h
 
-theorem hasSum_groupInverse (s t : S) :
+@[hunt_rule] theorem hasSum_groupInverse (s t : S) :
     HasSum (fun k : Nat => (P ^ k) s t - ρ t) (groupInverse P ρ s t) := by
   obtain ⟨C, lam, hm⟩ := h.mixes
   have hG (s t : S) :=
@@ -139,7 +139,7 @@ theorem groupInverse_mul : groupInverse P ρ * P = groupInverse P ρ - 1 + rankO
   funext fun s => funext (series_mul h h.hasSum_groupInverse s)
 
 /-- The rewards in excess of their stationary mean sum to `G *ᵥ r`. -/
-theorem hasSum_excess (r : S → ℝ) (s : S) :
+@[hunt_rule] theorem hasSum_excess (r : S → ℝ) (s : S) :
     HasSum (fun k : Nat => (P ^ k *ᵥ r) s - ρ ⬝ᵥ r) ((groupInverse P ρ *ᵥ r) s) :=
   (hasSum_sum univ fun t => (h.hasSum_groupInverse s t).mul_right (r t)).congr fun k => by
     entrywise [mulVec, dotProduct]

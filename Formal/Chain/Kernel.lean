@@ -49,6 +49,7 @@ theorem isDist_measure (μ : Measure ℝ T) [IsProbabilityMeasure μ] :
 namespace IsStochastic
 
 /-- The Markov kernel of a stochastic matrix. -/
+@[hunt_model]
 noncomputable def toKernel {P : Matrix S T ℝ} (h : IsStochastic P) : Kernel ℝ S T where
   toFun s := .ofWeights (P s)
   isProbabilityMeasure s := (h.row s).isProbabilityMeasure

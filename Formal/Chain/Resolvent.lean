@@ -66,16 +66,17 @@ theorem isInverse : Matrix.IsInverse (1 - γ • P) (resolvent P γ) := by
   rwa [resolvent, hG.inv_eq]
 
 /-- The Neumann series of the resolvent. -/
+@[hunt_rule]
 theorem hasSum (s t : S) : HasSum (fun n => γ ^ n * (P ^ n) s t) (resolvent P γ s t) := by
   obtain ⟨G, hsum, hG⟩ := h.exists_hasSum
   simpa only [resolvent, hG.inv_eq] using hsum s t
 
-theorem hasSum_mulVec (r : S → ℝ) (s : S) :
+@[hunt_rule] theorem hasSum_mulVec (r : S → ℝ) (s : S) :
     HasSum (fun n => γ ^ n * (P ^ n *ᵥ r) s) ((resolvent P γ *ᵥ r) s) :=
   (hasSum_sum univ fun t => (h.hasSum s t).mul_right (r t)).congr fun n => by
     rw [mulVec_apply]; sum_ring
 
-theorem hasSum_vecMul (μ : S → ℝ) (t : S) :
+@[hunt_rule] theorem hasSum_vecMul (μ : S → ℝ) (t : S) :
     HasSum (fun n => γ ^ n * (μ ᵥ* P ^ n) t) ((μ ᵥ* resolvent P γ) t) :=
   (hasSum_sum univ fun s => (h.hasSum s t).mul_left (μ s)).congr fun n => by
     rw [vecMul_apply]; sum_ring

@@ -20,6 +20,7 @@ namespace Formal.DQ
 variable {ℝ : Type} [RealField ℝ] {S : Type _} [Fintype S] {M : Model S ℝ} {P P' A : Matrix S S ℝ}
   {ρ ρ' : S → ℝ} {C lam δ : ℝ}
 
+@[hunt_rule]
 theorem hasSum_actionValue (h : IsErgodic P ρ) (hP' : IsStochastic P') (r : S → ℝ) (s : S) :
     HasSum (fun t : Nat => (P' *ᵥ P ^ t *ᵥ r) s - ρ ⬝ᵥ r) ((P' *ᵥ groupInverse P ρ *ᵥ r) s) :=
   (hasSum_sum univ fun u => (h.hasSum_excess r u).mul_left (P' s u)).congr fun t => by

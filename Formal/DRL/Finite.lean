@@ -145,7 +145,7 @@ variable [MeasurableSpace S] [MeasurableSpace A] [DiscreteMeasurableSpace S]
   [DiscreteMeasurableSpace A]
 
 /-- The tables as a model. -/
-noncomputable def toModel : Model S A ℝ where
+@[hunt_model] noncomputable def toModel : Model S A ℝ where
   p := IsStochastic.toKernel (P := fun x : S × A => F.P x.1 x.2) ⟨fun x => h.P x.1 x.2⟩
   R := { toFun x := .mixture (F.prob x.1 x.2) fun i => dirac (F.reward x.1 x.2 i)
          isProbabilityMeasure x := ⟨by
@@ -171,6 +171,7 @@ theorem integral_μ (f : S → ℝ) : ∫ s, f s ∂h.toModel.μ = ∑ s, F.μ s
 theorem integral_p (f : S → ℝ) (x : S × A) : ∫ t, f t ∂h.toModel.p x = ∑ t, F.P x.1 x.2 t * f t :=
   (h.P x.1 x.2).integral_eq f
 
+@[certificate_rule]
 theorem integral_R (f : ℝ → ℝ) (x : S × A) (hf : Measurable f := by measurability) :
     ∫ r, f r ∂h.toModel.R x = ∑ i, F.prob x.1 x.2 i * f (F.reward x.1 x.2 i) := by
   have eq : ∀ᵐ r ∂h.toModel.R x, f r = clip ‖fun i => f (F.reward x.1 x.2 i)‖ (f r) :=
@@ -183,12 +184,12 @@ theorem integral_R (f : ℝ → ℝ) (x : S × A) (hf : Measurable f := by measu
 theorem pairs_eq : h.toModel.μ ⊗ₘ h.toModel.πb = .ofWeights fun x => F.μ x.1 * F.πb x.1 x.2 :=
   h.πb.compProd_toKernel h.μ.nonneg
 
-theorem integral_pairs (f : S × A → ℝ) :
+@[certificate_rule] theorem integral_pairs (f : S × A → ℝ) :
     ∫ x, f x ∂h.toModel.μ ⊗ₘ h.toModel.πb = ∑ s, ∑ a, F.μ s * F.πb s a * f (s, a) := by
   rw [pairs_eq, integral_ofWeights (by positivity), sum_prod_type]
 
 /-- The mean of a function of one observation is a finite sum. -/
-theorem integral_P (f : Obs S A ℝ → ℝ) (hf : Measurable f := by measurability) :
+@[certificate_rule] theorem integral_P (f : Obs S A ℝ → ℝ) (hf : Measurable f := by measurability) :
     ∫ o, f o ∂h.toModel.P = F.expect f := by
   let g (y : (S × A) × ι × S) := f (y.1, F.reward y.1.1 y.1.2 y.2.1, y.2.2)
   have same (x : S × A) (i : ι) (t : S) := clip_of_abs_le (abs_le_supNorm g (x, i, t))
@@ -209,7 +210,7 @@ theorem integral_P (f : Obs S A ℝ → ℝ) (hf : Measurable f := by measurabil
 
 theorem meanReward_eq (x : S × A) : h.toModel.meanReward x = F.toMDP.r x.1 x.2 := h.integral_R _ x
 
-theorem stateLaw_eq (t : Nat) :
+@[certificate_rule] theorem stateLaw_eq (t : Nat) :
     h.toModel.stateLaw t = .ofWeights (F.ν ᵥ* F.toMDP.chain F.πe ^ t) := by
   induction t with
   | zero => simp [Model.stateLaw, toModel]
@@ -222,7 +223,7 @@ theorem stateLaw_eq (t : Nat) :
     generalize F.ν ᵥ* F.toMDP.chain F.πe ^ t = m
     simp only [vecMul_apply, sum_prod_type, MDP.chain, FiniteModel.toMDP, mul_sum, mul_assoc]
 
-theorem d_eq : h.toModel.d = .ofWeights F.d := eq_ofWeights fun s => by
+@[hunt_rule] theorem d_eq : h.toModel.d = .ofWeights F.d := eq_ofWeights fun s => by
   have D := h.toMDP.discounted h.πe
   refine (hasSum_geometricMixture h.nonneg h.lt_one h.toModel.stateLaw).unique <|
     ((D.hasSum_vecMul F.ν s).mul_left (1 - F.γ)).congr fun t => ?_
@@ -240,6 +241,7 @@ theorem EB_eq (w : S → ℝ) : h.toModel.EB w F.η = F.EB w h.toModel.q := by
   simp only [Model.EB, Model.φ, Model.residual, v_eq]
   exact h.integral_P _
 
+@[certificate_rule]
 theorem nextLe {Cs : ℝ} (hs : ∀ t, ∑ s, ∑ a, F.μ s * F.πb s a * F.P s a t ≤ Cs * F.μ t) :
     h.toModel.NextLe Cs := fun B _ => by
   rw [← integral_indicator, ← integral_indicator, h.integral_P _, integral_μ]
@@ -264,11 +266,11 @@ theorem v_q_eq : F.v h.toModel.q = F.toMDP.V F.πe :=
   .symm <| h.toMDP.V_eq_of_bellman h.πe fun s => sum_congr fun a => by rw [h.backup_v]
 
 /-- The action value is that of the finite process. -/
-theorem q_eq : h.toModel.q = fun x => F.toMDP.Q F.πe x.1 x.2 :=
+@[hunt_rule] theorem q_eq : h.toModel.q = fun x => F.toMDP.Q F.πe x.1 x.2 :=
   funext fun x => by rw [MDP.Q, ← h.v_q_eq, h.backup_v]
 
 /-- The value is that of the finite process, normalised. -/
-theorem ρ_eq : h.toModel.ρ = (1 - F.γ) * F.toMDP.J F.πe F.ν := by
+@[hunt_rule] theorem ρ_eq : h.toModel.ρ = (1 - F.γ) * F.toMDP.J F.πe F.ν := by
   rw [h.isDiscounted_toModel.ρ_eq_integral_v, integral_ν, v_eq, h.v_q_eq]
   rfl
 
@@ -283,7 +285,7 @@ variable (ho : F.Overlap)
 include ho
 
 /-- A finite model with overlap meets the standing assumptions. -/
-theorem isValid_toModel : h.toModel.IsValid where
+@[certificate_rule] theorem isValid_toModel : h.toModel.IsValid where
   toIsDiscounted := h.isDiscounted_toModel
   policy s := ofWeights_absolutelyContinuous (h.πe.nonneg s) (h.πb.nonneg s) (ho.policy s)
   visitation := h.d_eq ▸ ofWeights_absolutelyContinuous h.d_nonneg h.μ.nonneg ho.visitation

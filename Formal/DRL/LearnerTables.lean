@@ -36,7 +36,7 @@ structure IsValid (T : LearnerTables S A ℝ) : Prop where
   q : ∀ x y, 0 ≤ T.q x y
 
 /-- The tables as learners. -/
-def IsValid.toLearners {T : LearnerTables S A ℝ} (_ : T.IsValid) : Learners S A ℝ :=
+@[hunt_model] def IsValid.toLearners {T : LearnerTables S A ℝ} (_ : T.IsValid) : Learners S A ℝ :=
   ⟨lookUp T.w, lookUp T.q⟩
 
 variable [Fintype A] [MeasurableSpace S] [MeasurableSpace A] [DiscreteMeasurableSpace S]
@@ -46,7 +46,7 @@ theorem isMeasurable_lookUp [Fintype β] [MeasurableSpace β] [DiscreteMeasurabl
     (table : S × A → β → ℝ) : (lookUp table).IsMeasurable := ⟨fun n j => by
   by_cases h : 0 < foldSize n j <;> simp only [lookUp, h, ↓reduceDIte] <;> measurability⟩
 
-theorem IsValid.isMeasurable [Fintype S] {T : LearnerTables S A ℝ} (h : T.IsValid) :
+@[hunt_rule] theorem IsValid.isMeasurable [Fintype S] {T : LearnerTables S A ℝ} (h : T.IsValid) :
     h.toLearners.IsMeasurable := ⟨isMeasurable_lookUp _, isMeasurable_lookUp _⟩
 
 end LearnerTables

@@ -22,7 +22,7 @@ namespace Formal
 open Lean.Grind
 
 /-- A field with a decidable linear order that addition and positive multiples preserve. -/
-class OrderedField (K : Type) extends Field K, LE K, LT K, Std.IsLinearOrder K,
+@[hunt_field] class OrderedField (K : Type) extends Field K, LE K, LT K, Std.IsLinearOrder K,
     Std.LawfulOrderLT K, OrderedRing K where
   /-- Comparison is decidable, so that definitions by cases run. -/
   decLE : DecidableLE K

@@ -1,5 +1,7 @@
 module
 
+public meta import Hunt.Attr
+
 /-!
 # Finite types
 
@@ -16,7 +18,7 @@ Decidable equality is part of the class. Classically it always exists, so nothin
 namespace Formal
 
 /-- A type whose elements can be listed. -/
-class Fintype (α : Type _) where
+@[hunt_standard] class Fintype (α : Type _) where
   /-- Every element, once. -/
   elems : List α
   /-- No element is listed twice. -/

@@ -27,7 +27,7 @@ theorem IsLUB.exists_gt {K : Type} [OrderedField K] {p : K → Prop} {b c : K} (
   linarith [h.least c (by simpa using hx)]
 
 /-- An ordered field with least upper bounds. -/
-class RealField (ℝ : Type) extends OrderedField ℝ where
+@[hunt_field] class RealField (ℝ : Type) extends OrderedField ℝ where
   /-- A nonempty set with an upper bound has a least upper bound. -/
   exists_isLUB (p : ℝ → Prop) : (∃ x, p x) → (∃ c, ∀ x, p x → x ≤ c) → ∃ b, IsLUB p b
 

@@ -48,7 +48,7 @@ namespace HasSum
 
 theorem tendsto (h : HasSum f a) : Tendsto (fun n => ∑ i < n, f i) a := h
 theorem summable (h : HasSum f a) : Summable f := ⟨a, h⟩
-theorem tsum_eq (h : HasSum f a) : ∑' n, f n = a := h.tendsto.lim_eq
+@[hunt_adapter] theorem tsum_eq (h : HasSum f a) : ∑' n, f n = a := h.tendsto.lim_eq
 theorem unique (ha : HasSum f a) (hb : HasSum f b) : a = b := ha.tendsto.unique hb
 theorem congr (h : HasSum f a) (hg : ∀ n, f n = g n) : HasSum g a := funext hg ▸ h
 
@@ -159,7 +159,7 @@ theorem Summable.of_abs_le (hg : Summable g) (h : ∀ n, |f n| ≤ g n) : Summab
   exact ⟨_, by simpa using ha.sub hg.hasSum⟩
 
 /-- The geometric series. -/
-theorem hasSum_geometric (h0 : 0 ≤ x) (h1 : x < 1) : HasSum (x ^ ·) (1 / (1 - x)) := by
+@[hunt_rule] theorem hasSum_geometric (h0 : 0 ≤ x) (h1 : x < 1) : HasSum (x ^ ·) (1 / (1 - x)) := by
   have := ((tendsto_const 1).sub (tendsto_pow_zero h0 h1)).div_const (1 - x)
   rw [sub_zero] at this
   exact this.congr fun n => by field [one_sub_mul_geom_sum x n]

@@ -206,11 +206,11 @@ theorem mean_sq_sub_mean (x : Fin n → K) :
   simp only [this, sum_add_distrib, sum_sub_distrib, ← mul_sum, sum_const, length_univ, card_fin]
   field
 
-@[simp] theorem sum_tuple_zero (f : (Fin 0 → ι) → K) : ∑ v, f v = f ![] :=
+@[simp, certificate_rule] theorem sum_tuple_zero (f : (Fin 0 → ι) → K) : ∑ v, f v = f ![] :=
   sum_eq_single _ fun _ h => (h (funext nofun)).elim
 
 /-- A sum over tuples is a sum over the first entry and the rest. -/
-theorem sum_tuple_succ (f : (Fin (n + 1) → ι) → K) :
+@[certificate_rule] theorem sum_tuple_succ (f : (Fin (n + 1) → ι) → K) :
     ∑ v, f v = ∑ a, ∑ v : Fin n → ι, f (vecCons a v) := by
   rw [sum_bij (fun p : ι × (Fin n → ι) => vecCons p.1 p.2) (fun v => (v 0, fun i => v i.succ))
     (by simp) (by simp), sum_prod_type]

@@ -48,10 +48,11 @@ theorem hasFullSupport_uniformPolicy [Nonempty A] : HasFullSupport (uniformPolic
   have pos : (0 : ℝ) < 1 / card A := by positivity
   ⟨⟨fun _ => ⟨fun _ => le_of_lt pos, by simp [uniformPolicy, Nat.ne_of_gt this]⟩⟩, fun _ _ => pos⟩
 
+@[hunt_rule]
 theorem isStochastic_mirrorStep (hπ : IsStochastic π) : IsStochastic (M.mirrorStep η π) :=
   ⟨fun s => (hπ.row s).isDist_gibbs _ _⟩
 
-theorem isStochastic_mirrorDescent {η : Nat → ℝ} (hπ : IsStochastic π) (k : Nat) :
+@[hunt_rule] theorem isStochastic_mirrorDescent {η : Nat → ℝ} (hπ : IsStochastic π) (k : Nat) :
     IsStochastic (M.mirrorDescent η π k) := by
   induction k with
   | zero => exact hπ

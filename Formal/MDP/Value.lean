@@ -74,6 +74,7 @@ theorem dotProduct_backup (M : MDP S A K) (π : Matrix S A K) (f : S → K) (s :
   rw [show M.backup f s = M.r s + M.γ • M.P s *ᵥ f from rfl]
   simp [dotProduct_mulVec, reward, chain, mulVec.eq_1 (M.chain π)]
 
+@[hunt_rule]
 theorem IsValid.expectedReward_eq (h : M.IsValid) (hπ : IsStochastic π) (s : S) (t : Nat) :
     M.expectedReward π s t = (M.chain π ^ t *ᵥ M.reward π) s :=
   (pathExpect_state (h.discounted hπ).stochastic _ (Nat.le_refl t)).trans
@@ -89,7 +90,7 @@ variable (h : M.IsValid) (hπ : IsStochastic π)
 include h hπ
 
 /-- The closed form of the value. -/
-theorem V_eq : M.V π = M.G π *ᵥ M.reward π := funext fun s => by
+@[hunt_rule] theorem V_eq : M.V π = M.G π *ᵥ M.reward π := funext fun s => by
   simpa only [V, h.expectedReward_eq hπ] using ((h.discounted hπ).hasSum_mulVec _ s).tsum_eq
 
 /-- The series of the value converges. -/
@@ -112,7 +113,7 @@ theorem V_eq_of_bellman (hf : ∀ s, π s ⬝ᵥ M.backup f s = f s) : M.V π = 
   funext fun s => le_antisymm (h.V_le hπ (by simp [hf]) s) (h.le_V hπ (by simp [hf]) s)
 
 /-- The closed form of the occupancy. -/
-theorem occupancy_eq (μ : S → ℝ) (i : S × A) :
+@[hunt_rule] theorem occupancy_eq (μ : S → ℝ) (i : S × A) :
     M.occupancy π μ i = (1 - M.γ) * (μ ᵥ* M.G π) i.1 * π i.1 i.2 := by
   rw [occupancy, ((h.discounted hπ).hasSum_vecMul μ i.1).tsum_eq]
 

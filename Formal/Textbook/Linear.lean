@@ -52,7 +52,7 @@ theorem fitError_add_smul (ν y : S → A → K) (w v : ι → K) (t : K) : fitE
   sum_ring
 
 /-- The least-squares fits are the solutions of the normal equations. -/
-theorem fitError_le_iff {ν y : S → A → K} {w : ι → K} (hν : ∀ s a, 0 ≤ ν s a) :
+@[hunt_rule] theorem fitError_le_iff {ν y : S → A → K} {w : ι → K} (hν : ∀ s a, 0 ≤ ν s a) :
     (∀ w', fitError φ ν y w ≤ fitError φ ν y w') ↔ ∀ i, fitGradient φ ν y w i = 0 := by
   have curved (v : ι → K) : 0 ≤ fitError φ ν 0 v := by unfold fitError; positivity
   refine ⟨fun least i => ?_, fun flat w' => ?_⟩

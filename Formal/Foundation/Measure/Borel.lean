@@ -20,6 +20,7 @@ namespace Formal
 variable {ℝ : Type} [RealField ℝ] {α : Type _} [MeasurableSpace α] {ι : Type _} {f g : α → ℝ}
 
 /-- The Borel σ-algebra. -/
+@[hunt_standard]
 instance (priority := 100) borel : MeasurableSpace ℝ := generateFrom fun A => ∃ c, A = {x | x ≤ c}
 
 /-- A real function is measurable exactly when its sublevel sets are. -/

@@ -64,7 +64,7 @@ theorem ofWeights_apply (hw : ∀ x, 0 ≤ w x) (A : α → Prop) :
     Measure.ofWeights w A = ∑ x, w x * indicator (A x) := by
   rw [← integral_indicator, integral_ofWeights hw]
 
-theorem isProbabilityMeasure_ofWeights_iff (hw : ∀ x, 0 ≤ w x) :
+@[hunt_rule] theorem isProbabilityMeasure_ofWeights_iff (hw : ∀ x, 0 ≤ w x) :
     IsProbabilityMeasure (.ofWeights w) ↔ ∑ x, w x = 1 := by
   rw [← show Measure.ofWeights w (fun _ => True) = ∑ x, w x by simp [ofWeights_apply hw]]
   exact ⟨(·.measure_univ), (⟨·⟩)⟩
@@ -85,7 +85,7 @@ theorem eq_ofWeights {μ : Measure ℝ α} (h : ∀ a, μ {x | x = a} = w a) : �
     rw [integral_ofWeights fun a => h a ▸ measure_nonneg .., integral_fintype]
     simp only [h]
 
-theorem Measure.ext_iff_singleton {μ ν : Measure ℝ α} :
+@[hunt_rule] theorem Measure.ext_iff_singleton {μ ν : Measure ℝ α} :
     μ = ν ↔ ∀ a, μ {x | x = a} = ν {x | x = a} :=
   ⟨fun h _ => h ▸ rfl, fun h => (eq_ofWeights h).trans (eq_ofWeights fun _ => rfl).symm⟩
 

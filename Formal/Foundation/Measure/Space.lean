@@ -170,7 +170,7 @@ theorem Measurable.of_eq {g : α → β} (f : α → β) (h : ∀ x, g x = f x)
 def IsRectangle (R : α × β → Prop) : Prop :=
   ∃ A B, MeasurableSet A ∧ MeasurableSet B ∧ R = {p | A p.1 ∧ B p.2}
 
-instance : MeasurableSpace (α × β) := generateFrom IsRectangle
+@[hunt_standard] instance : MeasurableSpace (α × β) := generateFrom IsRectangle
 
 @[measurability] theorem Measurable.fst {f : α → β × γ} (h : Measurable f) :
     Measurable fun x => (f x).1 := fun B hB =>
@@ -189,7 +189,7 @@ theorem measurable_prod_iff {f : α → β × γ} :
     Measurable f ↔ (Measurable fun x => (f x).1) ∧ Measurable fun x => (f x).2 :=
   ⟨fun h => ⟨h.fst, h.snd⟩, fun h => h.1.prodMk h.2⟩
 
-instance : MeasurableSpace (ι → α) :=
+@[hunt_standard] instance : MeasurableSpace (ι → α) :=
   generateFrom fun S => ∃ i A, MeasurableSet A ∧ S = {v | A (v i)}
 
 @[measurability low] theorem Measurable.eval {f : α → ι → β} (h : Measurable f) (i : ι) :
@@ -210,7 +210,8 @@ theorem measurable_pi_iff {f : α → ι → β} : Measurable f ↔ ∀ i, Measu
 /-! ### Discrete spaces -/
 
 /-- The σ-algebra of all sets. -/
-@[implicit_reducible] def MeasurableSpace.discrete (α : Type _) : MeasurableSpace α :=
+@[implicit_reducible, hunt_standard]
+def MeasurableSpace.discrete (α : Type _) : MeasurableSpace α :=
   ⟨fun _ => True, trivial, fun _ _ => trivial, fun _ _ => trivial⟩
 
 /-- Every set is measurable. -/
@@ -221,10 +222,10 @@ class DiscreteMeasurableSpace (α : Type _) [MeasurableSpace α] : Prop where
 instance : @DiscreteMeasurableSpace ι (.discrete ι) :=
   @DiscreteMeasurableSpace.mk _ (.discrete ι) fun _ => trivial
 
-instance : MeasurableSpace Nat := .discrete _
-instance : MeasurableSpace Bool := .discrete _
-instance : MeasurableSpace Unit := .discrete _
-instance (n : Nat) : MeasurableSpace (Fin n) := .discrete _
+@[hunt_standard] instance : MeasurableSpace Nat := .discrete _
+@[hunt_standard] instance : MeasurableSpace Bool := .discrete _
+@[hunt_standard] instance : MeasurableSpace Unit := .discrete _
+@[hunt_standard] instance (n : Nat) : MeasurableSpace (Fin n) := .discrete _
 
 variable [DiscreteMeasurableSpace β]
 

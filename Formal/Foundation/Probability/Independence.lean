@@ -48,7 +48,7 @@ theorem iIndepFun.precomp (h : iIndepFun X μ) {e : κ → ι} (he : ∀ i j, e 
   simpa only [prod_map, List.forall_mem_map, at_e] using this
 
 /-- The coordinates of a sample are independent, with the law that was sampled. -/
-theorem isIID_eval (P : Measure ℝ α) [IsProbabilityMeasure P] (n : Nat) :
+@[hunt_model] theorem isIID_eval (P : Measure ℝ α) [IsProbabilityMeasure P] (n : Nat) :
     IsIID (fun i v => v i) (P.iid n) P := by
   refine ⟨by measurability, fun l hl A _ => ?_, map_eval_iid⟩
   rw [iid_box (A := fun i x => i ∈ l → A i x), ← prod_ite_mem hl]

@@ -1,5 +1,6 @@
 module
 
+public meta import Hunt.Attr
 public meta import Lean.Meta.Tactic.Simp.RegisterCommand
 public meta import Lean.Meta.DiscrTree
 
