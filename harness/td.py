@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,11 +33,15 @@ from harness.arithmetic import (
     to_flint,
 )
 from harness.errors import InputError
-from harness.numerics import checks, elimination
+from harness.numerics import checks, elimination, spectrum
 from harness.numerics.jit import Loop
 from harness.simulation import Estimate, Seed, draw
 
 _ALL = slice(None)
+#: Past this condition number, floats keep under six digits of `θ*`.
+_WORST_CONDITION = 1e10
+#: Uncompiled, a step costs this for each feature, and as much again for each `_PATHS` paths.
+_STEP_SECONDS, _PATHS = 2.5e-5, 1000
 
 
 class Errors(NamedTuple):
@@ -88,14 +92,6 @@ def _advance(
 
 
 _ADVANCE = Loop(_advance, draw, _update, reorder=True)
-
-
-def _least_eigenvalue(A: Array) -> Array:
-    from flint import arb, fmpq_mat
-
-    polynomial: Any = fmpq_mat(to_flint(A).tolist()).charpoly()
-    least = -largest(np.array([-root.real for root, _ in polynomial.complex_roots()]))
-    return next((root for root, _ in polynomial.roots() if least.overlaps(arb(root))), least)
 
 
 class Problem:
@@ -150,7 +146,7 @@ class Problem:
     def theta_star(self) -> Array:
         """The fixed point (…, d)."""
         try:
-            if is_exact(self.drift) or (np.linalg.cond(self.drift) < 1e10).all():
+            if is_exact(self.drift) or (np.linalg.cond(self.drift) < _WORST_CONDITION).all():
                 return mul_vec(elimination.inverse(self.drift), self.offset)
         except np.linalg.LinAlgError:
             pass
@@ -162,11 +158,8 @@ class Problem:
 
     @cached_property
     def omega(self) -> Array:
-        """The least eigenvalue of the feature covariance; for exact numbers, of one model."""
-        covariance = self._weighted @ self.phi
-        if is_exact(covariance):
-            return self._result(_least_eigenvalue(covariance))
-        return np.linalg.eigvalsh(covariance)[..., 0][()]
+        """The least eigenvalue of the feature covariance."""
+        return spectrum.least_eigenvalue(self._weighted @ self.phi)
 
     @property
     def G(self) -> Array:
@@ -230,7 +223,7 @@ class Problem:
         model = phi, reward, float(self.gamma), float(self.R)
         advance = _advance
         lanes: Array = [_ALL]
-        if _ADVANCE.repays(2.5e-5 * T * theta.shape[1] * (1 + runs / 1000)):
+        if _ADVANCE.repays(_STEP_SECONDS * T * theta.shape[1] * (1 + runs / _PATHS)):
             advance, lanes = _ADVANCE.compiled, np.arange(runs, dtype=np.uint32)
         block = max(1, simulation.BLOCK // runs)
         for done in range(0, T, block):

@@ -16,7 +16,7 @@ from models import close, laws, same
 import harness
 from harness import arithmetic, chain, exact, mixing, simulation
 from harness.arithmetic import floats
-from harness.numerics import elimination, jit, solvers
+from harness.numerics import elimination, jit, solvers, spectrum
 
 
 @pytest.fixture(params=["plain", "compiled"])
@@ -143,6 +143,33 @@ def test_mixing_time_is_the_least():
     assert times == [0, 0, 1, 2]
     tiny = Fraction(1, 10**400)
     assert [mixing.mixing_time(C, lam, tiny**3) for lam in (0, tiny)] == [1, 3]
+
+
+def test_mixing_times_of_a_batch_agree_with_a_search():
+    numbers = exact([0, "1/8", "1/3", "1/2", 1, 2])
+    C, lam, eps = np.meshgrid(numbers, numbers, np.append(numbers, -1))
+    searched = [
+        next((t for t in range(20) if c * rate**t <= e), 0)
+        for c, rate, e in zip(C.flat, lam.flat, eps.flat, strict=True)
+    ]
+    assert mixing.mixing_times(*map(floats, (C, lam, eps))).ravel().tolist() == searched
+    known = floats(mixing.mixing_times(C, lam, eps)).ravel()
+    assert (known == searched)[(eps >= 0).ravel()].all()
+    slow = 1 - Fraction(1, 10**20)  # The time is log 2 / -log(slow), rounded up.
+    assert mixing.mixing_time(1, slow, Fraction(1, 2)) == 69314718055994530942
+    assert np.isnan(mixing.mixing_times(1, -0.5, 0.1))
+
+
+@pytest.mark.parametrize("kind", [floats, exact, arithmetic.to_flint])
+def test_inverses_and_least_eigenvalues_of_a_batch(kind):
+    A = kind([[[2, 1], [1, 2]], [[1, 1], [1, 1]], [[1, 1], [1, 2]]])
+    inverses = [[["2/3", "-1/3"], ["-1/3", "2/3"]], [[0, 0], [0, 0]], [[2, -1], [-1, 1]]]
+    assert close(elimination.inverse(A, or_zero=True), inverses)
+    with pytest.raises(np.linalg.LinAlgError):
+        elimination.inverse(A)
+    least = spectrum.least_eigenvalue(A)
+    assert close(least, [1, 0, (3 - 5**0.5) / 2])
+    assert list(map(arithmetic.is_ball, least)) == [False, False, kind is not floats]
 
 
 HALVES = [[0.5, 0.5], [0.5, 0.5]]

@@ -27,6 +27,7 @@ def run(args: argparse.Namespace) -> int:
     path = args.plot or Path(f"{args.name}.png")
     if path.suffix.lower() not in _FORMATS or not path.parent.is_dir():
         raise InputError(f"--plot is {path}; expected a .png, .svg or .pdf in a folder that exists")
+    output.check_target(path)
     if args.seed < 0:
         raise InputError(f"--seed is {args.seed}; a seed cannot be negative")
     experiment = importlib.import_module(f"{experiments.__name__}.{args.name}")

@@ -1,9 +1,13 @@
 """Print a report as text or as JSON, and write a file without risk to the one it replaces."""
 
+import contextlib
 import json
 import math
 import os
+import shutil
+import stat
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -15,7 +19,9 @@ from harness.errors import InputError
 #: Named numbers, arrays and words. A list of dictionaries is a table; `notes` lists sentences.
 Report: TypeAlias = dict[str, Any]
 
-_SHOWN = 16
+#: Text output shortens a list that is longer than this, to its first few entries.
+_SHOWN, _FIRST_FEW = 16, 4
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def plain(value: Any, key: str = "") -> Any:
@@ -23,7 +29,7 @@ def plain(value: Any, key: str = "") -> Any:
     if isinstance(value, dict):
         return {name: plain(item, name) for name, item in value.items()}
     if isinstance(value, np.ndarray | np.generic):
-        if value.dtype == float and np.isfinite(value).all():
+        if value.dtype.kind in "iu" or (value.dtype == float and np.isfinite(value).all()):
             return value.tolist()
         return plain(value.tolist(), key)
     if isinstance(value, list | tuple):
@@ -60,7 +66,7 @@ def as_json(report: Report) -> str:
 def _cell(value: Any) -> str:
     if isinstance(value, list):
         more = [f"... ({len(value)} in all)"] if len(value) > _SHOWN else []
-        return "[" + ", ".join([*map(_cell, value[: 4 if more else None]), *more]) + "]"
+        return "[" + ", ".join([*map(_cell, value[: _FIRST_FEW if more else None]), *more]) + "]"
     if value is None or isinstance(value, bool):
         return {None: "none", True: "yes", False: "no"}[value]
     return f"{value:.6g}" if isinstance(value, float) else str(value)
@@ -94,12 +100,51 @@ def as_text(report: Report) -> str:
     return "\n\n".join(block for block in ("\n".join(lines), *blocks) if block)
 
 
-def write(path: Path, content: bytes) -> None:
-    """Replace a file in one step, so that a failure leaves the old one whole."""
+def check_target(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Raise an `InputError` unless `write` may replace `path`. Call it before a long job.
+
+    Refused are any of `inputs`, under any name; anything but a regular file; a file that is
+    read-only; and a folder that is missing or read-only.
+    """
+    try:
+        target = path.resolve()
+        if path.exists():
+            if not path.is_file():
+                raise InputError(f"cannot write {path}: it is not a regular file")
+            if any(source.exists() and path.samefile(source) for source in inputs):
+                raise InputError(f"cannot write {path}: it is an input; choose another name")
+            if not (path.stat().st_mode & _WRITABLE and os.access(path, os.W_OK)):
+                raise InputError(f"cannot write {path}: it is read-only")
+        if not target.parent.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {target.parent}")
+        if not os.access(target.parent, os.W_OK):
+            raise InputError(f"cannot write {path}: its folder is read-only")
+    except (OSError, RuntimeError) as error:  # A loop of links is a `RuntimeError`.
+        raise InputError(f"cannot write {path}: {error}") from None
+
+
+def write(path: Path, content: bytes, *, inputs: Iterable[Path] = ()) -> None:
+    """Replace a file in one step, so that a failure leaves the old one whole.
+
+    The file keeps its permissions, and a link to it stays a link. See `check_target` for `inputs`.
+    """
+    check_target(path, inputs)
     target = path.resolve()
     try:
         with tempfile.TemporaryDirectory(dir=target.parent) as folder:
             (draft := Path(folder, "draft")).write_bytes(content)
+            if target.exists():
+                _copy_permissions(target, draft)
             os.replace(draft, target)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _copy_permissions(source: Path, target: Path) -> None:
+    """Copy the mode and access lists, and the group and owner as far as this user may set them."""
+    if os.name == "posix":
+        with contextlib.suppress(PermissionError):
+            os.chown(target, -1, source.stat().st_gid)
+            os.chown(target, source.stat().st_uid, -1)
+    shutil.copystat(source, target)
+    os.utime(target)  # `copystat` has also copied the time of the last change.

@@ -11,28 +11,37 @@ product. This runs on exact numbers too; `solvers` holds the compiled form for f
 
 import math
 from collections.abc import Iterator
+from fractions import Fraction
 
 import numpy as np
 
-from harness.arithmetic import Array, common, eye, is_exact
+from harness.arithmetic import Array, common, exact, expand, eye, is_ball, is_exact, to_flint
 
 #: Underflow moves a probability by about 1e-320, which cannot matter beside a flow of this size.
 LEAST_FLOW = 1e-290
 
+#: How many states are removed before the others are updated by one matrix product.
 _PANEL = 64
-_CACHED_ENTRIES = 60_000
+#: How many floats stay in the processor's cache, and the fewest chains that fill a vector loop.
+_CACHED_ENTRIES, _LEAST_CHUNK = 60_000, 16
+#: A chain with this many entries is reduced alone, so that BLAS does its products.
+_LARGE_CHAIN = 20_000
+#: A float matrix with a smaller determinant counts as singular: its inverse could overflow.
+_LEAST_DETERMINANT = 1e-200
 #: The exponent that stands for a zero in `balance_wide`.
 _NOTHING = -(2**29)
 
 
 def _product(A: Array, B: Array) -> Array:
+    """The matrix products of `A` (i, k, b) and `B` (k, j, b), whose batch axis is last."""
     if A.shape[-1] == 1:
         return (A[..., 0] @ B[..., 0])[..., None]
     return A * B if A.shape[1] == 1 else np.einsum("ikb,kjb->ijb", A, B)
 
 
 def _chunks(count: int, entries: int) -> Iterator[slice]:
-    size = max(_CACHED_ENTRIES // entries, 16) if entries < 20_000 else 1
+    """Split `count` chains, of so many `entries` each, into runs that fit in the cache."""
+    size = max(_CACHED_ENTRIES // entries, _LEAST_CHUNK) if entries < _LARGE_CHAIN else 1
     return (slice(start, start + size) for start in range(0, count, size))
 
 
@@ -141,20 +150,37 @@ def accumulate(Q: Array, leave: Array, B: Array, scale: Array = 1) -> Array:
     return X.reshape(*batch, n, m)
 
 
-def inverse(A: Array) -> Array:
-    """The inverse of any matrix (…, n, n). Raises `LinAlgError` if there is none."""
+def _exact_inverse(A: Array) -> Array | None:
+    """The inverse of one matrix, by FLINT. Balls that may be singular give balls of NaN."""
+    from flint import arb_mat, fmpq_mat
+
+    entries = to_flint(A).tolist()
+    if any(map(is_ball, A.flat)):
+        return np.array(arb_mat(entries).inv(nonstop=True).tolist(), dtype=object)
+    try:
+        result = np.array(fmpq_mat(entries).inv().tolist(), dtype=object)
+    except ZeroDivisionError:
+        return None
+    return exact(result) if isinstance(A.flat[0], Fraction) else result
+
+
+def inverse(A: Array, *, or_zero: bool = False) -> Array:
+    """The inverses of any matrices (…, n, n), of floats or of exact numbers.
+
+    A singular matrix raises `LinAlgError`; with `or_zero` its inverse is 0, as in Lean.
+    """
     (A,) = common(A)
+    if not A.size:
+        return A
     if not is_exact(A):
-        return np.linalg.inv(A)
-    n = A.shape[-1]
-    W = np.concatenate([A, np.broadcast_to(eye(n, A), A.shape)], axis=-1)
-    for rows in W.reshape(-1, n, 2 * n):
-        for k in range(n):
-            pivot = next((i for i in range(k, n) if abs(rows[i, k]) > 0), None)
-            if pivot is None:
-                raise np.linalg.LinAlgError("Singular matrix")
-            rows[[k, pivot]] = rows[[pivot, k]]
-            unit = rows[k] / rows[k, k : k + 1]
-            rows -= rows[:, k : k + 1] * unit
-            rows[k] = unit
-    return W[..., n:]
+        if not or_zero:
+            return np.linalg.inv(A)
+        regular = expand(np.abs(np.linalg.det(A)) > _LEAST_DETERMINANT, 2)
+        return np.where(regular, np.linalg.inv(np.where(regular, A, np.eye(A.shape[-1]))), A * 0)
+    result = np.empty_like(A)
+    for index in np.ndindex(A.shape[:-2]):
+        found = _exact_inverse(A[index])
+        if found is None and not or_zero:
+            raise np.linalg.LinAlgError("Singular matrix")
+        result[index] = A[index] * 0 if found is None else found
+    return result

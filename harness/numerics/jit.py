@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, cached_property
+from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 from harness import arithmetic
@@ -44,6 +46,23 @@ def _inline(helper: Callable[..., Any]) -> None:
     _numba().extending.register_jitable(forceinline=True, error_model="numpy")(helper)
 
 
+def _fingerprint(*functions: Callable[..., Any]) -> str:
+    """A digest of what compiling these functions reads: their files, this one, and constants."""
+    import hashlib
+    import inspect
+
+    digest = hashlib.sha256(Path(__file__).read_bytes())
+    for function in functions:
+        digest.update(Path(inspect.getfile(function)).read_bytes())
+        names = function.__code__.co_names
+        used = [function.__globals__.get(name) for name in names]
+        modules = list(filter(inspect.ismodule, used))
+        used += [vars(module).get(name) for module in modules for name in names]
+        constants = [x for x in used if isinstance(x, int | float | str | tuple)]
+        digest.update(repr(constants).encode())
+    return digest.hexdigest()[:16]
+
+
 class Loop:
     """A plain Python `function`, which calls `helpers`, and its compiled form.
 
@@ -58,11 +77,17 @@ class Loop:
 
     @cached_property
     def compiled(self) -> Any:
-        """The function, compiled at its first call and cached on disk."""
+        """The function, compiled at its first call and cached on disk where that is possible."""
         for helper in self._helpers:
             _inline(helper)
-        options = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": self._flags}
-        return _numba().njit(**options)(self._function)
+        # Numba's cache watches the function's own file alone, but it is keyed by the name.
+        function = FunctionType(self._function.__code__, self._function.__globals__)
+        function.__qualname__ += "_" + _fingerprint(self._function, *self._helpers)
+        options = {"nogil": True, "error_model": "numpy", "fastmath": self._flags}
+        try:
+            return _numba().njit(cache=True, **options)(function)
+        except RuntimeError:  # No folder for the cache can be written.
+            return _numba().njit(**options)(function)
 
     def repays(self, seconds: float) -> bool:
         """Count a job of about `seconds` uncompiled, and say whether to run it compiled.
