@@ -33,6 +33,11 @@ def is_exact(x: Array) -> bool:
     return bool(np.asarray(x).dtype == object)
 
 
+def is_sparse(x: object) -> bool:
+    """Whether `x` is a SciPy sparse matrix. The test spares dense code the import of SciPy."""
+    return hasattr(x, "tocsr")
+
+
 def is_ball(x: object) -> bool:
     """Whether one number is a ball. The test by name spares float code the import of flint."""
     return type(x).__name__ == "arb"
@@ -82,6 +87,10 @@ def floats(x: Array) -> Array:
 
 
 def _array(x: Array) -> Array:
+    if type(x) is np.ndarray:
+        return x
+    if is_sparse(x):
+        raise InputError("this function takes no sparse matrix; pass its .toarray()")
     try:
         return np.asarray(x)
     except ValueError:
@@ -194,6 +203,15 @@ def span(v: Array) -> Array:
 def dot(x: Array, y: Array) -> Array:
     """The dot product of two vectors."""
     return (x * y).sum(axis=-1)
+
+
+def totals(groups: Array, x: Array, size: int) -> Array:
+    """The sum of the entries of the vector `x` in each of the `groups` 0, …, `size - 1`."""
+    if not is_exact(x):
+        return np.bincount(groups, x, size).astype(float, copy=False)
+    sums = like(np.zeros(size), x)
+    np.add.at(sums, groups, x)
+    return sums
 
 
 def mul_vec(M: Array, v: Array) -> Array:

@@ -3,6 +3,8 @@
 `P[s, t]` is the probability of a step from `s` to `t`, and distributions are row vectors. `Π` is
 the limit of the averages of the powers of `P`; with one stationary law `ρ`, each row of `Π` is `ρ`.
 The group inverse is `G = (I - P + Π)⁻¹ - Π`.
+
+`stationary`, `stationary_laws`, `closed_classes` and the periods also take a SciPy sparse matrix.
 """
 
 import math
@@ -16,16 +18,19 @@ from harness.arithmetic import (
     eye,
     floats,
     is_exact,
+    is_sparse,
     largest,
     like,
     mul_vec,
     vec_mul,
 )
 from harness.errors import InputError
-from harness.numerics import checks, elimination, solvers
+from harness.numerics import checks, elimination, solvers, sparse
 
 #: Underflow moves a law by about 1e-320 times the time that it takes to reach its likeliest state.
 _LONGEST_WAIT = 1e18
+#: From this size, SciPy's distances between rows repay their import.
+_MANY_ROWS = 300
 
 
 def _one_chain(P: Array) -> Array:
@@ -45,11 +50,14 @@ def reachable(P: Array) -> Array:
 
 
 def _recurrent(reach: Array) -> Array:
+    """Whether each state is led back to by every state that it leads to."""
     return (reach <= reach.swapaxes(-1, -2)).all(axis=-1)
 
 
 def closed_classes(P: Array) -> list[list[int]]:
     """The closed communicating classes of one chain. Every other state is transient."""
+    if is_sparse(P):
+        return [states.tolist() for states in sparse.closed_classes(sparse.stochastic("P", P))]
     reach = reachable(_one_chain(P))
     firsts = np.unique(reach[_recurrent(reach)].argmax(axis=-1))
     return [np.flatnonzero(reach[s]).tolist() for s in firsts]
@@ -57,6 +65,8 @@ def closed_classes(P: Array) -> list[list[int]]:
 
 def periods(P: Array) -> list[int]:
     """The period of each closed class of one chain."""
+    if is_sparse(P):
+        return sparse.periods(sparse.stochastic("P", P))
     edges, result = ~(_one_chain(P) == 0), []
     for states in closed_classes(P):
         inside = edges[np.ix_(states, states)]
@@ -112,6 +122,8 @@ def stationary(P: Array, *, unique: bool = True) -> Array:
     >>> stationary([[0.75, 0.25], [0.75, 0.25]]).tolist()
     [0.75, 0.25]
     """
+    if is_sparse(P):
+        return sparse.stationary(sparse.stochastic("P", P), unique)
     (P,) = common(P)
     laws, positive = solvers.stationary(P) or (None, False)
     if positive:
@@ -133,6 +145,9 @@ def stationary(P: Array, *, unique: bool = True) -> Array:
 
 def stationary_laws(P: Array) -> Array:
     """One law for each closed class of one chain, (c, n). Their mixtures are all the others."""
+    if is_sparse(P):
+        P = sparse.stochastic("P", P)
+        return np.array([sparse.class_law(P, states) for states in sparse.closed_classes(P)])
     P = _one_chain(P)
     classes = closed_classes(P)
     laws = like(np.zeros((len(classes), len(P))), P)
@@ -196,8 +211,8 @@ def spread(M: Array) -> Array:
     """The largest total variation distance between two rows."""
     M = np.asarray(M)
     n = M.shape[-2]
-    if M.ndim == 2 and n > 300 and not is_exact(M):
-        from scipy.spatial.distance import pdist  # type: ignore[import-untyped, unused-ignore]
+    if M.ndim == 2 and n > _MANY_ROWS and not is_exact(M):
+        from scipy.spatial.distance import pdist
 
         return pdist(M, "cityblock").max() / 2
     farthest = [largest(tv_dist(M[..., s : s + 1, :], M[..., s:, :])) for s in range(n)]
@@ -206,6 +221,8 @@ def spread(M: Array) -> Array:
 
 def step_variance(P: Array, f: Array) -> Array:
     """The variance of `f` at the next state, `P(f²) - (Pf)²`, summed without cancellation."""
+    if is_sparse(P):
+        return sparse.step_variance(sparse.stochastic("P", P), floats(f))
     P, f = common(P, f)
     deviation = f[..., None, :] - mul_vec(P, f)[..., None]
     return dot(P, deviation * deviation)

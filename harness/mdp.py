@@ -17,7 +17,9 @@ from harness.arithmetic import (
     exp,
     expand,
     eye,
+    floats,
     is_exact,
+    is_sparse,
     largest,
     like,
     log,
@@ -25,7 +27,11 @@ from harness.arithmetic import (
     sup_norm,
     vec_mul,
 )
-from harness.numerics import checks, elimination, solvers
+from harness.errors import InputError
+from harness.numerics import checks, elimination, solvers, sparse
+
+#: In floats, an action must win by this share of the largest value to replace the present one.
+_LEAST_GAIN = 8 * np.finfo(float).eps
 
 
 def discounted(P: Array, B: Array, gamma: Array) -> Array:
@@ -42,14 +48,30 @@ def resolvent(P: Array, gamma: Array) -> Array:
     return discounted(P, eye(P.shape[-1], P), gamma)
 
 
+def _one_model(r: Array, gamma: Array, shape: tuple[int, ...]) -> tuple[Array, Array]:
+    """The checked rewards and discount that go with a sparse matrix: floats, and no batch."""
+    r, gamma = floats(r), floats(gamma)
+    checks.shape("r", r, *shape)
+    if r.shape != shape or gamma.ndim:
+        raise InputError("a sparse P takes one r and one gamma, not a batch")
+    checks.finite("r", r)
+    checks.discount(gamma)
+    return r, gamma
+
+
 def value(P: Array, r: Array, gamma: Array, *, check: bool = True) -> Array:
     """The discounted value (…, n) of the chain `P` (…, n, n) with rewards `r` (…, n).
 
+    One chain may be a SciPy sparse matrix.
     `check=False` is for arguments that are made from checked ones, and may have more rounding.
 
     >>> value([[0.5, 0.5], [0, 1]], [1, 0], 0.4).tolist()
     [1.25, 0.0]
     """
+    if is_sparse(P):
+        P = sparse.stochastic("P", P) if check else P
+        r, gamma = _one_model(r, gamma, P.shape[:1])
+        return sparse.value(P, r, float(gamma))
     P, r, gamma = common(P, r, gamma)
     if (solved := solvers.value(P, r, gamma)) is not None:
         return solved
@@ -76,10 +98,19 @@ def greedy(Q: Array) -> Array:
 class MDP:
     """A kernel `P` (…, n, m, n), rewards `r` (…, n, m) and a discount `gamma` (…).
 
+    One kernel may be a SciPy sparse matrix (n × m, n), with `(s, a)` in row `s × m + a`.
     A policy is always a matrix (…, n, m); `deterministic` makes one from a list of actions.
     """
 
     def __init__(self, P: Array, r: Array, gamma: Array) -> None:
+        if is_sparse(P):
+            self.P = sparse.distributions("P", P)
+            pairs, self.states = self.P.shape
+            self.actions, spare = divmod(pairs, self.states)
+            if spare:
+                raise InputError(f"P has shape {P.shape}; expected (states x actions) x states")
+            self.r, self.gamma = _one_model(r, gamma, (self.states, self.actions))
+            return
         self.P, self.r, self.gamma = common(P, r, gamma)
         checks.kernel("P", self.P)
         self.states, self.actions = self.P.shape[-3:-1]
@@ -92,18 +123,20 @@ class MDP:
         """The policy that takes `actions[s]` at `s`."""
         chosen = np.asarray(actions)[..., None] == np.arange(self.actions)
         checks.require("actions", actions, chosen.any(axis=-1), "there is no such action")
-        return like(chosen, self.P)
+        return like(chosen, self.r)
 
     def uniform(self) -> Array:
         """The policy that takes every action equally often."""
-        return like(np.ones((self.states, self.actions)), self.P) / self.actions
+        return like(np.ones((self.states, self.actions)), self.r) / self.actions
 
     def follow(self, policy: Array) -> tuple[Array, Array]:
         """The chain (…, n, n) and the rewards (…, n) of a policy."""
-        policy, P, r = common(policy, self.P, self.r)
+        policy, r = common(policy, self.r)
         checks.shape("policy", policy, self.states, self.actions)
         checks.distributions("policy", policy)
-        return vec_mul(policy, P), dot(policy, r)
+        if is_sparse(self.P):
+            return sparse.mix_rows(self.P, policy), dot(policy, r)
+        return vec_mul(*common(policy, self.P)), dot(policy, r)
 
     def V(self, policy: Array) -> Array:
         """The value of each state (…, n)."""
@@ -111,6 +144,8 @@ class MDP:
 
     def backup(self, f: Array) -> Array:
         """`r + γPf`, (…, n, m)."""
+        if is_sparse(self.P):
+            return self.r + self.gamma * (self.P @ floats(f)).reshape(self.r.shape)
         f, P, r, gamma = common(f, self.P, self.r, self.gamma)
         return r + expand(gamma, 2) * expected_next(P, f)
 
@@ -128,9 +163,12 @@ class MDP:
 
     def visitation(self, policy: Array, start: Array) -> Array:
         """The discounted law of the state (…, n), from the initial law `start`."""
-        P, start, gamma = common(self.follow(policy)[0], start, self.gamma)
+        P, (start, gamma) = self.follow(policy)[0], common(start, self.gamma)
         checks.shape("start", start, self.states)
         checks.distributions("start", start)
+        if is_sparse(P):
+            return (1 - gamma) * sparse.visits(P, start, float(gamma))
+        P, start, gamma = common(P, start, gamma)
         return expand(1 - gamma) * vec_mul(start, discounted(P, eye(self.states, P), gamma))
 
     def occupancy(self, policy: Array, start: Array) -> Array:
@@ -154,8 +192,7 @@ class MDP:
         while (key := policy.argmax(axis=-1).tobytes()) not in seen:
             seen.add(key)
             Q = self.Q(policy)
-            # In floats, an action must win by more than rounding error to replace the present one.
-            noise = 0 if is_exact(Q) else 8 * np.finfo(float).eps * sup_norm(Q)
+            noise = 0 if is_exact(Q) else _LEAST_GAIN * sup_norm(Q)
             policy = np.where(expand(largest(Q) - dot(policy, Q) > noise), greedy(Q), policy)
         return policy
 

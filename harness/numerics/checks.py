@@ -4,11 +4,17 @@ from numbers import Real
 
 import numpy as np
 
-from harness.arithmetic import Array, is_exact, vec_mul
+from harness.arithmetic import Array, floats, is_exact, vec_mul
 from harness.errors import InputError
 
 #: How far from 1 a sum of floats may be. Rationals must sum to 1 exactly.
 ROUNDING = 1e-12
+#: How far from 1 rounding for print can move a sum: ten entries of two decimals each.
+PRINT_ROUNDING = 0.05
+
+
+class LooksRounded(InputError):
+    """Distributions whose sums all miss 1 by no more than `PRINT_ROUNDING`."""
 
 
 def entry(key: str, index: Array) -> str:
@@ -79,15 +85,22 @@ def distributions(key: str, x: Array) -> None:
         sums = (x.reshape(-1, x.shape[-1]) @ np.ones(x.shape[-1])).reshape(x.shape[:-1])
         if sums.min(initial=1) >= 1 - ROUNDING and sums.max(initial=1) <= 1 + ROUNDING:
             return
+    sums_to_one(key, sums, x)
+
+
+def sums_to_one(key: str, sums: Array, x: Array) -> None:
+    """The `sums` along the last axis of `x`, which may be sparse, are 1."""
     if (wrong := _differs(sums, 1)).any():
         index = tuple(np.argwhere(wrong)[0])
         name = f"row {index[0]} of {key}" if x.ndim == 2 else entry(key, index)
-        hint = ""
-        if x.ndim == 2 and len(x) == len(x.T) and not _differs(x.sum(axis=0), 1).any():
-            hint = "; its columns sum to 1, so transpose it: a row is the law of the next state"
-        elif abs(float(sums[index]) - 1) < 0.011:
-            hint = '; if the entries were rounded, write them as fractions such as "1/3"'
-        raise InputError(f"{name} sums to {show(sums[index])}, not 1{hint}")
+        message = f"{name} sums to {show(sums[index])}, not 1"
+        if x.ndim == 2 and x.shape[0] == x.shape[1] and not _differs(x.sum(axis=0), 1).any():
+            hint = "its columns sum to 1, so transpose it: a row is the law of the next state"
+            raise InputError(f"{message}; {hint}")
+        if np.abs(floats(sums) - 1).max() <= PRINT_ROUNDING:
+            hint = 'the entries look rounded, so write them as fractions such as "1/3"'
+            raise LooksRounded(f"{message}; {hint}")
+        raise InputError(message)
 
 
 def stochastic(key: str, P: Array) -> None:
