@@ -5,7 +5,9 @@ step. Its chain `P` has stationary law `ρ` and group inverse `G`. The library d
 series; the closed forms used here are its results `dq.relative_value` and `dq.first_order`.
 """
 
+from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from harness.arithmetic import (
     common,
     dot,
     expand,
+    floats,
     largest,
     log,
     maximum,
@@ -23,7 +26,9 @@ from harness.arithmetic import (
     sup_norm,
 )
 from harness.errors import InputError
-from harness.numerics import checks
+from harness.estimation import behaviour, effect, intervals
+from harness.estimation.outcomes import END, Outcomes, checked, group_numbers, renumber
+from harness.numerics import checks, sparse
 
 
 def _law(key: str, P: Array) -> Array:
@@ -149,3 +154,74 @@ class Experiment:
         C, lam, rmax, delta = common(C, lam, self.rmax, self.delta)
         factor, rmax, delta, lam = common(log(C) + 2, rmax, delta, lam)
         return 2 * (factor * delta / (1 - lam)) ** 2 * rmax
+
+
+class Effects(NamedTuple):
+    """The true effect `ATE`, its two estimands, the three laws and the relative values `V`."""
+
+    ATE: float
+    naive: float
+    D: float
+    rho: Array
+    rho0: Array
+    rho1: Array
+    V: Array
+
+
+def sparse_effects(
+    P0: sparse.Matrix, P1: sparse.Matrix, r0: Array, r1: Array, p: float = 0.5
+) -> Effects:
+    """The effects for SciPy sparse chains, when each step is treated with probability `p`.
+
+    `D` and `V` weigh the rewards as `dq.general_p` does, like `Experiment.weighted_D(p, 1 - p)`.
+    """
+    P0, P1, r0, r1 = sparse.stochastic("P0", P0), sparse.stochastic("P1", P1), floats(r0), floats(r1)
+    checks.shape("P1", P1, *P0.shape)
+    for key, r in (("r0", r0), ("r1", r1)):
+        checks.shape(key, r, P0.shape[0])
+        checks.finite(key, r)
+    checks.require("p", p, 0 <= p <= 1, "expected 0 <= p <= 1")
+    P = (1 - p) * P0 + p * P1
+    rho, rho0, rho1 = _law("the experiment's chain", P), _law("P0", P0), _law("P1", P1)
+    V, naive = sparse.relative_values(P, rho, p * r0 + (1 - p) * r1), rho @ (r1 - r0)
+    return Effects(rho1 @ r1 - rho0 @ r0, naive, naive + rho @ ((P1 - P0) @ V), rho, rho0, rho1, V)
+
+
+def estimate(
+    data: Iterable[Array],
+    p: float | None = None,
+    *,
+    level: float = 0.95,
+    groups: Array | None = None,
+    reward_range: tuple[float, float] | None = None,
+    name: behaviour.Namer = behaviour.numbered,
+) -> effect.Effect:
+    """The naive and differences-in-Q estimates from an experiment's log, with an interval for `D`.
+
+    `data` is the arrays `s`, `a`, `r`, `s_next`, in the order of time; `a` is 1 for treatment. The
+    treatment probability `p` is counted unless it is given. The rest is as for `drl.Target.estimate`.
+    """
+    checks.require("level", level, 0 < level < 1, "expected 0 < level < 1")
+    s, a, r, s_next = checked(data, np.inf, 2)
+    if (s_next == END).any():
+        raise InputError("the log has terminal steps, but D is an average over a run without end")
+    if a.min() == a.max():
+        raise InputError("the log shows one arm alone")
+    states, places = renumber(np.concatenate([s, s_next]))
+    s, s_next = np.split(places, 2)
+    if p is None:
+        p = float(a.mean())
+    else:
+        checks.require("p", p, 0 < p < 1, "expected 0 < p < 1")
+        counts = behaviour.count(s, a, (len(states), 2))
+        policy, pooled = np.array([[1 - p, p]]), counts.sum(axis=0, keepdims=True)
+        behaviour.check_policy("p", policy, pooled, _in_any_state, behaviour.AGREEMENT)
+        policy = policy.repeat(len(states), axis=0)
+        behaviour.check_policy("p", policy, counts, lambda s, a: name(states[s], a), behaviour.AGREEMENT)
+    rows = Outcomes(2 * s + a, floats(r), s_next, np.ones(len(s)))
+    limits, groups = intervals.reward_limits(rows.reward, reward_range), group_numbers(groups, len(s))
+    return effect.evaluate(rows, p, limits, [] if groups is None else [groups], level)
+
+
+def _in_any_state(_: int, arm: int) -> str:
+    return ("control", "treatment")[arm]

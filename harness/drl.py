@@ -8,9 +8,8 @@ is the target's discounted visitation over `init_b`, `η = pi_e/pi_b`, and the e
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from statistics import NormalDist
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -21,21 +20,32 @@ from harness.arithmetic import (
     divide,
     dot,
     expand,
+    floats,
+    is_exact,
     largest,
     like,
     maximum,
-    span,
     sqrt,
-    sup_norm,
+    totals,
 )
 from harness.errors import InputError
+from harness.estimation import behaviour, intervals, value
+from harness.estimation.behaviour import Namer
+from harness.estimation.outcomes import END, Outcomes, checked, group_numbers, summarise, with_end
 from harness.mdp import MDP
 from harness.numerics import checks
 from harness.simulation import Seed, choose
 
+#: The greatest discounted chance of coming to a pair without rows. The interval gains this share
+#: of the whole range of values.
+_MOST_UNSEEN = 0.1
+
 
 class Transitions(NamedTuple):
-    """Observations, as four arrays of one length. States and actions are numbered from 0."""
+    """Observations, as four arrays of one length. States and actions are numbered from 0.
+
+    After a terminal step `s_next` is `outcomes.END`, which is -1.
+    """
 
     s: Array
     a: Array
@@ -52,12 +62,52 @@ Learner: TypeAlias = Callable[[Transitions], Array]
 
 
 class Result(NamedTuple):
-    """The estimate of `ρ`, the sample variance of `ψ`, and the Wald interval."""
+    """An estimate of `ρ`.
+
+    `interval` is the one to report. `wald_interval` is that of `drl.wald`: the `cross_fitted` mean
+    of `ψ`, give or take `z √(variance/n)`. It holds in the limit, and only for independent rows.
+    `unseen_occupancy` is the target's share of time on pairs without rows.
+    """
 
     rho: Array
     variance: Array
     standard_error: float
     interval: tuple[float, float]
+    cross_fitted: Array
+    wald_interval: tuple[float, float]
+    reward_range: tuple[float, float]
+    unseen_occupancy: float
+    terminal_states: list[int]
+
+
+def _folds(size: int, groups: Array | None, seed: Seed | None) -> tuple[Array, Array]:
+    """The rows of two folds. Each takes half of the rows, or all the rows of half of the groups."""
+    units = size if groups is None else int(groups.max()) + 1
+    order = np.arange(units) if seed is None else np.random.default_rng(seed).permutation(units)
+    first = np.zeros(units, bool)
+    first[order[: units // 2]] = True
+    first = first if groups is None else first[groups]
+    return np.flatnonzero(first), np.flatnonzero(~first)
+
+
+class _Sample(NamedTuple):
+    """Checked observations, with each one's group and propensity if those are known."""
+
+    data: Transitions
+    groups: Array | None
+    propensities: Array | None
+
+    def ending_at(self, terminal: Array) -> "_Sample":
+        """The sample in which a step into a `terminal` state (n) ends, and none starts from one."""
+        if not terminal.any():
+            return self
+        data, live = self.data, ~terminal[self.data.s]
+        if (data.r[~live] != 0).any() or live.sum() < 2:
+            raise InputError("the log earns rewards in terminal_states, or hardly leaves them")
+        data = data._replace(s_next=np.where(with_end(terminal)[data.s_next], END, data.s_next))
+        groups = None if self.groups is None else group_numbers(self.groups[live], live.sum())
+        propensities = None if self.propensities is None else self.propensities[live]
+        return _Sample(data.take(live), groups, propensities)
 
 
 class Target:
@@ -75,77 +125,122 @@ class Target:
         #: The action ratio, and 0 for an action that the behaviour policy never takes.
         self.eta = divide(self.pi_e, self.pi_b)
 
-    def psi(self, w: Array, q: Array, s: Array, a: Array, r: Array, s_next: Array) -> Array:
-        """The estimating function at arrays of observations, which have equally many axes."""
+    def psi(
+        self,
+        w: Array,
+        q: Array,
+        s: Array,
+        a: Array,
+        r: Array,
+        s_next: Array,
+        propensities: Array | None = None,
+    ) -> Array:
+        """The estimating function at arrays of observations, which have equally many axes.
+
+        `propensities`, the probabilities of the observed actions, take the place of `pi_b`.
+        """
         w, q, r, gamma, pi_e, eta, init_e = common(
             w, q, r, self.gamma, self.pi_e, self.eta, self.init_e
         )
         v, axes = dot(pi_e, q), np.ndim(s)
-        residual = r + expand(gamma, axes) * v[..., s_next] - q[..., s, a]
-        return expand((1 - gamma) * dot(init_e, v), axes) + w[..., s] * eta[..., s, a] * residual
+        ratio = eta[..., s, a] if propensities is None else pi_e[..., s, a] / propensities
+        residual = r + expand(gamma, axes) * with_end(v)[..., s_next] - q[..., s, a]
+        return expand((1 - gamma) * dot(init_e, v), axes) + w[..., s] * ratio * residual
 
-    def empirical(self, data: Transitions) -> tuple[MDP, Array]:
-        """The MDP of the data's frequencies and mean rewards, and the visits (n, m) to each pair.
-
-        A pair without data earns the mean of all rewards, and leads back to `init_e`.
-        """
-        r, init_e = common(data.r, self.init_e)
-        n, m = self.states, self.actions
-        counts = np.bincount((data.s * m + data.a) * n + data.s_next, minlength=n * m * n)
-        counts = like(counts.reshape(n, m, n), r)
-        visits = counts.sum(axis=-1)
-        earned = visits * 0
-        np.add.at(earned, (data.s, data.a), r)
-        P = np.where(expand(visits == 0), init_e, divide(counts, expand(visits)))
-        mean = np.where(visits == 0, r.sum() / len(r), divide(earned, visits))
-        return MDP(P, mean, self.gamma), visits
-
-    def tabular_w(self, data: Transitions) -> Array:
-        """The default learner of `w`: that of the empirical MDP and state frequencies."""
-        model, visits = self.empirical(data)
-        return divide(model.visitation(self.pi_e, self.init_e) * len(data.s), visits.sum(axis=-1))
-
-    def tabular_q(self, data: Transitions) -> Array:
-        """The default learner of `q`: that of the empirical MDP."""
-        return self.empirical(data)[0].Q(self.pi_e)
+    def _fold_scores(
+        self, w: Array, q: Array, held_out: Transitions, propensities: Array | None = None
+    ) -> Array:
+        w, q = common(w, q)
+        for key, fitted, shape in (("w", w, self.init_e.shape), ("q", q, self.pi_e.shape)):
+            checks.shape(f"the learned {key}", fitted, *shape)
+            checks.finite(f"the learned {key}", fitted)
+        return self.psi(w, q, *held_out, propensities)
 
     def cross_fit(self, data: Transitions, learn_w: Learner, learn_q: Learner) -> Array:
         """`ψ` at each observation, with `w` and `q` fitted on the half that does not hold it."""
-        half = len(data.s) // 2
-        first, second = data.take(slice(half)), data.take(slice(half, None))
-        scores = []
+        first, second = map(data.take, _folds(len(data.s), None, None))
+        return np.concatenate(
+            [
+                self._fold_scores(learn_w(training), learn_q(training), held_out)
+                for held_out, training in ((first, second), (second, first))
+            ]
+        )
+
+    def _tabular(
+        self, question: value.Question, rows: Outcomes, training: Array
+    ) -> tuple[Array, Array]:
+        """`w` and `q` from the `training` rows, and the log's rows of the pairs that they lack."""
+        used = np.bincount(rows.pair[training], minlength=self.pi_e.size)[rows.pair] == 0
+        used[training] = True
+        fold = rows.take(used)
+        fit = value.Tabular(question, fold if is_exact(fold.count) else summarise(fold))
+        frequencies = np.bincount(fold.pair // self.actions, minlength=self.states)
+        return divide(fit.d * len(fold.pair), like(frequencies, fit.d)), fit.q
+
+    def _rows(self, data: Transitions, propensities: Array | None) -> Outcomes:
+        """The data as outcomes. Within a pair, a row weighs the inverse of its propensity."""
+        pair, r = data.s * self.actions + data.a, common(data.r, self.gamma)[0]
+        if propensities is None:
+            return Outcomes(pair, r, data.s_next, like(np.ones(len(r)), r))
+        inverse, size = 1 / propensities, self.pi_e.size
+        mean = divide(totals(pair, inverse, size), like(np.bincount(pair, minlength=size), inverse))
+        return Outcomes(pair, r, data.s_next, inverse / mean[pair])
+
+    def _checked(
+        self, data: Transitions, groups: Array | None, propensities: Array | None, name: Namer
+    ) -> _Sample:
+        data = Transitions(*checked(data, self.states, self.actions))
+        if propensities is None:
+            for i in np.flatnonzero((self.pi_b == 0)[data.s, data.a])[:1]:
+                pair = name(data.s[i], data.a[i])
+                raise InputError(f"the log has {pair}, but pi_b never takes that action there")
+        else:
+            propensities = common(propensities, data.r[:1], self.gamma)[0]
+            checks.shape("propensities", propensities, len(data.s))
+            valid = (propensities > 0) & (propensities <= 1)
+            checks.require("propensities", propensities, valid, "expected 0 < propensity <= 1")
+        return _Sample(data, group_numbers(groups, len(data.s)), propensities)
+
+    def _require_agreement(self, sample: _Sample, name: Namer) -> None:
+        """Refuse a behaviour policy that the logged actions contradict."""
+        s, a, *_ = sample.data
+        counts = behaviour.count(s, a, (self.states, self.actions))
+        if sample.propensities is None:
+            behaviour.check_policy("pi_b", floats(self.pi_b), counts, name, behaviour.AGREEMENT)
+        else:
+            behaviour.check_propensities(s, a, floats(sample.propensities), counts, name)
+
+    def _scores(
+        self,
+        question: value.Question,
+        sample: _Sample,
+        learn_w: Learner | None,
+        learn_q: Learner | None,
+        seed: Seed | None,
+    ) -> Array:
+        """`cross_fit` on shuffled folds of whole groups, with the tabular learners as defaults."""
+        data, groups, propensities = sample
+        rows, scores = self._rows(data, propensities), []
+        first, second = _folds(len(data.s), groups, seed)
         for held_out, training in ((first, second), (second, first)):
-            w, q = common(learn_w(training), learn_q(training))
-            for key, fitted, shape in (("w", w, self.init_e.shape), ("q", q, self.pi_e.shape)):
-                checks.shape(f"the learned {key}", fitted, *shape)
-                checks.finite(f"the learned {key}", fitted)
-            scores.append(self.psi(w, q, *held_out))
+            if learn_w is None or learn_q is None:
+                w, q = self._tabular(question, rows, training)
+            w = learn_w(data.take(training)) if learn_w else w
+            q = learn_q(data.take(training)) if learn_q else q
+            known = None if propensities is None else propensities[held_out]
+            scores.append(self._fold_scores(w, q, data.take(held_out), known))
         return np.concatenate(scores)
 
-    def _checked(self, data: Transitions) -> Transitions:
-        s, a, r, s_next = map(np.asarray, data)
-        if {x.shape for x in (s, a, r, s_next)} != {(s.size,)} or s.size < 2:
-            raise InputError("transitions must be four lists of one length, at least 2")
-        checks.finite("r", r)
-        n, m = self.states, self.actions
-        for key, column, size in (("s", s, n), ("a", a, m), ("s_next", s_next, n)):
-            valid = np.isin(column, np.arange(size))
-            checks.require(key, column, valid, f"expected a whole number from 0 to {size - 1}")
-        s, a, s_next = (column.astype(int) for column in (s, a, s_next))
-        checks.require("a", a, self.pi_b[s, a] > 0, "pi_b never takes that action in that state")
-        return Transitions(s, a, r, s_next)
-
-    def _require_coverage(self, data: Transitions, tabular: bool, error: float) -> None:
-        """Refuse if pairs without data could move the value by more than the standard error."""
-        model, visits = self.empirical(data)
-        occupancy = model.occupancy(self.pi_e, self.init_e)
-        unseen = np.where(visits == 0 if tabular else self.pi_b == 0, occupancy, 0).astype(float)
-        scale = float(span(data.r) or sup_norm(data.r) or 1)
-        s, a = np.unravel_index(unseen.argmax(), unseen.shape)
-        if unseen.sum() * scale / float(1 - self.gamma) > error or unseen[self.pi_b == 0].any():
+    def _require_overlap(self, fit: value.Tabular, tabular: bool, name: Namer) -> None:
+        """Refuse if the target often comes to pairs about which the learners can know nothing."""
+        reach = fit.unseen_reach if tabular else fit.unseen_reach * (self.pi_b == 0)
+        if reach.sum() > _MOST_UNSEEN:
+            s, a = map(int, np.unravel_index(reach.argmax(), reach.shape))
+            hint = "; if episodes end in that state, list it in terminal_states"
             raise InputError(
-                f"the value is not identified: pi_e spends {unseen.sum():.3g} of its time on pairs "
-                f"without transitions, most on state {s} with action {a}"
+                f"the value is not identified: with a discounted chance of {reach.sum():.3g}, pi_e "
+                f"comes to pairs without transitions, most often {name(s, a)}"
+                + hint * (not fit.visits.reshape(reach.shape)[s].any())
             )
 
     def estimate(
@@ -156,24 +251,65 @@ class Target:
         *,
         level: float = 0.95,
         seed: Seed | None = 0,
+        groups: Array | None = None,
+        propensities: Array | None = None,
+        reward_range: tuple[float, float] | None = None,
+        terminal_states: Sequence[int] = (),
+        may_end: bool = False,
+        name: Namer = behaviour.numbered,
     ) -> Result:
-        """The cross-fitted estimate from independent observations, and its Wald interval.
+        """Estimate `ρ` from independent rows, a trajectory or episodes.
 
-        The observations are shuffled first, since sorted ones would give unlike folds. With
-        `seed=None` they keep their order, as in the theorem.
+        Without learners, `rho` is the value in the empirical model of all rows, which is also the
+        mean of `ψ` at that model's `w` and `q`. With one, it is the cross-fitted mean of `ψ`.
+
+        `seed` shuffles the folds; `None` keeps the rows' order, as in the theorem. `groups` labels
+        each row's user or episode: a group stays in one fold, and its rows may be dependent.
+        `propensities` are as for `psi`. `reward_range` is the logged one unless it is given.
+        `may_end` says that a step could be terminal even if none is. `name` words a pair.
         """
         checks.require("level", level, 0 < level < 1, "expected 0 < level < 1")
-        data = self._checked(data)
-        n = len(data.s)
-        if seed is not None:
-            data = data.take(np.random.default_rng(seed).permutation(n))
-        scores = self.cross_fit(data, learn_w or self.tabular_w, learn_q or self.tabular_q)
-        rho = scores.sum() / n
-        variance = dot(scores - rho, scores - rho) / n
-        error = math.sqrt(float(variance) / n)
-        self._require_coverage(data, learn_q is None and learn_w is None, error)
-        radius = NormalDist().inv_cdf((1 + float(level)) / 2) * error
-        return Result(rho, variance, error, (float(rho) - radius, float(rho) + radius))
+        sample = self._checked(data, groups, propensities, name)
+        terminal = value.absorbing_states(self._rows(sample.data, None), self.pi_e)
+        terminal[list(terminal_states)] = True
+        sample = sample.ending_at(terminal)
+        rows = self._rows(sample.data, sample.propensities)
+        may_end = may_end or bool(terminal.any() or (rows.following == END).any())
+        gamma, pi_e, init_e, _ = common(self.gamma, self.pi_e, self.init_e, rows.reward[:1])
+        question = value.Question(gamma, pi_e, init_e, terminal)
+
+        rounded = rows._replace(reward=floats(rows.reward), count=floats(rows.count))
+        limits = intervals.reward_limits(rounded.reward, reward_range, may_end)
+        groupings = [] if sample.groups is None else [sample.groups]
+        answer = value.evaluate(question.in_floats(), rounded, limits, may_end, groupings, level)
+        tabular = learn_w is None and learn_q is None
+        self._require_overlap(answer.fit, tabular, name)
+        self._require_agreement(sample, name)
+
+        scores = self._scores(question, sample, learn_w, learn_q, seed)
+        mean = scores.sum() / len(scores)
+        variance = dot(scores - mean, scores - mean) / len(scores)
+        wald_error = math.sqrt(float(variance) / len(scores))
+        radius = intervals.normal_quantile(level) * wald_error
+
+        if not tabular:
+            rho, error = mean, max(wald_error, answer.standard_error)
+        elif is_exact(rows.reward):
+            rho, error = value.Tabular(question, rows).value, answer.standard_error
+        else:
+            rho, error = np.clip(answer.fit.value, *limits), answer.standard_error
+        inside = float(np.clip(float(rho), *limits))
+        return Result(
+            rho,
+            variance,
+            error,
+            (min(answer.interval[0], inside), max(answer.interval[1], inside)),
+            mean,
+            (float(mean) - radius, float(mean) + radius),
+            limits,
+            float((1 - gamma) * answer.fit.unseen_reach.sum()),
+            np.flatnonzero(terminal).tolist(),
+        )
 
 
 class Model(Target):

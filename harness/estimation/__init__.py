@@ -1,0 +1,1 @@
+"""Estimates from logged steps: the empirical models, and intervals that hold in small samples."""
