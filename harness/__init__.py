@@ -12,6 +12,7 @@ from typing import Any
 
 _FUNCTIONS = {
     "InputError": "errors",
+    "estimate": "reports",
     "exact": "arithmetic",
     "group_inverse": "chain",
     "mixing_constants": "mixing",

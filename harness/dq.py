@@ -175,7 +175,12 @@ def sparse_effects(
 
     `D` and `V` weigh the rewards as `dq.general_p` does, like `Experiment.weighted_D(p, 1 - p)`.
     """
-    P0, P1, r0, r1 = sparse.stochastic("P0", P0), sparse.stochastic("P1", P1), floats(r0), floats(r1)
+    P0, P1, r0, r1 = (
+        sparse.stochastic("P0", P0),
+        sparse.stochastic("P1", P1),
+        floats(r0),
+        floats(r1),
+    )
     checks.shape("P1", P1, *P0.shape)
     for key, r in (("r0", r0), ("r1", r1)):
         checks.shape(key, r, P0.shape[0])
@@ -217,9 +222,14 @@ def estimate(
         policy, pooled = np.array([[1 - p, p]]), counts.sum(axis=0, keepdims=True)
         behaviour.check_policy("p", policy, pooled, _in_any_state, behaviour.AGREEMENT)
         policy = policy.repeat(len(states), axis=0)
-        behaviour.check_policy("p", policy, counts, lambda s, a: name(states[s], a), behaviour.AGREEMENT)
+        behaviour.check_policy(
+            "p", policy, counts, lambda s, a: name(states[s], a), behaviour.AGREEMENT
+        )
     rows = Outcomes(2 * s + a, floats(r), s_next, np.ones(len(s)))
-    limits, groups = intervals.reward_limits(rows.reward, reward_range), group_numbers(groups, len(s))
+    limits, groups = (
+        intervals.reward_limits(rows.reward, reward_range),
+        group_numbers(groups, len(s)),
+    )
     return effect.evaluate(rows, p, limits, [] if groups is None else [groups], level)
 
 

@@ -66,7 +66,8 @@ class Result(NamedTuple):
 
     `interval` is the one to report. `wald_interval` is that of `drl.wald`: the `cross_fitted` mean
     of `ψ`, give or take `z √(variance/n)`. It holds in the limit, and only for independent rows.
-    `unseen_occupancy` is the target's share of time on pairs without rows.
+    `unseen_occupancy` is the target's share of time on pairs without rows, and `v` (n) holds the
+    states' values in the empirical model.
     """
 
     rho: Array
@@ -78,6 +79,7 @@ class Result(NamedTuple):
     reward_range: tuple[float, float]
     unseen_occupancy: float
     terminal_states: list[int]
+    v: Array
 
 
 def _folds(size: int, groups: Array | None, seed: Seed | None) -> tuple[Array, Array]:
@@ -240,7 +242,8 @@ class Target:
             raise InputError(
                 f"the value is not identified: with a discounted chance of {reach.sum():.3g}, pi_e "
                 f"comes to pairs without transitions, most often {name(s, a)}"
-                + hint * (not fit.visits.reshape(reach.shape)[s].any())
+                + hint
+                * (not fit.visits.reshape(reach.shape)[s].any())
             )
 
     def estimate(
@@ -309,6 +312,7 @@ class Target:
             limits,
             float((1 - gamma) * answer.fit.unseen_reach.sum()),
             np.flatnonzero(terminal).tolist(),
+            answer.fit.v[:END],
         )
 
 

@@ -1,6 +1,7 @@
 """Print a model's quantities, and each proved bound beside the true value.
 
-SOURCE is a JSON, TOML or .npz file, a CSV matrix for a chain, or gym:NAME for an MDP.
+SOURCE is a JSON, TOML or .npz file of keys; a matrix in a CSV, .npy, .mtx or sparse .npz file;
+a log in a CSV file, for drl, dq or chain; or gym:NAME for an MDP.
 """
 
 import argparse
@@ -17,6 +18,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--set", action="append", default=[], metavar="KEY=VALUE", help="add or replace a key"
     )
     parser.add_argument("--exact", action="store_true", help="compute with rationals")
+    parser.add_argument(
+        "--normalise",
+        "--normalize",
+        action="store_true",
+        help="divide each distribution that was rounded for print by its sum",
+    )
+    parser.add_argument(
+        "--env", action="append", default=[], metavar="KEY=VALUE", help="an argument of gym:NAME"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -26,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     from harness import reports
     from harness.io import output, sources
 
-    keys = sources.model(args.source, args.set)
-    report = reports.evaluate(args.kind, keys, exact=args.exact)
+    keys = sources.model(args.source, args.set, args.env, log=args.kind in ("dq", "drl"))
+    report = reports.evaluate(args.kind, keys, exact=args.exact, normalise=args.normalise)
     print(output.as_json(report) if args.json else output.as_text(report))
     return 0

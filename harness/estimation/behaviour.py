@@ -29,7 +29,7 @@ def count(s: Array, a: Array, shape: tuple[int, int]) -> Array:
 
 def counted(counts: Array) -> Array:
     """The frequencies of the actions in each state; uniform in a state without rows."""
-    counts = counts + (counts.sum(axis=-1, keepdims=True) == 0)
+    counts = np.where(counts.sum(axis=-1, keepdims=True) == 0, counts + 1, counts)
     return counts / counts.sum(axis=-1, keepdims=True)
 
 

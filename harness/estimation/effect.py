@@ -163,8 +163,9 @@ def evaluate(
     spread = intervals.uncertainty(fit, rows, fit.occupancy, groupings, level)
     slack = one_armed * (limits[1] - limits[0] + 2 * np.abs(fit.moves).max())
     bias = fit.interference * _SHORT_LOG_BIAS * relaxation / len(s)
+    # Without a discount, further refits would make a trap of some state with a handful of rows.
     low, high = (
-        intervals.end(refit, logged, _unseen(logged, limits), spread, sign)
+        intervals.end(refit, logged, _unseen(logged, limits), spread, sign, refits=1)
         + sign * float(slack + max(sign * bias, 0))
         for sign in (-1, 1)
     )

@@ -136,10 +136,12 @@ def end(
     unseen: Outcomes,
     spread: Uncertainty,
     sign: int,
+    refits: int = _REFITS,
 ) -> float:
     """The upper end of the interval for `sign` 1, and the lower for -1.
 
     `refit` estimates from any weights. `unseen` lists the rows of which the worst is added.
+    With `refits` 1 the weights move only in the direction that is worst at the estimate.
     """
     fit = refit(logged)
     centre, visits = fit.value, fit.visits[unseen.pair]
@@ -148,7 +150,7 @@ def end(
     floor = float(harm.max()) ** 2  # Without it, the next ratio could be one of rounding errors.
     ratio = float(divide(spread.measured + floor, spread.independent + floor))
     z, reach = spread.quantile * math.sqrt(ratio or 1), 0.0
-    for _ in range(_REFITS):
+    for _ in range(refits):
         slopes = sign * fit.slopes(outcomes)
         if not slopes.max() > np.finfo(float).eps * np.abs(slopes).max():
             break

@@ -51,7 +51,9 @@ def _off_policy(
         groups = rng.choice(users, rows, p=activity / activity.sum())
         data = data._replace(r=data.r + rng.normal(0, 0.5, users)[groups])
     result = drl.Target(gamma, pi_e, pi_b, init_e).estimate(data, level=LEVEL, groups=groups)
-    return Trial(world.value(pi_e, init_e, gamma), result.rho, result.interval, result.wald_interval)
+    return Trial(
+        world.value(pi_e, init_e, gamma), result.rho, result.interval, result.wald_interval
+    )
 
 
 def _experiment(

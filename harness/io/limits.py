@@ -4,7 +4,11 @@ from harness.errors import InputError
 
 FILE_BYTES = 128 * 2**20
 ENTRIES = 20_000_000
-STATES = 2_000
+#: The cells of a log, used or not.
+CELLS = 50_000_000
+STATES, LOG_STATES, SPARSE_STATES = 2_000, 10_000, 10**7
+#: A sparse matrix with no more states is made dense, and gets the whole report.
+SMALL_SPARSE_STATES = 500
 EXACT_STATES = 128
 #: Up to this size, a model whose `gamma` is too near 1 for floats is evaluated exactly unasked.
 RECOMPUTED_STATES = 32

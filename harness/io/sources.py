@@ -1,19 +1,21 @@
 """Read a model's keys from a file or from Gymnasium. Numerals stay as text, so none is rounded."""
 
+import io
 import json
 import tomllib
 import zipfile
 import zlib
-from fractions import Fraction
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from harness.errors import InputError
-from harness.io import limits, tables
+from harness.io import columns, gym, limits, tables
 
 TABLES = (".csv", ".tsv", ".txt")
+ARRAYS = (".npz", ".npy", ".mtx")
 
 
 def _bytes(path: Path) -> bytes:
@@ -48,65 +50,71 @@ def _json(content: str) -> Any:
     )
 
 
-def _npz(path: Path) -> dict[str, Any]:
-    with zipfile.ZipFile(path) as archive:
+def _arrays(path: Path) -> Any:
+    """The array or sparse matrix in a file, or the named arrays of an `.npz` archive."""
+    data, suffix = io.BytesIO(_bytes(path)), path.suffix.lower()
+    if suffix == ".npy":
+        return np.lib.format.read_array(data, allow_pickle=False)
+    if suffix == ".mtx":
+        from scipy.io import mmread
+
+        return mmread(data, spmatrix=False)
+    with zipfile.ZipFile(data) as archive:
         size = sum(member.file_size for member in archive.infolist())
+        is_sparse = {"format.npy", "shape.npy", "data.npy"} <= set(archive.namelist())
     limits.at_most(f"the unpacked size of {path}", size, 2 * limits.FILE_BYTES)
-    with np.load(path, allow_pickle=False) as arrays:
+    data.seek(0)
+    if is_sparse:
+        from scipy.sparse import load_npz
+
+        matrix = load_npz(data)
+        if hasattr(matrix, "check_format"):  # Compiled loops trust its indices.
+            matrix.check_format(full_check=True)
+        return matrix
+    with np.load(data, allow_pickle=False) as arrays:
         return {key: np.asarray(arrays[key])[()] for key in arrays}
 
 
-def _gym(name: str) -> dict[str, Any]:
-    try:
-        import gymnasium
-    except ImportError:
-        raise InputError("gym: sources need Gymnasium: pip install 'formal-rl[gym]'") from None
-    if ":" in name:  # Gymnasium would import the module before the colon.
-        raise InputError(f"gym:{name} is not the name of a registered environment")
-    try:
-        table = getattr(gymnasium.make(name).unwrapped, "P", None)
-    except (gymnasium.error.Error, ImportError) as error:
-        raise InputError(f"gym:{name}: {error}") from None
-    if table is None:
-        raise InputError(f"gym:{name} has no table of transitions")
-
-    def intended(p: float) -> str:
-        simple = Fraction(p).limit_denominator(10_000)
-        return str(simple if abs(simple - p) < 1e-15 else p)
-
-    return {
-        "table": [
-            [[[intended(p), *rest] for p, *rest in table[s][a]] for a in range(len(table[s]))]
-            for s in range(len(table))
-        ]
-    }
-
-
-def read(source: str) -> dict[str, Any]:
-    """The keys of a JSON, TOML or `.npz` file, of a CSV matrix (as `P`), or of `gym:NAME`."""
-    if source.startswith("gym:"):
-        return _gym(source.removeprefix("gym:"))
-    path = Path(source)
+def _load(path: Path) -> Any:
+    """What a file holds, by its suffix. A file of any other kind is read as a table."""
     suffix = path.suffix.lower()
-    if suffix not in (".json", ".toml", ".npz", *TABLES):
-        raise InputError(f"{source}: expected a .json, .toml, .npz or .csv file, or gym:NAME")
     try:
-        if suffix in TABLES:
-            return {"P": tables.matrix(text(path))}
-        if suffix == ".npz":
-            return _npz(path)
-        keys = (
-            _json(text(path)) if suffix == ".json" else tomllib.loads(text(path), parse_float=str)
-        )
+        if suffix in ARRAYS:
+            return _arrays(path)
+        if suffix == ".json":
+            return _json(text(path))
+        if suffix == ".toml":
+            return tomllib.loads(text(path), parse_float=str)
+        return tables.Table(text(path))
     except InputError:
         raise
-    except (ValueError, OSError, EOFError, MemoryError, RuntimeError) as error:
-        raise InputError(f"cannot read {source}: {error}") from None
+    except (ValueError, OSError, EOFError, MemoryError, RuntimeError, KeyError, OverflowError) as e:
+        raise InputError(f"cannot read {path}: {e}") from None
     except (zipfile.BadZipFile, zlib.error):
-        raise InputError(f"cannot read {source}: it is not a whole .npz archive") from None
-    if not isinstance(keys, dict):
-        raise InputError(f'{source} must hold named keys, such as {{"P": [[...], ...]}}')
-    return keys
+        raise InputError(f"cannot read {path}: it is not a whole .npz archive") from None
+
+
+def read(source: str, *, log: bool = False) -> dict[str, Any]:
+    """The keys of a file. A matrix alone is `P`, and a path or a log is `transitions`.
+
+    With `log`, a table is taken to be a log.
+    """
+    path = Path(source)
+    if path.suffix.lower() not in (".json", ".toml", *ARRAYS, *TABLES):
+        raise InputError(
+            f"{source}: expected a .json, .toml, .csv, .npz, .npy or .mtx file, or gym:NAME"
+        )
+    content = _load(path)
+    if isinstance(content, tables.Table):
+        if log or columns.is_log(content):
+            return {"transitions": content}
+        P, names = tables.matrix(content)
+        return {"P": P} if names is None else {"P": P, "state_names": names}
+    if isinstance(content, dict):
+        return content
+    if path.suffix.lower() in ARRAYS:
+        return {"P": content}
+    raise InputError(f'{source} must hold named keys, such as {{"P": [[...], ...]}}')
 
 
 def _setting(option: str) -> tuple[str, Any]:
@@ -120,11 +128,41 @@ def _setting(option: str) -> tuple[str, Any]:
         raise InputError(f'--set {key}: {error}; in a list, quote fractions: ["1/3"]') from None
 
 
-def model(source: str, settings: list[str]) -> dict[str, Any]:
-    """The keys of a source, under those of `--set`. A file of transitions is read in its place."""
-    keys, given = read(source), dict(map(_setting, settings))
-    keys |= given
-    if isinstance(name := keys.get("transitions"), str):
-        folder = Path() if "transitions" in given else Path(source).parent
-        keys["transitions"] = tables.transitions(text(folder / name))
-    return keys
+def _argument(option: str) -> tuple[str, Any]:
+    """The name and value of an environment's `KEY=VALUE`. What is not JSON is a string."""
+    key, equals, value = (part.strip() for part in option.partition("="))
+    if not equals:
+        raise InputError(f"--env {option}: expected KEY=VALUE")
+    try:
+        return key, json.loads(value.lower() if value in ("True", "False") else value)
+    except (ValueError, RecursionError):
+        return key, value
+
+
+def with_files(keys: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """The keys, with the content of each file that one names in place of the name."""
+
+    def names_a_file(key: str, value: Any) -> bool:
+        if key == "description" or not isinstance(value, str | Path):
+            return False
+        return key == "transitions" or str(value).lower().endswith(ARRAYS)
+
+    return {key: _load(folder / x) if names_a_file(key, x) else x for key, x in keys.items()}
+
+
+def model(
+    source: str, settings: Sequence[str], arguments: Sequence[str] = (), *, log: bool = False
+) -> dict[str, Any]:
+    """The keys of a file or of `gym:NAME`, under the `settings` of `--set`.
+
+    `arguments` are those of `--env`. With `log`, or with the key `columns`, a table is a log.
+    """
+    given = dict(map(_setting, settings))
+    if source.startswith("gym:"):
+        keys = gym.read(source.removeprefix("gym:"), dict(map(_argument, arguments)))
+    elif arguments:
+        raise InputError("--env is for a source gym:NAME")
+    else:
+        keys = read(source, log=log or "columns" in given)
+    keys = {key: value for key, value in keys.items() if key not in given}
+    return with_files(keys, Path(source).parent) | with_files(given, Path())

@@ -143,8 +143,10 @@ def _irreducible_law(P: Matrix) -> Array | None:
 def class_law(P: Matrix, states: Array) -> Array:
     """The stationary law (n) that lives on the closed class `states`."""
     law = np.zeros(P.shape[0])
-    found = 1 if len(states) == 1 else _irreducible_law(
-        P if len(states) == len(law) else _within(P, states)
+    found = (
+        1
+        if len(states) == 1
+        else _irreducible_law(P if len(states) == len(law) else _within(P, states))
     )
     if found is None:
         raise InputError(

@@ -2,19 +2,93 @@
 
 import math
 
+import numpy as np
+
 from harness import chain, mixing
-from harness.arithmetic import log
+from harness.arithmetic import Array, log
+from harness.errors import InputError
+from harness.estimation.outcomes import END
+from harness.io import limits, logs
 from harness.io.fields import Fields
 from harness.io.output import Report
-from harness.reports import NO_MIXING, bound, mixing_keys
+from harness.numerics import sparse
+from harness.reports import NO_MIXING, ROUNDOFF, bound, mixing_keys
 
 KEYS = ("P",)
+LOG_KEYS = ("transitions", "columns")
+
+#: The name of the state that a terminal step leads to.
+_END = "(end)"
+#: How many states that are never left are named in the note on them.
+_NAMED = 5
+
+
+def report_on_log(fields: Fields) -> Report:
+    """Count a chain from a path or a log, and evaluate it."""
+    from_log = logs.read(fields["transitions"], fields.get("columns"), decisions=False)
+    names = from_log.states + [_END] * bool((from_log.s_next == END).any())
+    n = len(names)
+    cells, counts = np.unique(from_log.s * n + from_log.s_next % n, return_counts=True)
+    visits, notes = np.bincount(from_log.s, minlength=n), from_log.notes
+    rows: list[dict[int, str]] = [{} if visits[s] else {s: "1"} for s in range(n)]
+    for s, t, count in zip(*np.divmod(cells, n), counts, strict=True):
+        rows[s][t] = f"{count}/{visits[s]}"
+    if stuck := [
+        repr(name) for name, left in zip(from_log.states, visits, strict=False) if not left
+    ]:
+        listed = ", ".join(stuck[:_NAMED]) + " and others" * (len(stuck) > _NAMED)
+        notes.append(
+            f"The log never leaves {listed}. Such a state is made absorbing, so the long run ends "
+            "there; if the log only happens to stop there, drop that step."
+        )
+    fields.keys["P"] = rows
+    P = fields.sparse_rows("P") if fields.stays_sparse("P") else _matrix(fields)
+    result = _sparse_report(P) if fields.stays_sparse("P") else _dense_report(fields, P)
+    return {
+        "transitions": len(from_log.s),
+        "state_names": names,
+        "visits": visits,
+        **({} if fields.stays_sparse("P") else {"P": P}),
+        **result,
+        "unused_columns": from_log.unused,
+        "notes": notes + result["notes"],
+    }
 
 
 def report(fields: Fields) -> Report:
     """Evaluate a chain."""
+    if fields.stays_sparse("P"):
+        return _sparse_report(fields.sparse_rows("P"))
+    return _dense_report(fields, _matrix(fields))
+
+
+def _matrix(fields: Fields) -> Array:
     n = fields.states("P")
-    P = fields.distributions("P", n, n)
+    return fields.distributions("P", n, n)
+
+
+def _sparse_report(P: sparse.Matrix) -> Report:
+    n = P.shape[0]
+    if P.shape != (n, n):
+        raise InputError(f"P has shape {P.shape}; expected a square matrix")
+    classes = sparse.closed_classes(P)
+    limits.at_most("closed classes x states", len(classes) * n, limits.ENTRIES)
+    periods, transient = sparse.periods(P), np.ones(n, bool)
+    transient[np.concatenate(classes)] = False
+    return {
+        "states": n,
+        "closed_classes": classes,
+        "transient": np.flatnonzero(transient),
+        "period": math.lcm(*periods),
+        "class_periods": periods,
+        "stationary_laws": np.array([sparse.class_law(P, states) for states in classes]),
+        "bounds": [],
+        "notes": ["The group inverse and the bounds need a dense matrix, and are left out."],
+    }
+
+
+def _dense_report(fields: Fields, P: Array) -> Report:
+    n = len(P)
     classes, periods, laws = chain.closed_classes(P), chain.periods(P), chain.stationary_laws(P)
     G = chain.group_inverse(P, laws[0] if len(laws) == 1 else None)
     norm, kappa, mixes = chain.row_norm(G), chain.spread(G), mixing.mixing_constants(P)
@@ -34,7 +108,7 @@ def report(fields: Fields) -> Report:
         "class_periods": periods,
         "stationary_laws": laws,
         **({"limit": chain.limit(P)} if len(classes) > 1 else {}),
-        "group_inverse": G,
+        "group_inverse": G if fields.exact else fields.sure(G, ROUNDOFF * abs(G).max(axis=0)),
         "group_inverse_norm": norm,
         "spread": kappa,
         **mixing_keys(mixes),

@@ -1,13 +1,108 @@
 """An experiment's treatment effect, its two estimates, and the bounds on their bias."""
 
+from collections import defaultdict
+
+import numpy as np
+
 from harness import chain, dq, mixing
-from harness.arithmetic import Array
+from harness.arithmetic import Array, floats
 from harness.errors import InputError
-from harness.io.fields import Fields
+from harness.estimation import behaviour
+from harness.io import logs
+from harness.io.fields import Fields, label
 from harness.io.output import Report
-from harness.reports import CONDITION, NO_MIXING, bound, mixing_keys
+from harness.reports import CONDITION, NO_MIXING, ROUNDOFF, bound, interval_options, mixing_keys
 
 KEYS = ("P0", "P1", "r0", "r1", "rho0", "rho1")
+LOG_KEYS = ("transitions", "columns", "p", "treatment", "level", "reward_range")
+
+#: The names by which a control is known without the key `treatment`.
+_CONTROL = {"0", "false", "no", "control", "untreated", "off"}
+
+
+def _arms(fields: Fields, actions: list[str]) -> tuple[str, str]:
+    """The names of control and of treatment."""
+    if len(actions) != 2:
+        raise InputError(f"the log's actions are {actions[:5]}; expected a control and a treatment")
+    for control, treatment in (actions, actions[::-1]):
+        if "treatment" in fields:
+            if treatment == label(fields["treatment"]):
+                return control, treatment
+        elif control.lower() in _CONTROL and treatment.lower() not in _CONTROL:
+            return control, treatment
+    raise InputError(f"which of {actions} is the treatment? Say so with --set treatment=NAME")
+
+
+def _probability(fields: Fields, treated: Array, propensities: Array | None) -> float | None:
+    """The probability of treatment, if it is stated. A column may give it, or that of each action."""
+    p = float(fields.scalar("p")) if "p" in fields else None
+    if propensities is None:
+        return p
+    for column in (propensities, np.where(treated, propensities, 1 - propensities)):
+        if np.ptp(column) <= behaviour.AGREEMENT:
+            if p is not None and abs(column[0] - p) > behaviour.AGREEMENT:
+                raise InputError(f"p is {p:g}, but the column of propensities says {column[0]:g}")
+            return float(column[0]) if p is None else p
+    raise InputError("the propensities vary, but D is defined for one probability of treatment")
+
+
+def report_on_log(fields: Fields) -> Report:
+    """Estimate the effect from an experiment's log."""
+    if fields.exact:
+        raise InputError("dq estimates from a log in floats; leave out --exact")
+    log = logs.read(fields["transitions"], fields.get("columns"), shared_state=True)
+    arms = _arms(fields, log.actions)
+    treated, options = log.a == log.actions.index(arms[1]), interval_options(fields)
+    result = dq.estimate(
+        (log.s, treated.astype(int), log.r, log.s_next),
+        _probability(fields, treated, log.propensities),
+        groups=log.groups,
+        name=lambda s, a: f"state {log.states[s]} with action {arms[a]}",
+        **options,
+    )
+    return {
+        "transitions": len(log.s),
+        "states": len(log.states),
+        "control": arms[0],
+        "treatment": arms[1],
+        **result._asdict(),
+        "level": options["level"],
+        "grouped_by": log.grouped_by,
+        "unused_columns": log.unused,
+        "notes": [
+            "The interval is for D, whose own distance from the ATE is of second order "
+            "(dq.general_p).",
+            *log.notes,
+        ],
+    }
+
+
+def _sparse_report(fields: Fields) -> Report:
+    if "rho0" in fields or "rho1" in fields:
+        raise InputError("rho0 and rho1 can be chosen only for dense matrices")
+    P0, P1 = fields.sparse_rows("P0"), fields.sparse_rows("P1")
+    r0, r1 = fields.array("r0", P0.shape[0]), fields.array("r1", P0.shape[0])
+    result = dq.sparse_effects(P0, P1, r0, r1)._asdict()
+    error = ROUNDOFF * max(abs(r0).max(), abs(r1).max())
+    errors = {
+        "ATE": error,
+        "naive": error,
+        "D": error + ROUNDOFF * result["rho"] @ abs(result["V"]),
+    }
+    return result | {
+        **{key: fields.sure(result[key], errors[key]) for key in errors},
+        "bounds": [],
+        "notes": ["kappa and the bounds need dense matrices, and are left out."],
+    }
+
+
+def _rounding_errors(model: dq.Experiment) -> dict[str, float]:
+    """About how far floats may be from each result. Differences of `V` magnify its error."""
+    rmax, kappa, delta = (float(x) for x in (model.rmax, model.kappa, model.delta))
+    mean, V = ROUNDOFF * rmax, ROUNDOFF * rmax * (1 + kappa)
+    D = mean + ROUNDOFF * np.abs(floats(model.V)).max() + delta * V
+    D2, impact = D * (1 + kappa * delta), ROUNDOFF * bool(delta)
+    return {"ATE": mean, "naive": mean, "D": D, "D2": D2, "delta": impact, "V": V, "Q": V}
 
 
 def _chosen_law(fields: Fields, arm: int, P: Array) -> Array | None:
@@ -23,6 +118,8 @@ def _chosen_law(fields: Fields, arm: int, P: Array) -> Array | None:
 
 def report(fields: Fields) -> Report:
     """Evaluate an experiment."""
+    if fields.stays_sparse("P0") | fields.stays_sparse("P1"):
+        return _sparse_report(fields)
     n = fields.states("P0")
     P0, P1 = fields.distributions("P0", n, n), fields.distributions("P1", n, n)
     r0, r1 = fields.array("r0", n), fields.array("r1", n)
@@ -31,9 +128,13 @@ def report(fields: Fields) -> Report:
         raise InputError(
             f"the experiment mixes too slowly for floats (kappa is {model.kappa:.3g}); use --exact"
         )
-    bias, bounds = abs(model.ATE - model.D), []
+    errors = defaultdict(float, {} if fields.exact else _rounding_errors(model))
+    naive, bias, second = (
+        fields.sure(abs(model.ATE - estimate), errors[key])
+        for key, estimate in (("naive", model.naive), ("D", model.D), ("D2", model.corrected(2)))
+    )
+    bounds = []
     if mixes := mixing.mixing_constants(model.P):
-        naive, second = (abs(model.ATE - model.corrected(order)) for order in (0, 2))
         bounds = [
             bound("dq.higher_order", "|ATE - naive|", naive, model.order_bound(0)),
             bound("dq.bias_explicit", "|ATE - D|", bias, model.theorem_bound(*mixes)),
@@ -41,12 +142,16 @@ def report(fields: Fields) -> Report:
             bound("dq.third_order", "|ATE - D|", bias, model.third_order_bound()),
             bound("dq.higher_order", "|ATE - D2|", second, model.order_bound(2)),
         ]
+
+    def results(*keys: str) -> Report:
+        return {key: fields.sure(getattr(model, key), errors[key]) for key in keys}
+
     return {
-        **{key: getattr(model, key) for key in ("ATE", "naive", "D")},
-        "D2": model.corrected(2),
-        **{key: getattr(model, key) for key in ("delta", "kappa", "rmax")},
+        **results("ATE", "naive", "D"),
+        "D2": fields.sure(model.corrected(2), errors["D2"]),
+        **results("delta", "kappa", "rmax"),
         **mixing_keys(mixes),
-        **{key: getattr(model, key) for key in ("rho", "rho0", "rho1", "V", "Q")},
+        **results("rho", "rho0", "rho1", "V", "Q"),
         "bounds": bounds,
         "notes": [] if mixes else [NO_MIXING],
     }

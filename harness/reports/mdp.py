@@ -1,49 +1,98 @@
 """A policy's values, the optimal ones, and the sample size that plug-in evaluation needs."""
 
 import math
+from collections.abc import Iterator
+from fractions import Fraction
 
 import numpy as np
 
-from harness import plugin
-from harness.arithmetic import Array, is_ball, like, span, sqrt, sup_norm
+from harness import chain, plugin
+from harness.arithmetic import (
+    Array,
+    dot,
+    floats,
+    is_ball,
+    is_sparse,
+    like,
+    span,
+    sqrt,
+    sup_norm,
+    totals,
+)
 from harness.errors import InputError
 from harness.io import limits
-from harness.io.fields import Fields, entries, integer, number
+from harness.io.fields import FLAGS, Fields, entries, integer, number
 from harness.io.output import Report
 from harness.mdp import MDP
 from harness.numerics import checks
-from harness.reports import bound, sampling
+from harness.reports import ROUNDOFF, bound, sampling, square_error
 
-KEYS = ("P", "r", "table", "gamma", "policy", "N", "eps", "delta", "runs", "seed")
+KEYS = (
+    *("P", "r", "table", "gamma", "policy", "init", "time_limit"),
+    *("N", "eps", "delta", "runs", "seed"),
+)
 
-_FLAGS = {"true": True, "1": True, "false": False, "0": False}
+#: The failure probability is summed over at most so many data sets, and so much work in all.
+_SUMMED, _SUMMED_WORK = 200_000, 10**7
+_EXACTLY_SUMMED, _EXACTLY_SUMMED_WORK = 1000, 10**5
+#: Drawing a count costs about as much as this many steps of a simulation.
+_DRAW_STEPS = 30
 
 
-def _from_outcomes(fields: Fields) -> tuple[Array, Array]:
-    """The kernel and mean rewards of `table`. Termination leads to one more state, which pays 0."""
-    if "P" in fields or "r" in fields:
-        raise InputError("give either table, or P and r")
-    n, m = fields.states("table"), fields.length("table", 1)
-    limits.at_most("the number of entries in table", n * m * n, limits.ENTRIES)
-    P, r = (
-        fields.convert(np.zeros((n + 1, m, n + 1), int)),
-        fields.convert(np.zeros((n + 1, m), int)),
-    )
-    P[n, :, n] += 1
+def _outcomes(fields: Fields, n: int, m: int) -> Iterator[tuple[int, int, Fraction, Fraction]]:
+    """The pair, next state, probability and reward of each outcome in `table`. An end leads to `n`."""
     for s, actions in enumerate(fields["table"]):
         for a, outcomes in enumerate(entries(f"table[{s}]", actions, m)):
             for i, outcome in enumerate(entries(f"table[{s}][{a}]", outcomes)):
                 name = checks.entry("table", (s, a, i))
                 p, t, reward, ends = entries(name, outcome, 4)
-                p, reward = fields.convert([number(f"{name}[0]", p), number(f"{name}[2]", reward)])
+                p, t = number(f"{name}[0]", p), integer(f"{name}[1]", t, 0, n - 1)
                 checks.require(f"{name}[0]", p, p >= 0, "a probability cannot be negative")
-                if (flag := _FLAGS.get(str(ends).lower())) is None:
+                if (flag := FLAGS.get(str(ends).lower())) is None:
                     raise InputError(f"{name}[3] is {ends!r}; expected true or false")
-                t = integer(f"{name}[1]", t, 0, n - 1)
-                P[s, a, n if flag else t] += p
-                r[s, a] += p * reward
-    checks.distributions("table", P)
-    return (P[:n, :, :n], r[:n]) if (P[:n, :, n] == 0).all() else (P, r)
+                yield s * m + a, n if flag and p else t, p, number(f"{name}[2]", reward)
+
+
+def _from_table(fields: Fields) -> tuple[Array, Array]:
+    """The kernel and mean rewards of `table`. Termination leads to one more state, which pays 0."""
+    if "P" in fields or "r" in fields:
+        raise InputError("give either table, or P and r")
+    n, m = fields.length("table"), fields.length("table", 1)
+    if not (listed := list(_outcomes(fields, n, m))):
+        raise InputError("table holds no outcomes")
+    if any(t == n for _, t, _, _ in listed):
+        listed += [(n * m + a, n, Fraction(1), Fraction(0)) for a in range(m)]
+    columns = list(zip(*listed, strict=True))
+    (pair, t), (p, reward) = np.array(columns[:2]), fields.convert(columns[2:])
+    size = n + bool(t.max() == n)
+    if n > limits.STATES and not fields.exact:
+        from scipy.sparse import coo_array
+
+        P = coo_array((p, (pair, t)), shape=(size * m, size))
+    else:
+        limits.at_most(
+            "the number of entries in table", fields.states("table") * m * n, limits.ENTRIES
+        )
+        P = totals(pair * size + t, p, size * m * size).reshape(size, m, size)
+    P = fields.checked("table", P)
+    return P, (totals(pair, p * reward, size * m) / totals(pair, p, size * m)).reshape(size, m)
+
+
+def _kernel(fields: Fields) -> tuple[int, Array, Array]:
+    """The number of states that the source lists, the kernel, and the rewards."""
+    if "table" in fields:
+        return fields.length("table"), *_from_table(fields)
+    stacked = is_sparse(fields["P"])
+    if fields.stays_sparse("P"):
+        P = fields.sparse_rows("P")
+        n, m = P.shape[1], max(P.shape[0] // P.shape[1], 1)
+    else:
+        if stacked and not len(fields["P"]) % (n := fields["P"].shape[-1]):
+            fields.keys["P"] = fields["P"].reshape(n, -1, n)
+        n, m = fields.states("P"), fields.length("P", 1)
+        P = fields.distributions("P", n, m, n)
+    flat = m == 1 and isinstance(fields["r"], np.ndarray) and fields["r"].ndim == 1
+    return n, P, fields.array("r", n)[:, None] if flat else fields.array("r", n, m)
 
 
 def _ceiling(x: Array) -> int | float:
@@ -56,17 +105,23 @@ def _ceiling(x: Array) -> int | float:
 def _failure(fields: Fields, model: MDP, policy: Array, N: int, eps: Array) -> Report:
     cost = int((policy != 0).sum()) * model.states * (1 + model.states // 100)
     outcomes = plugin.outcome_count(model, policy, N)
-    small = outcomes <= 1000 and outcomes * cost <= 10**5 if fields.exact else outcomes <= 2e5
-    if small and outcomes * cost <= 10**7:
+    most, work = (
+        (_EXACTLY_SUMMED, _EXACTLY_SUMMED_WORK) if fields.exact else (_SUMMED, _SUMMED_WORK)
+    )
+    if outcomes <= most and outcomes * cost <= work:
         probability = plugin.failure_probability(model, policy, N, eps)
         return {"failure_probability": probability, "method": "summed over all data sets"}
-    runs, seed = sampling(fields, cost * 30, default=10_000)
+    runs, seed = sampling(fields, cost * _DRAW_STEPS, default=10_000)
     probability, error = plugin.simulate_failure(model, policy, N, eps, runs, seed)
     method = f"simulated in floats from {runs:,} data sets"
     return {"failure_probability": probability, "standard_error": error, "method": method}
 
 
 def _plug_in(fields: Fields, model: MDP, policy: Array) -> Report:
+    if is_sparse(model.P):
+        if any(key in fields for key in ("N", "eps", "delta")):
+            raise InputError(f"N, eps and delta need a dense P, of up to {limits.STATES:,} states")
+        return {"bounds": [], "notes": ["The bounds need a dense P, and are left out."]}
     P, r = model.follow(policy)
     n, gamma, width = model.states, model.gamma[()], span(r)
     proved = bool(((policy == 0) | (policy == 1)).all() and gamma > 0)
@@ -101,28 +156,52 @@ def _plug_in(fields: Fields, model: MDP, policy: Array) -> Report:
     return result
 
 
+def _values(fields: Fields, model: MDP, policy: Array) -> tuple[Array, Array]:
+    """`V` and `Q`. Rewards of both signs can cancel, and leave digits that are not sure."""
+    V = model.V(policy)
+    Q = model.backup(V)
+    if fields.exact or model.r.min() >= 0 or model.r.max() <= 0:
+        return V, Q
+    errors = ROUNDOFF * MDP(model.P, abs(model.r), model.gamma).Q(policy)
+    return fields.sure(V, dot(policy, errors)), fields.sure(Q, errors)
+
+
+def _variance(fields: Fields, model: MDP, policy: Array, V: Array) -> Array:
+    P = model.follow(policy)[0]
+    variance = chain.step_variance(P, V)
+    if fields.exact:
+        return variance
+    return fields.sure(variance, square_error(variance, ROUNDOFF * (P @ abs(V))))
+
+
 def report(fields: Fields) -> Report:
     """Evaluate a policy in an MDP."""
-    gamma = fields.scalar("gamma")
-    if "table" in fields:
-        n, (P, r) = fields.states("table"), _from_outcomes(fields)
-    else:
-        n, m = fields.states("P"), fields.length("P", 1)
-        P, r = fields.distributions("P", n, m, n), fields.array("r", n, m)
+    gamma, (n, P, r) = fields.scalar("gamma"), _kernel(fields)
     model = MDP(P, r, gamma)
     policy = model.uniform()
     if "policy" in fields:
         policy[:n] = fields.policy("policy", n, model.actions)
-    policy[n:] = like(np.arange(model.actions) == 0, P)
+    policy[n:] = like(np.arange(model.actions) == 0, r)
     plug_in = _plug_in(fields, model, policy)
-    V, best = model.V(policy), model.optimal_policy()
-    optimal = model.V(best)
-    return {
+    best = model.optimal_policy()
+    (V, Q), (V_optimal, Q_optimal) = (_values(fields, model, x) for x in (policy, best))
+    result: Report = {}
+    if "init" in fields:
+        init = fields.distributions("init", n)
+        for key, values in (("J", V[:n]), ("J_optimal", V_optimal[:n])):
+            result[key] = fields.sure(dot(init, values), ROUNDOFF * floats(dot(init, abs(values))))
+    if "time_limit" in fields:
+        steps = fields.integer("time_limit", 1, limits.SAMPLES)
+        plug_in["notes"].append(
+            f"Episodes are cut off after {steps:,} steps, and these values are not: later steps "
+            f"carry {float(gamma) ** steps:.3g} of the discount's weight."
+        )
+    return result | {
         "V": V[:n],
-        "Q": model.backup(V)[:n],
-        "variance": model.variance(policy)[:n],
-        "V_optimal": optimal[:n],
-        "Q_optimal": model.backup(optimal)[:n],
+        "Q": Q[:n],
+        "variance": _variance(fields, model, policy, V)[:n],
+        "V_optimal": V_optimal[:n],
+        "Q_optimal": Q_optimal[:n],
         "optimal_policy": best.argmax(axis=-1)[:n],
         **plug_in,
     }

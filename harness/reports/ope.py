@@ -3,12 +3,11 @@
 import numpy as np
 
 from harness import drl
-from harness.arithmetic import Array
+from harness.arithmetic import Array, floats
 from harness.io import limits
 from harness.io.fields import Fields, entries, is_list, number
 from harness.io.output import Report
-from harness.numerics import checks
-from harness.reports import bound
+from harness.reports import ROUNDOFF, bound, square_error
 
 KEYS = ("P", "r", "gamma", "pi_e", "pi_b", "init_e", "init_b", "w_hat", "q_hat")
 
@@ -30,13 +29,19 @@ def _rewards(fields: Fields, n: int, m: int) -> tuple[Array, Array]:
     limits.at_most("the number of entries in r", n * m * k, limits.ENTRIES)
     padded = [law + [[0, 0]] * (k - len(law)) for law in laws.values()]
     table = fields.convert(padded).reshape(n, m, k, 2)
-    checks.distributions("the law of r", table[..., 1])
-    return table[..., 0], table[..., 1]
+    return table[..., 0], fields.checked("the law of r", table[..., 1])
+
+
+def _size(*arrays: Array) -> float:
+    """The largest absolute entry."""
+    return max(float(np.abs(floats(x)).max()) for x in arrays)
 
 
 def _candidates(fields: Fields, model: drl.Model) -> Report:
     w, q = fields.array("w_hat", model.states), fields.array("q_hat", *model.q.shape)
-    bias, variance = model.bias(w, q), model.variance(w, q)
+    error = ROUNDOFF * _size(model.r, model.q, q) * _size(w, model.w) * _size(model.eta)
+    bias, variance = fields.sure(model.bias(w, q), error), model.variance(w, q)
+    variance = fields.sure(variance, square_error(variance, error))
     result: Report = {"bias": bias, "variance": variance}
     rewards = model.r[model.r_prob > 0]
     if min(rewards.min(), w.min(), q.min()) < 0:
@@ -69,6 +74,12 @@ def report(fields: Fields) -> Report:
         "uncovered": np.argwhere(model.uncovered),
         **{key: getattr(model, key) if overlap else None for key in ("w", "eta", "EB")},
     }
+    if model.r.min() < 0 < model.r.max():  # Rewards can cancel.
+        error = ROUNDOFF * _size(model.r)
+        result["rho"] = fields.sure(model.rho, error)
+        result |= {key: fields.sure(result[key], error / floats(1 - model.gamma)) for key in "qv"}
+    if overlap and model.EB != 0:
+        result["EB"] = fields.sure(model.EB, square_error(model.EB, ROUNDOFF * _size(model.q)))
     if not overlap:
         result["notes"] = [
             "The target visits the uncovered [state, action] pairs and the data never do, so no "

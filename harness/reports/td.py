@@ -11,15 +11,20 @@ from harness.io import limits
 from harness.io.fields import Fields, is_list
 from harness.io.output import Report
 from harness.numerics import checks
-from harness.reports import NO_MIXING, bound, mixing_keys, sampling
+from harness.reports import NO_MIXING, ROUNDOFF, bound, mixing_keys, sampling
 
 KEYS = ("P", "reward", "phi", "gamma", "R", "theta0", "alpha", "T", "runs", "seed")
 
+#: The longest paths that are summed over, and the most steps of all features on all of them.
+_SUMMED, _EXACTLY_SUMMED = (2000, 3_000_000), (64, 20_000)
+
 
 def _few_paths(problem: td.Problem, T: int, exact: bool) -> bool:
-    if (64 if exact else 2000) < T:
+    """Whether the errors can be summed over all paths in about a second."""
+    longest, work = _EXACTLY_SUMMED if exact else _SUMMED
+    if longest < T:
         return False
-    most = (20_000 if exact else 3_000_000) / (T * problem.phi.shape[1] + len(problem.P))
+    most = work / (T * problem.phi.shape[1] + len(problem.P))
     ending, edges = (problem.pi != 0).astype(float), (problem.P != 0).astype(float)
     for _ in range(T):
         ending = ending @ edges
@@ -109,6 +114,11 @@ def report(fields: Fields) -> Report:
     """Evaluate projected TD(0)."""
     T, problem = fields.integer("T", 1, limits.STEPS), _problem(fields)
     theta_star = problem.theta_star
+    if not fields.exact:  # The terms of `offset - drift θ*` cancel, and `drift⁻¹` magnifies that.
+        phi = abs(problem.phi)
+        terms = dot(problem.P, abs(problem.reward)) + phi @ abs(theta_star)
+        error = ROUNDOFF * abs(np.linalg.inv(problem.drift)) @ ((problem.pi * terms) @ phi)
+        theta_star = fields.sure(theta_star, error)
     schedules = {"decaying": problem.decaying, "1/sqrt(T)": 1 / sqrt(fields.convert(T))}
     if (alpha := schedules.get(str(fields["alpha"]))) is None:
         alpha = fields.scalar("alpha")
