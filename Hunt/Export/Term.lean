@@ -274,7 +274,8 @@ partial def cases (shape : CasesInfo) (e : Expr) : ExportM Nat := inner do
       node "ite" #[test, ← branch args[i]! count fields, ← chain later]
   chain (shape.altsRange.toList.zip shape.altNumParams.toList)
 
-/-- An equation. One between functions that are no tables holds at every argument. -/
+/-- An equation, with the types of the arguments if its sides are tables. One between
+functions that are no tables holds at every argument. -/
 partial def equality (t a b : Expr) : ExportM Nat := inner do
   let t ← whnfR t
   if t.isProp then return ← node "Iff" #[← term a, ← term b]
@@ -285,7 +286,8 @@ partial def equality (t a b : Expr) : ExportM Nat := inner do
       term (← mkForallFVars #[x] (← mkEq (a.app x) (b.app x)))
   let (real, number) := (← isField entry, ← isNumber entry)
   let kind : Json := if real then "real" else if number then "whole" else .null
-  node "Eq" #[← term a, ← term b] kind
+  let domains ← forallTelescopeReducing t fun xs _ => xs.mapM fun x => do type (← inferType x)
+  node "Eq" (#[← term a, ← term b] ++ domains) kind
 
 /-- The connectives and literals, which need more than their arguments' values. -/
 partial def special? (e : Expr) : ExportM (Option Nat) := do

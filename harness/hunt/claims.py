@@ -13,8 +13,9 @@ so use NumPy's arithmetic and the functions of `harness`.
 
 import inspect
 import runpy
-from collections.abc import Callable
-from dataclasses import dataclass
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -23,10 +24,11 @@ import numpy as np
 
 from harness.arithmetic import Array, each, is_ball, to_flint
 from harness.errors import InputError
-from harness.hunt import numbers
-from harness.hunt.goals import Goal, Hypothesis, Statement, hypotheses
-from harness.hunt.values import Table
-from harness.lean.tree import Node, numeral
+from harness.hunt.notions import numbers
+from harness.hunt.notions.notion import define
+from harness.hunt.notions.values import Table
+from harness.hunt.statements.goals import Goal, Statement
+from harness.lean.tree import Node, apply, numeral, over, variable
 from harness.numerics import jit
 
 Bound = int | float | Fraction | str | None
@@ -118,54 +120,50 @@ def _sides(result: Any, count: int, exact: bool) -> tuple[Array, Array, Array]:
     return left, right, np.broadcast_to(condition, count)
 
 
-def _conditions(x: Node, axes: list[Node], domain: Real) -> list[Node]:
-    indices = [Node("var", axis, data="i") for axis in axes]
-    entry = x
-    for index in indices:
-        entry = Node("app", entry, index)
-    atoms = [
-        Node(op, *[numeral(bound), entry][::order])
-        for op, bound, order in [
-            *(("LE.le", domain.low, 1), ("LE.le", domain.high, -1)),
-            *(("LT.lt", domain.above, 1), ("LT.lt", domain.below, -1)),
-        ]
-        if bound is not None
-    ]
-    conditions = [Node("forall", *indices, atom) for atom in atoms]
+define("python", form=lambda scope, node: node.data(scope.exact, *map(scope.value, node.children)))
+
+
+def _conditions(x: Node, axes: list[Node], domain: Real) -> Iterator[tuple[str, Node]]:
+    """The hypotheses that an annotation stands for, each with its name."""
+    indices = [variable("i", axis) for axis in axes]
+    entry = apply(x, *indices)
+    for op, low, high in (("le", domain.low, domain.high), ("lt", domain.above, domain.below)):
+        if low is not None:
+            yield "lower", over("forall", indices, Node(op, numeral(low), entry))
+        if high is not None:
+            yield "upper", over("forall", indices, Node(op, entry, numeral(high)))
     if isinstance(domain, Distribution):
         total = Node("Eq", Node("sum", indices[-1], entry), numeral(1), data="real")
-        conditions.append(Node("forall", *indices[:-1], total))
-    return conditions
+        yield "sum", over("forall", indices[:-1], total)
 
 
 def statement(function: Callable[..., Any], source: tuple[Path, str] | None = None) -> Statement:
     """The statement of a claim. Give its `source` if it cannot be imported by name."""
     sizes: dict[int | str, Node] = {}
-    variables, assumed = [], list[Hypothesis]()
+    variables, goal = [], Goal(text="left ≤ right")
     for name, parameter in inspect.signature(function, eval_str=True).parameters.items():
         if not isinstance(domain := parameter.annotation, Real):
             raise InputError(
                 f"annotate {name} with a Real, Distribution or Stochastic of harness.hunt.claims"
             )
         for axis in domain.axes:
-            named = Node("var", Node("type"), data=axis)
-            sizes.setdefault(axis, named if isinstance(axis, str) else Node("fin", numeral(axis)))
-        type_ = Node("real")
-        for axis in reversed(domain.axes):
-            type_ = Node("fun", sizes[axis], type_)
-        variables.append(x := Node("var", type_, data=name))
-        for condition in _conditions(x, [sizes[axis] for axis in domain.axes], domain):
-            lower = condition.children[-1].children[0].op == "num"
-            side = "sum" if condition.children[-1].op == "Eq" else "lower" if lower else "upper"
-            assumed += hypotheses(f"{name}.{side}", f"the range of {name}", condition)
+            sizes.setdefault(axis, variable(axis, Node("type")) if isinstance(axis, str) else numeral(axis))
+        axes, type_ = [Node("fin", sizes[axis]) for axis in domain.axes], Node("real", data="Rat")
+        for axis_type in reversed(axes):
+            type_ = Node("fun", axis_type, type_)
+        variables.append(x := variable(name, type_))
+        for side, condition in _conditions(x, axes, domain):
+            goal = goal.assuming(f"{name}.{side}", f"the range of {name}", condition)
     call = Node("python", *variables, data=_Call(source or function))
     left, right, condition = (Node("part", call, data=i) for i in range(3))
-    assumed += hypotheses("condition", "the third item", condition)
+    goal = goal.assuming("condition", "the third item", condition)
     types = [size for size in sizes.values() if size.op == "var"]
-    goal = Goal(
-        (), (*types, *variables), tuple(assumed), Node("LE.le", left, right), "left ≤ right"
-    )
-    return Statement(function.__name__, (goal,))
+    # An axis has at least one entry, as NumPy's reductions need.
+    for size in types:
+        goal = goal.assuming(size.data, "", Node("lt", numeral(0), size, data="whole"))
+    goal = replace(goal, variables=(*types, *variables), conclusion=Node("le", left, right))
+    line = getattr(getattr(function, "__code__", None), "co_firstlineno", None)
+    return Statement(function.__name__, (goal,), line=line)
 
 
 _FILES: dict[tuple[Path, int], dict[str, Any]] = {}
@@ -175,6 +173,8 @@ def _load(file: Path, name: str) -> Any:
     try:
         key = file.resolve(), file.stat().st_mtime_ns
         if key not in _FILES:
+            if str(key[0].parent) not in sys.path:  # As for a script, its neighbours can be imported.
+                sys.path.insert(0, str(key[0].parent))
             _FILES[key] = runpy.run_path(str(file))
     except Exception as error:
         raise InputError(f"cannot run {file}: {error}") from None

@@ -1,10 +1,12 @@
-"""Which results can be hunted, and how tight each is."""
+"""Which results can be hunted, whether a hunt puts each to a real test, and how tight each is."""
 
 from typing import NamedTuple
 
-from harness.hunt.goals import Statement
-from harness.hunt.hunt import hunt
+from harness.hunt.statements.goals import Statement
 from harness.lean.catalogue import Result
+
+#: The evaluations, for each goal, of the hunt that says how well a result is tested.
+_TRIAL = 20_000
 
 
 class Coverage(NamedTuple):
@@ -14,28 +16,35 @@ class Coverage(NamedTuple):
     not_hunted: list[str]
 
 
+def _obstacles(statement: Statement) -> list[str | None]:
+    return [goal.obstacle() for goal in statement.goals if goal.variables or not statement.constant]
+
+
 def coverage(results: list[Result]) -> dict[str, Coverage]:
     """The coverage of each result, by id. Nothing is evaluated."""
     found = {}
     for result in results:
-        obstacles = [goal.obstacle() for goal in Statement.of(result["tree"]).goals]
+        obstacles = _obstacles(Statement.of(result["tree"]))
         hunted = "no" if all(obstacles) else "partly" if any(obstacles) else "yes"
         found[result["id"]] = Coverage(hunted, list(dict.fromkeys(filter(None, obstacles))))
     for result in results:
-        explicit = [id_ for id_ in result["uses"] if found[id_].hunted != "no"]
+        explicit = [id_ for id_ in result["uses"] if id_ in found and found[id_].hunted != "no"]
         hunted, reasons = found[result["id"]]
-        if hunted == "no" and explicit:
-            reasons[-1] += f"; it rests on {', '.join(explicit)}, which can be hunted"
+        if hunted == "no" and explicit and reasons:
+            reasons[-1] = f"{reasons[-1].rstrip('.')}; it rests on {', '.join(explicit)}, which can be hunted"
     return found
 
 
 def tightness(result: Result, evaluations: int = 5_000, seed: int = 0) -> float | None:
-    """The largest ratio of left side to right side in a short hunt that repeats exactly.
+    """The largest ratio of the sides in a real test of a short hunt, which repeats exactly.
 
-    It is `None` for a result with no inequality that can be hunted, and for a refutation.
+    It is `None` for a result with no inequality that was put to a real test, and for a refutation.
     """
+    from harness.hunt.hunt import hunt
+
     statement = Statement.of(result["tree"])
-    if statement.negates:
+    if statement.negates or statement.constant:
         return None
     goals = tuple(goal for goal in statement.goals if goal.is_inequality)
-    return hunt(Statement(statement.name, goals), evaluations=evaluations, seed=seed).ratio
+    parts = hunt(Statement(statement.name, goals), evaluations=evaluations, seed=seed).parts
+    return max((p.ratio for p in parts if p.evidence.real and p.ratio is not None), default=None)

@@ -1,7 +1,9 @@
 """Pools of workers for long hunts: the cores of this machine, or a Dask cluster."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
@@ -9,16 +11,23 @@ from contextlib import contextmanager
 from harness.errors import InputError
 
 
+def _serve_parent() -> None:
+    """Leave Ctrl-C to the parent, and end with it, however it ends."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def follow() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow, daemon=True).start()
+
+
 @contextmanager
 def processes(count: int) -> Iterator[tuple[Executor, int]]:
-    """Processes that leave Ctrl-C to the parent, and are stopped when it has what it needs."""
+    """Processes that are stopped when the hunt has what it needs."""
     others = set(multiprocessing.active_children())
-    executor = ProcessPoolExecutor(
-        count,
-        multiprocessing.get_context("spawn"),
-        initializer=signal.signal,
-        initargs=(signal.SIGINT, signal.SIG_IGN),
-    )
+    executor = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _serve_parent)
     try:
         yield executor, count
     finally:

@@ -1,0 +1,1 @@
+"""The search for a model of one goal: how models are made, scored, bred, confirmed and shrunk."""

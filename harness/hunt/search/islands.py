@@ -1,0 +1,169 @@
+"""An *island* keeps the best few models of one shape, and breeds a batch from them.
+
+It is an evolution strategy with steps of every scale, mixed with differential evolution. New genes
+favour what tends to be extreme: zeros, corners, tight bounds, small fractions and near twins.
+"""
+
+import numpy as np
+
+from harness.arithmetic import Array
+from harness.hunt.notions.scope import NODE_COST
+from harness.hunt.search.family import Arrays, Batch, Family
+from harness.hunt.search.layout import EDGE
+from harness.hunt.search.scoring import Noise, Status
+
+#: The models that an island keeps, and the most and the fewest that it breeds at once.
+_ELITE, _BATCH, _SMALL_BATCH = 12, 192, 16
+#: Rounds without progress after which an island starts afresh.
+_PATIENCE = 4
+#: Progress is closing this share of the way to a ratio of 1.
+_PROGRESS = 0.02
+#: Each false alarm widens what is put down to rounding by this factor, up to a limit.
+_WIDENING, _MOST_NOISE = 10, 1e-4
+#: The draws of a simulation, at first and at most.
+_DRAWS, _MOST_DRAWS = 32, 2048
+
+# How new models are drawn. Each is a share of the models, or of a model's genes.
+_EVEN = 0.4  # models whose genes are uniform; the rest are raised to a power, up to:
+_SKEW = 8
+_DENSE = 0.3  # models with no gene put at an end; in the rest the share of such genes is uniform
+_MIRRORED = 0.45  # genes that are measured from 1 instead of 0
+_QUARTERS = 0.1  # genes that are a multiple of 1/4
+_MODERATE = 0.75  # models whose unbounded entries lie within ±1
+_COARSE = 0.1  # models whose genes are all multiples of 1/4, 1/6, … or 1/12
+_TWINS = 0.3  # models in which two variables of one shape are close
+_TIGHT = 0.5  # models in which every bound that comes from the model is attained
+
+# How children are made. The shares of a step in the log-odds, a plain step, new genes, and a step
+# along the difference of two other models.
+_MOVES = np.cumsum([0.4, 0.2, 0.2])
+#: A step's size is 10 to a power that is uniform in this range.
+_STEP_POWERS = (-1.5, 0.7)
+
+
+class Island:
+    """The best genes of one family of models."""
+
+    def __init__(self, family: Family) -> None:
+        self.family = family
+        self.genes = np.empty((0, family.genes))
+        self.status, self.closeness = np.empty(0, int), np.empty(0)
+        self.stalls = self.alarms = 0
+        self.batch = 1 if not family.genes else _BATCH if sum(map(abs, family.shape.sizes)) < 9 else _SMALL_BATCH
+        self.noise, self.draws = Noise(floor=0 if family.shape.far else 1), _DRAWS
+        #: The closest model that it has tested, and how close that was.
+        self.record: Arrays | None = None
+        self.record_closeness = -np.inf
+        #: How many of its models were checked exactly because floats left them open.
+        self.inquiries = 0
+        self._guess_extremes()
+
+    def _guess_extremes(self) -> None:
+        family = self.family
+        #: The genes that attain a bound which comes from the model, and at which end they do.
+        self._has_tight, self._tight = np.zeros(family.genes, bool), np.zeros(family.genes)
+        self._unbounded = np.zeros(family.genes, bool)
+        self._twins: list[tuple[slice, slice]] = []
+        self._sequences: list[slice] = []
+        for i, recipe in enumerate(family.recipes):
+            slot = family.slots[recipe.variable]
+            below, above = (
+                any(bound.limit.free - family.sized.keys() for bound in bounds)
+                for bounds in (recipe.lower, recipe.upper)
+            )
+            self._has_tight[slot.genes] = below or above
+            self._tight[slot.genes] = bool(not below and recipe.lower)
+            self._unbounded[slot.genes] = slot.entries == "real" and not (recipe.lower or recipe.upper or recipe.distribution)
+            if slot.domains and slot.domains[0].kind == "nat":
+                self._sequences.append(slot.genes)
+            for other in family.recipes[:i]:
+                twin = family.slots[other.variable]
+                alike = twin.shape == slot.shape and other.distribution == recipe.distribution
+                if alike and slot.shape and not (recipe.equations or other.equations):
+                    self._twins.append((twin.genes, slot.genes))
+
+    def sample(self, rng: np.random.Generator, count: int) -> Array:
+        """New genes (count, genes)."""
+        skew, sparsity, moderation, nearness, tightness, coarseness = rng.random((6, count, 1))
+        u, corner, side = rng.random((3, count, self.family.genes))
+        u = u ** np.where(skew < _EVEN, 1, _SKEW * skew**2)
+        u = np.where(corner < (sparsity - _DENSE) / (1 - _DENSE) * (1 - _QUARTERS), 0, u)
+        u = np.where(side < _MIRRORED, 1 - u, u)
+        u = np.where(corner > 1 - _QUARTERS, np.round(4 * side) / 4, u)
+        u = np.where(self._unbounded & (moderation < _MODERATE), 1 / 4 + u / 2, u)
+        grid = 2 * rng.integers(2, 7, (count, 1))
+        u = np.where(coarseness < _COARSE, np.round(grid * u) / grid, u)
+        for sequence in self._sequences:  # Step sizes decrease, and a recurrence is often tight.
+            u[::2, sequence] = -np.sort(-u[::2, sequence])
+        for a, b in self._twins:
+            distance = np.where(rng.random((count, 1)) < _TWINS, 10 ** (-3 * nearness), 1)
+            u[:, b] = u[:, a] + distance * (u[:, b] - u[:, a])
+        if self.family.shape.far:
+            u[:, -len(self.family.slots) :] = rng.random((count, len(self.family.slots)))
+        return np.where(self._has_tight & (corner * _TIGHT < tightness), self._tight, u)
+
+    def breed(self, rng: np.random.Generator) -> Array:
+        """Children of the best genes, and a few new ones."""
+        count, n = self.batch, self.family.genes
+        if not len(self.genes):
+            return self.sample(rng, count)
+        rank, first, second, breadth, reach, move = rng.random((6, count, 1))
+        parent, a, b = (self.genes[(u[:, 0] * len(self.genes)).astype(int)] for u in (rank**3, first, second))
+        changed = rng.random((count, n)) < np.maximum(breadth**2, 1.5 / max(n, 1))
+        step = rng.standard_normal((count, n)) * 10 ** np.interp(reach, (0, 1), _STEP_POWERS)
+        # A step in the log-odds is small near 0 and 1, where models are the most sensitive.
+        odds = (parent + EDGE) / (1 + EDGE - parent) * np.exp(step)
+        local = (1 + 2 * EDGE) * odds / (1 + odds) - EDGE
+        moved = np.select([move < _MOVES[0], move < _MOVES[1]], [local, parent + step / 4], self.sample(rng, count))
+        children = np.where(move > _MOVES[2], parent + 2 * reach * (a - b), np.where(changed, moved, parent))
+        return np.clip(children, 0, 1)
+
+    def adopt(self, other: "Island", rng: np.random.Generator) -> None:
+        """Start from the best genes of an island whose variables have the same shapes."""
+        same = [(x, s.genes) for x, s in self.family.slots.items()] == [(x, s.genes) for x, s in other.family.slots.items()]
+        if same and len(other.genes) and not len(self.genes):
+            shared = min(self.family.genes, other.family.genes)
+            self.genes = self.sample(rng, len(other.genes))
+            self.genes[:, :shared] = other.genes[:, :shared]
+            self.status = np.full(len(self.genes), Status.MISSED)
+            self.closeness = -np.inf * np.ones(len(self.genes))
+
+    @property
+    def best(self) -> tuple[int, float]:
+        """The status and closeness of its best genes."""
+        return (int(self.status[0]), float(self.closeness[0])) if len(self.genes) else (-1, -np.inf)
+
+    def keep(self, genes: Array, batch: Batch) -> None:
+        """Keep the best of the old and the new, one for each score, and fit the batch to its cost."""
+        status_before, before = self.best
+        genes = np.concatenate([self.genes, genes])
+        status = np.concatenate([self.status, batch.status])
+        closeness = np.concatenate([self.closeness, np.nan_to_num(batch.closeness, nan=-1)])
+        rounded = closeness.round(7)
+        order = np.lexsort((-rounded, -status))
+        is_new = np.append(True, (rounded[order][1:] != rounded[order][:-1]) | (status[order][1:] != status[order][:-1]))
+        best = order[is_new][:_ELITE]
+        self.genes, self.status, self.closeness = genes[best], status[best], closeness[best]
+        status_now, now = self.best
+        progress = status_now > status_before or now - before > _PROGRESS * min(abs(1 - now), 2 * abs(now)) + 1e-6
+        self.stalls = 0 if progress else self.stalls + 1
+        if self.stalls >= _PATIENCE:
+            self.forget()
+        if self.family.genes:
+            work, count = batch.evaluation, len(batch.status)
+            affordable = (work.nodes + 100) * NODE_COST / (work.entries / count + 1)
+            self.batch = int(np.clip(affordable, min(_SMALL_BATCH, self.batch), _BATCH))
+
+    def false_alarm(self, simulated: bool) -> None:
+        """Floats seemed to refute the goal here, and were wrong. Trust them less."""
+        self.alarms += 1
+        if simulated:
+            self.draws = min(4 * self.draws, _MOST_DRAWS)
+        else:
+            self.noise = self.noise._replace(share=min(self.noise.share * _WIDENING, _MOST_NOISE))
+        self.forget()
+
+    def forget(self) -> None:
+        """Start afresh."""
+        self.genes, self.status, self.closeness = self.genes[:0], self.status[:0], self.closeness[:0]
+        self.stalls = 0

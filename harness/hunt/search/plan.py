@@ -1,0 +1,135 @@
+"""How to make the models of a goal: which variables fix a model's shape, and methods for the rest."""
+
+import random
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from harness.hunt.notions.clauses import COMPARISONS, Clause, clauses
+from harness.hunt.notions.notion import NOTIONS
+from harness.hunt.search.recipes import Planner, Recipe
+from harness.hunt.statements.goals import Goal
+from harness.hunt.statements.problem import Hypothesis
+from harness.lean.tree import Node, is_real_table, spine
+
+#: The random assignments of equations to variables that are tried, besides the usual one.
+_ALTERNATIVES = 8
+
+
+class Method(NamedTuple):
+    """Recipes in a usable order, and the hypotheses that floats must check. The rest hold."""
+
+    recipes: list[Recipe]
+    checks: list[Hypothesis]
+
+
+def _aims(clause: Clause) -> Iterator[Clause]:
+    """Equations and inequalities that make a clause true."""
+    if any(map(is_real_table, clause.prefix)):
+        clause = Clause((), (), clause.whole)
+    atom = clause.atom
+    if clause.is_equation or atom.op in COMPARISONS:
+        yield clause
+        return
+    notion = NOTIONS.get(atom.op)
+    conditions = atom.children[:2] if atom.op == "given" else notion.aims(atom) if notion and notion.aims else ()
+    for condition in conditions:
+        for part in clauses(condition):
+            yield from _aims(Clause(clause.prefix + part.prefix, clause.guards + part.guards, part.atom))
+
+
+def _counts(node: Node) -> Iterable[Node]:
+    """The children of a node that say how large something is, or how often something repeats."""
+    if node.op == "app" and spine(node)[0].op == "recursion":
+        return node.children[1:]
+    positions = {"fin": 0, "range": 0, "overRange": 1, "matrixPower": 1, "iid": 1, "paths": 2}
+    return [node.children[positions[node.op]]] if node.op in positions else ()
+
+
+class Plan:
+    """The ways to make a goal's models.
+
+    The first method meets `guard → bound` by meeting the bound, solves inequalities as if all terms
+    were positive, and keeps each rule's premises true. That leaves models out, so the second does
+    none of it. The others give the equations to other variables.
+    """
+
+    def __init__(self, goal: Goal) -> None:
+        self.goal, self.problem = goal, goal.problem
+        problem = self.problem
+        self.roots = Node(
+            "tuple",
+            problem.conclusion,
+            *problem.variables,
+            *(h.whole for h in problem.hypotheses),
+            *(d.value for d in problem.definitions.values()),
+        )
+        counted = frozenset().union(*(c.free for node in self.roots.walk() for c in _counts(node)))
+        #: The variables that are the same in all the models of a batch.
+        self.sizes = [
+            x
+            for x in problem.variables
+            if x.type.op == "type" or (x.type.op in ("nat", "int") and x in counted)
+        ]
+        #: The hypotheses that speak of those alone.
+        self.size_checks = [h.whole for h in problem.hypotheses if h.whole.free <= set(self.sizes)]
+        self._usual = self._planner(boldly=True)
+        self.usual = self._method(self._usual)
+
+    @cached_property
+    def methods(self) -> list[Method]:
+        """The usual method, and every other that differs from it."""
+        planners = [self._usual, self._planner(boldly=False)]
+        if any(recipe.equations for recipe in self._usual.recipes.values()):
+            planners += [self._planner(True, random.Random(seed)) for seed in range(_ALTERNATIVES)]
+        distinct = {tuple(planner.summary()): planner for planner in planners[::-1]}
+        others = [p for p in planners[1:] if p in distinct.values()]
+        return [self.usual, *map(self._method, others)]
+
+    @cached_property
+    def constants(self) -> list[float]:
+        """The sizes of the statement's numerals. What matters often happens just beside them."""
+        numerals = {Fraction(node.data) for node in self.roots.walk() if node.op == "num"}
+        return sorted(float(abs(x)) for x in numerals if x and 1e-300 < abs(x) < 1e300) or [1]
+
+    @cached_property
+    def _wanted(self) -> list[Clause]:
+        problem = self.problem
+        found = [*(h.clause for h in problem.hypotheses), *problem.hints]
+        if problem.conclusion.op == "Not":  # A counterexample satisfies what is denied.
+            found += clauses(problem.conclusion.children[0])
+        return [aim for clause in found for aim in _aims(clause)]
+
+    def _planner(self, boldly: bool, chance: random.Random | None = None) -> Planner:
+        planner = Planner([x for x in self.problem.variables if x not in self.sizes])
+        aims = [c for c in self._wanted if boldly or c.is_equation or not c.guards]
+        equations = [c for c in aims if c.is_equation and not planner.distribution(c, aims)]
+        for clause in equations:
+            planner.equation(clause, chance)
+        for clause in aims:
+            if clause.atom.op in COMPARISONS and clause not in planner.met:
+                planner.bound(clause, boldly)
+        if boldly:
+            self._meet_premises(planner)
+        return planner
+
+    def _meet_premises(self, planner: Planner) -> None:
+        """Make the variables that no hypothesis makes so that the rules of the statement apply."""
+        known, premises = set(self.problem.variables), []
+        for node in self.roots.walk():
+            if node.op == "given" and node.children[1].free <= known:
+                premises += clauses(node.children[1])
+        loose = planner.loose()
+        for clause in premises:
+            used = clause.atom.free & planner.recipes.keys()
+            if len(used) != 1 or not used <= loose:
+                continue
+            if clause.is_equation and planner.distribution(clause, premises):
+                loose -= used
+            elif clause.atom.op in COMPARISONS:
+                planner.bound(clause, boldly=False)
+
+    def _method(self, planner: Planner) -> Method:
+        checks = [h for h in self.problem.hypotheses if h.clause not in planner.met]
+        return Method(planner.order(), checks)

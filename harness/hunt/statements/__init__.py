@@ -1,0 +1,1 @@
+"""A statement as goals: variables, hypotheses, and one conclusion that should follow."""

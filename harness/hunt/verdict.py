@@ -1,0 +1,120 @@
+"""When a goal that was not refuted has `held`, and otherwise why the hunt is inconclusive.
+
+Someone will spend a week on a proof because a statement held. So that is said only if models that
+truly meet the hypotheses put the conclusion to a real test, and nothing was left open.
+"""
+
+import math
+from collections.abc import Iterator
+from enum import StrEnum
+
+from harness.hunt.notions.series import free_sequences
+from harness.hunt.search.evidence import Evidence
+from harness.hunt.search.plan import Plan
+from harness.hunt.search.scoring import is_probability
+
+#: A ratio keeps growing if each of the last two doublings of a size multiplied it by this much,
+_GROWTH = 1.15
+#: and the second had at least this share of the first's effect, on a logarithmic scale.
+_STEADY = 0.75
+#: Growth among sizes below these says little: for a type, and for a count.
+_LEAST_TYPE, _LEAST_COUNT = 8, 16
+
+
+class Verdict(StrEnum):
+    """The three answers of a hunt."""
+
+    REFUTED = "refuted"
+    HELD = "held"
+    INCONCLUSIVE = "inconclusive"
+
+    @classmethod
+    def of_all(cls, verdicts: list["Verdict"]) -> "Verdict":
+        """The verdict on several claims together."""
+        return next((v for v in (cls.REFUTED, cls.INCONCLUSIVE) if v in verdicts), cls.HELD)
+
+    @property
+    def exit_status(self) -> int:
+        """That of the command."""
+        return {Verdict.HELD: 0, Verdict.REFUTED: 1, Verdict.INCONCLUSIVE: 2}[self]
+
+
+def growing(plan: Plan, evidence: Evidence, least: float = _GROWTH) -> Iterator[tuple[str, int, float]]:
+    """Each size with which the ratio still grew at the end: its name, how far, and to what ratio."""
+    for i, x in enumerate(plan.sizes if plan.goal.is_inequality else ()):
+        best: dict[int, tuple[float, int]] = {}
+        for sizes, ratio in evidence.closest.items():
+            if sizes[i] > 0 and ratio > 0:
+                octave = sizes[i].bit_length()
+                best[octave] = max(best.get(octave, (0, 0)), (ratio, sizes[i]))
+        if not best:
+            continue
+        # The very largest size may have had too little search to show its ratio.
+        top = max(best, key=lambda octave: best[octave])
+        ratio, size = best[top]
+        earlier = sorted(octave for octave in best if octave < top)[-2:]
+        is_large = size >= (_LEAST_TYPE if x.type.op == "type" else _LEAST_COUNT)
+        if len(earlier) == 2 and top >= sorted(best)[-2] and is_large:
+            (a, m), (b, n) = best[earlier[0]], best[earlier[1]]
+            first, second = math.log(b / a) / math.log2(n / m), math.log(ratio / b) / math.log2(size / n)
+            if min(first, second) >= math.log(least) and second >= _STEADY * min(first, math.log(2)):
+                yield x.data, size, ratio
+
+
+def _untested(plan: Plan, evidence: Evidence, gaps: str) -> str:
+    """Why no model was confirmed."""
+    if evidence.oversized and not evidence.reached:
+        return "its models have too many outcomes to list. State a smaller case."
+    if evidence.valueless or evidence.undecided:
+        return f"no model could be decided, since {gaps}."
+    if evidence.simulated:
+        return "its models could only be simulated, and never confirmed exactly."
+    because = f" ({gaps})" if gaps else ""
+    return (
+        f"no model met the hypotheses{' exactly' * bool(evidence.satisfied)}{because}, so nothing "
+        "was tested. They may contradict each other; if not, try --seconds, or give a variable a "
+        "value that meets them."
+    )
+
+
+def doubt(plan: Plan, evidence: Evidence) -> str | None:
+    """Why a goal that was not refuted has not held, with what to try; `None` if it has."""
+    gaps = "; ".join(evidence.gaps)
+    if evidence.likely:
+        return (
+            "it is probably false. On the model below, simulation puts the two sides "
+            f"{min(evidence.likely.standard_errors, 999):.0f} standard errors apart the wrong way, "
+            "but the model has too many outcomes to confirm that exactly."
+        )
+    if not evidence.confirmed:
+        return _untested(plan, evidence, gaps)
+    if evidence.undecided:
+        return (
+            f"{evidence.undecided:,} models seemed to refute it, and could not be settled, since "
+            f"{gaps}. Bound what is unbounded, or state the case that you need."
+        )
+    if evidence.valueless:
+        return (
+            f"it has no value on some models, since {gaps}. Add a hypothesis that rules them out, "
+            "or a @[hunt_rule] lemma that covers them."
+        )
+    if not evidence.real:
+        is_event = any(map(is_probability, plan.problem.conclusion.children))
+        how = "the probability was 0 or 1, or its bound said nothing" if is_event else "a side was 0"
+        return f"it was tested only where it is trivial: in every model {how}. Try --seconds, or --scale."
+    for position, is_size in sorted(evidence.allowed - evidence.seen):
+        name = plan.goal.variables[position].data
+        how = f"{name} was below 2" if is_size else f"{name} was 0"
+        return f"only degenerate models put it to a test: in each of them {how}. Try --seconds."
+    for x in free_sequences(plan.roots):
+        if x not in plan.problem.definitions:
+            return (
+                f"the sequence {x.data} stands under a limit, and each sampled one is constant "
+                "after a few terms. Define it by a formula or a recurrence."
+            )
+    for name, size, ratio in growing(plan, evidence):
+        return (
+            f"the ratio of its sides keeps growing with {name}, and is {ratio:.3g} at {name} = "
+            f"{size}, so it may fail further on. Try --seconds, or --best-constant."
+        )
+    return None
