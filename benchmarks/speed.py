@@ -93,9 +93,7 @@ def _simulations() -> Iterator[Row]:
         P = _chains(n)
         theirs = partial(quantecon.MarkovChain(P).simulate, steps + 1, 0, random_state=0)
         work = f"{steps:,} simulated steps, {n} states"
-        yield compare(
-            work, "QuantEcon", partial(harness.simulate, P, steps), theirs, np.mean, 0.01
-        )
+        yield compare(work, "QuantEcon", partial(harness.simulate, P, steps), theirs, np.mean, 0.01)
 
 
 def _mean_iterate(problem: td.Problem, T: int, runs: int) -> Array:

@@ -204,7 +204,8 @@ def estimate(
     """The naive and differences-in-Q estimates from an experiment's log, with an interval for `D`.
 
     `data` is the arrays `s`, `a`, `r`, `s_next`, in the order of time; `a` is 1 for treatment. The
-    treatment probability `p` is counted unless it is given. The rest is as for `drl.Target.estimate`.
+    treatment probability `p` is counted unless it is given. The other arguments are those of
+    `drl.Target.estimate`.
     """
     checks.require("level", level, 0 < level < 1, "expected 0 < level < 1")
     s, a, r, s_next = checked(data, np.inf, 2)

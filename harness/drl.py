@@ -310,7 +310,7 @@ class Target:
             mean,
             (float(mean) - radius, float(mean) + radius),
             limits,
-            float((1 - gamma) * answer.fit.unseen_reach.sum()),
+            float(1 - gamma) * float(answer.fit.unseen_reach.sum()),
             np.flatnonzero(terminal).tolist(),
             answer.fit.v[:END],
         )

@@ -16,6 +16,8 @@ BLOCK = 2**15
 #: A draw is an integer: a column in its high bits, and a place in that column in the low ones.
 _BITS = 40
 _TICKS = 2.0**_BITS
+#: Uncompiled, the seconds for an entry of an alias table, and for a step.
+_ENTRY_SECONDS, STEP_SECONDS = 1e-6, 5e-6
 
 
 class Estimate(NamedTuple):
@@ -55,7 +57,7 @@ def alias_table(P: Array) -> tuple[Array, Array]:
     cut = np.ascontiguousarray(floats(P) * n)
     alias = np.empty((*cut.shape, 2), np.uint32)
     alias[..., 0] = alias[..., 1] = np.arange(n)
-    _FILL_ALIASES.for_job(1e-6 * cut.size)(cut, alias)
+    _FILL_ALIASES.for_job(_ENTRY_SECONDS * cut.size)(cut, alias)
     return ((cut + np.arange(n)) * _TICKS).round().astype(np.int64), alias
 
 
@@ -82,7 +84,7 @@ def walk(P: Array, steps: int, start: int = 0, seed: Seed = 0) -> Iterator[Array
     steps, start = checks.count("steps", steps, 0), checks.count("start", start, 0)
     checks.require("start", start, start < len(P), "there is no such state")
     rng, table, state = np.random.default_rng(seed), alias_table(P), np.uint32(start)
-    run = _WALK.for_job(5e-6 * steps)
+    run = _WALK.for_job(STEP_SECONDS * steps)
     for done in range(0, steps, BLOCK):
         block = np.empty(min(BLOCK, steps - done), np.int32)
         run(*table, state, rng, block)

@@ -28,7 +28,19 @@ def both_forms(request, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "name", ["", ".arithmetic", ".chain", ".mixing", ".dq", ".mdp", ".plugin", ".td", ".simulation"]
+    "name",
+    [
+        "",
+        ".arithmetic",
+        ".chain",
+        ".mixing",
+        ".dq",
+        ".mdp",
+        ".plugin",
+        ".td",
+        ".simulation",
+        ".reports",
+    ],
 )
 def test_docstring_examples(name):
     result = doctest.testmod(importlib.import_module(f"harness{name}"))

@@ -62,7 +62,8 @@ def test_the_marketplace_misleads_the_naive_estimate():
 
 def test_drl_on_a_file_of_transitions():
     result = evaluate("drl", EXAMPLES / "drl.toml")
-    assert result["interval"][0] < 7 / 32 < result["interval"][1] < 0.3
+    assert result["interval"][0] < 7 / 32 < result["interval"][1] < 1 / 3
+    assert result["wald_interval"][0] < 7 / 32 < result["wald_interval"][1] < 0.3
     assert close(evaluate("drl", EXAMPLES / "drl.toml", "--exact")["rho"], result["rho"])
 
 

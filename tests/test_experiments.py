@@ -3,11 +3,12 @@
 import json
 import os
 from fractions import Fraction
+from functools import partial
 
 import pytest
 from models import command, refusal
 
-from harness.experiments import riverswim
+from harness.experiments import coverage, riverswim
 
 
 def reproduce(folder, name):
@@ -52,10 +53,27 @@ def test_our_bound_lies_between_the_error_and_the_papers(tmp_path, name, error):
     assert compared and all(compared)
 
 
-def test_coverage(tmp_path):
-    rows = reproduce(tmp_path, "coverage")["rows"][-2:]
+def test_the_normal_limit():
+    rows = coverage.normal_limit(0, 500, sizes=(1000, 3000))["rows"]
     within(rows, "coverage", [0.95] * 2, [0.04] * 2)
     within(rows, "n*mse/EB", [1] * 2, [0.26] * 2)
+
+
+@pytest.mark.parametrize("name", [name for name in coverage.designs() if "5,000 list" not in name])
+def test_the_interval_covers(name):
+    result = coverage.study(coverage.designs()[name], 400, seed=1)
+    assert result["coverage"] >= 0.92 and result["refused"] <= 20
+    if "of 5,000" in name or "5,000 independent" in name or "episodes" in name:
+        assert result["width"] <= 1.2 * result["wald_width"]
+    if "users" in name or "exit" in name:  # The study can fail.
+        assert result["wald_coverage"] < 0.9
+
+
+def test_reproduce_prints_both_coverage_tables(tmp_path, monkeypatch):
+    monkeypatch.setattr(coverage, "run", partial(coverage.run, runs=2))
+    result = reproduce(tmp_path, "coverage")
+    assert [row["log"] for row in result["logs"]] == list(coverage.designs())
+    assert [row["n"] for row in result["rows"]] == [100, 300, 1000, 3000]
 
 
 def test_a_failed_write_leaves_the_old_plot(tmp_path, monkeypatch):

@@ -49,7 +49,8 @@ def test_transitions_are_read_by_their_header(tmp_path):
     lines = [f"{i};{t};{r},0;{s};{a}" for i, (s, a, r, t) in enumerate(rows)]
     (path := tmp_path / "log.csv").write_text("\n".join(["id;Next State;Reward;s;a", *lines]))
     model = "drl", EXAMPLES / "drl.toml"
-    assert evaluate(*model, "--set", f"transitions={path}") == evaluate(*model)
+    expected = evaluate(*model) | {"unused_columns": ["id"]}
+    assert evaluate(*model, "--set", f"transitions={path}") == expected
     np.savetxt(path, np.array(rows, dtype=int)[:, ::-1], header="s_next r a s")
     assert evaluate(*model, "--set", f"transitions={path}") == evaluate(*model)
     path.write_text("s,a,r,s_next\n0,0,1,0\n#DIV/0!,0,0,1\n")
@@ -126,7 +127,7 @@ def test_bad_settings(kind, setting, message):
 
 
 def test_limits(tmp_path):
-    assert "limit of 2,000" in refusal("eval", "chain", saved(tmp_path, P=[{0: 1}] * 2001))
+    assert "limit of 2,000" in refusal("eval", "chain", saved(tmp_path, P=[[1]] * 2001))
     assert "limit of 128" in refusal("eval", "chain", saved(tmp_path, P=[{0: 1}] * 129), "--exact")
     long = "--set", "T=1e7", "--set", "runs=1e6"
     assert "past the limit" in refusal("eval", "td", EXAMPLES / "td.toml", *long)
@@ -135,13 +136,16 @@ def test_limits(tmp_path):
 LEAVES = st.sampled_from([0, 1, -1, 2, "1/2", "1e50", "1e-300", "x", "", None, True, {}])
 
 
-@pytest.mark.parametrize("kind", ["mdp", "dq", "td", "ope"])
+@pytest.mark.parametrize("kind", ["mdp", "dq", "td", "ope", "drl"])
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(data=st.data())
 def test_any_one_change_gives_a_report_or_an_input_error(kind, data):
     holder = keys = tomllib.loads((EXAMPLES / f"{kind}.toml").read_text())
+    if kind == "drl":
+        keys["transitions"] = [[s, a, s, a] for s in (0, 1) for a in (0, 1)]
+        keys |= {"terminal_states": [], "reward_range": [0, 1], "columns": {}, "level": 0.9}
     place = data.draw(st.sampled_from(sorted(keys)))
-    while isinstance(holder[place], list) and data.draw(st.booleans()):
+    while isinstance(holder[place], list) and holder[place] and data.draw(st.booleans()):
         holder, place = holder[place], data.draw(st.integers(0, len(holder[place]) - 1))
     holder[place] = data.draw(LEAVES | st.recursive(LEAVES, lambda x: st.lists(x, max_size=2)))
     try:

@@ -134,7 +134,7 @@ def test_cross_fitting_worked_example():
 
     result = target.estimate(drl.Transitions(*np.transpose(rows)), learn_w, learn_q, seed=None)
     assert (result.rho, result.variance) == (Fraction(13, 60), Fraction(257, 1200))
-    assert close(np.diff(result.interval), [2 * 1.959963984540054 * (257 / 1200 / 5) ** 0.5])
+    assert close(np.diff(result.wald_interval), [2 * 1.959963984540054 * (257 / 1200 / 5) ** 0.5])
 
 
 def test_drl_is_normal_and_its_interval_covers():

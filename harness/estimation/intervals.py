@@ -4,7 +4,9 @@ Each end is the most extreme value that reweighting the logged outcomes can reac
 likelihood-ratio limit, as in Owen's empirical likelihood. One row is added first: the unseen
 outcome that would move the value furthest, as in Clopper and Pearson's interval for a proportion.
 So an event that the log never shows still gets a probability of about 4/n. The limit is raised
-where rows are few or dependent. With ample data the interval tends to Wald's.
+where rows are few or dependent. Weights cannot reach past the logged outcomes, as the truth can
+with a few unlike users, so each end is also at least as far out as Student's. With ample data the
+interval tends to Wald's.
 """
 
 import math
@@ -115,7 +117,7 @@ def uncertainty(
 
 
 def _tilt(slopes: Array, counts: Array, z: float) -> Array:
-    """The factors `u` that maximise `Σ counts × slopes × u`, with `2 Σ counts (u - 1 - log u) = z²`.
+    """The `u` that maximise `Σ counts × slopes × u`, given `2 Σ counts (u - 1 - log u) = z²`.
 
     They are `1/(1 - λ slopes)`. The search is on the largest of them less 1, called `excess`.
     """
@@ -158,4 +160,4 @@ def end(
         previous, reach = reach, max(reach, sign * (fit.value - centre))
         if reach - previous <= _SETTLED * reach:
             break
-    return centre + sign * reach
+    return centre + sign * max(reach, spread.quantile * math.sqrt(spread.measured))

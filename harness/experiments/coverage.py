@@ -1,4 +1,4 @@
-"""How often the 95% intervals of `eval drl` and `eval dq` cover the truth, and DRL's normal limit."""
+"""How often the intervals of `eval drl` and `eval dq` cover the truth, and DRL's normal limit."""
 
 from collections.abc import Callable
 from functools import partial

@@ -11,12 +11,10 @@ from harness.drl import Transitions
 from harness.estimation.outcomes import END
 from harness.mdp import MDP
 from harness.numerics.jit import Loop
-from harness.simulation import alias_table, choose, draw
+from harness.simulation import STEP_SECONDS, alias_table, choose, draw
 
 #: A probability, a next state or `END`, and a reward.
 Outcome = tuple[float, int, float]
-#: Uncompiled, the seconds for one simulated step.
-_STEP_SECONDS = 5e-6
 
 
 def _roll(
@@ -52,7 +50,7 @@ class World(NamedTuple):
         following, reward = self.following.reshape(n, -1), self.reward.reshape(n, -1)
         episodes = rows if (following == END).any() else -(-rows // horizon)
         starts = choose(start[None], np.zeros(episodes, int), rng)
-        roll = _ROLL.for_job(_STEP_SECONDS * rows)
+        roll = _ROLL.for_job(STEP_SECONDS * rows)
         s, outcome = roll(*table, following, starts, horizon, rng.random(rows))
         return Transitions(s, outcome // k, reward[s, outcome], following[s, outcome])
 

@@ -31,6 +31,11 @@ ROLES = {
     "episode": "episode episode_id eps_id ep trajectory trajectory_id traj_id session session_id",
     "time": "step t time timestep step_id timestamp datetime date",
 }
+#: A column with such a name may well play the role, and to ignore it would give a wrong answer.
+_SUSPECTS = {
+    "next_state": re.compile(r"next|prime|^(s|state|ob)(2|p|t?\+?1|after|to|new)$"),
+    "terminal": re.compile(r"termin|done|gameover|^(is|episode)?(end|ended|last|final|finished)$"),
+}
 _UNNAMED = ("state", "action", "reward", "next_state")
 #: What stands for no value. The second kind does so only among numbers: `NA` may be a name.
 _BLANKS, _BLANKS_AMONG_NUMBERS = {"", "nan", "NaN", "<NA>"}, {"NA", "N/A", "None", "null", "NULL"}
@@ -62,24 +67,20 @@ def is_log(table: Table) -> bool:
     if (line := _header_line(table, {})) is None:
         return table.is_one_column()
     header, body = table.head[line], table.head[line + 1 :]
-    if {plain_name(row[0]) for row in body} >= set(map(plain_name, header[1:])) != set():
+    if header[1:] and {row[0] for row in body} >= set(header[1:]):
         return False  # Each column has its row.
-    names = set(map(plain_name, header))
-    others = (_ALIASES[role] for role in ("next_state", "user", "episode", "time", "action"))
+    roles = {role for role in ROLES if not set(_ALIASES[role]).isdisjoint(map(plain_name, header))}
     long = len(table.lines) - line > len(header) + 2  # More than a matrix with a row of totals.
-    return (
-        len(header) == 1
-        or any(names & set(aliases) for aliases in others)
-        and (long or bool(names & set(_ALIASES["next_state"])))
-    )
+    return len(header) == 1 or "next_state" in roles or (long and len(roles) > 1)
 
 
 def _from_table(table: Table, chosen: Mapping[str, str]) -> list[tuple[str, Any]]:
     line = _header_line(table, chosen)
     if (line is None or sum(map(bool, table.head[line])) == 1) and table.is_one_column():
         path = table.column()
-        is_header = line is not None and table.lines.count(table.lines[line]) == 1
-        return [("state", path[line + 1 :] if line is not None and is_header else path)]
+        if line is not None and table.lines.count(table.lines[line]) == 1:
+            path = path[line + 1 - len(table.lines) :]
+        return [("state", path)]
     if line is None:
         numeric = (all(NUMERAL.fullmatch(cell) for cell in row if cell) for row in table.head)
         start = next((i for i, row in enumerate(table.head) if sum(map(bool, row)) > 1), 0)
@@ -168,6 +169,10 @@ class Columns:
         self._used: set[int] = set()
         self._places = {role: j for role in ROLES if (j := self._find(role)) is not None}
         self.require("state")
+        for role, pattern in _SUSPECTS.items():
+            absent = role not in self and role not in self.chosen
+            if absent and not (role == "terminal" and "done" in self):
+                self._refuse_suspects(role, pattern)
         self.size = np.size(self._columns[self._places["state"]][1])
 
     def _find(self, role: str) -> int | None:
@@ -183,6 +188,14 @@ class Columns:
         if name is not None and plain.count(name) > 1:
             raise InputError(f"the log has more than one column {self.names[plain.index(name)]!r}")
         return None if name is None else plain.index(name)
+
+    def _refuse_suspects(self, role: str, pattern: re.Pattern[str]) -> None:
+        for j, name in enumerate(self.names):
+            if j not in self._places.values() and pattern.search(plain_name(name)):
+                raise InputError(
+                    f"is the column {name!r} the log's {role}? If so, pass --set "
+                    f"""'columns={{"{role}": "{name}"}}'; if not, give "" in place of its name"""
+                )
 
     def __contains__(self, role: str) -> bool:
         return role in self._places
@@ -262,7 +275,7 @@ class Columns:
         values = [FLAGS.get(name.lower()) for name in names]
         unknown = [i for i, value in enumerate(values) if value is None]
         self.refuse(role, np.isin(codes, unknown), "expected true or false, or 1 or 0")
-        return np.isin(codes, np.flatnonzero(values))
+        return np.isin(codes, [i for i, value in enumerate(values) if value])
 
     def numbers(self, role: str, exact: bool = False) -> Array:
         """A column of numbers, as floats or as rationals."""

@@ -4,6 +4,7 @@ import difflib
 import math
 import re
 import reprlib
+import unicodedata
 from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
@@ -19,7 +20,7 @@ from harness.numerics import checks, sparse
 #: The version of the file format that this release writes and the newest that it reads.
 FORMAT = 1
 _ZERO = re.compile(r"[-+]?[0.]+([eE][-+]?\d+)?")
-_WHOLE = re.compile(r"[-+]?\d+[.,]0*|[-+]?\d\.\d+[eE]\+\d\d")
+_WHOLE = re.compile(r"[-+]?\d{1,20}\.0*|[-+]?\d{1,20},0{1,2}|[-+]?\d(\.\d+)?[eE]\+\d\d")
 _ALWAYS = ("description", "format", "state_names")
 FLAGS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 #: Text output shows this many digits, so an error in any of them is a wrong answer.
@@ -34,7 +35,7 @@ def is_list(value: Any) -> bool:
 
 def label(value: Any) -> str:
     """A name as it is compared: without spaces or quotes around it, and `3` for `3.0`."""
-    name = str(value).strip().strip('"')
+    name = unicodedata.normalize("NFKC", str(value)).strip().strip('"')
     if _WHOLE.fullmatch(name) and (whole := Decimal(name.replace(",", "."))) == int(whole):
         return str(int(whole))
     return name
@@ -192,7 +193,7 @@ class Fields:
         return self.checked(key, value)
 
     def checked(self, key: str, x: Array) -> Array:
-        """`x`, whose last axis must hold distributions, normalised if that is needed and allowed."""
+        """`x`, whose last axis must hold distributions; normalised if needed and allowed."""
         try:
             if is_sparse(x):
                 return sparse.distributions(key, x)

@@ -29,7 +29,7 @@ def _terminal_states(table: Any, starts: list[int]) -> set[int]:
 
 
 def read(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-    """`table`, and `init` and `time_limit` if there are any, of `gymnasium.make(name, **arguments)`."""
+    """The `table` of `gymnasium.make(name, **arguments)`, with any `init` and `time_limit`."""
     try:
         import gymnasium
     except ImportError:

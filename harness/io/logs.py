@@ -20,8 +20,10 @@ _TALLIES, _PROBABILITIES = (
     {"count", "freq", "frequency"},
     {"n", "p", "prob", "probability", "weight"},
 )
-#: So many episodes of the greatest length, and twice as many as one step shorter, show a time limit.
+#: A time limit shows as this many longest episodes, and twice as many as are one step shorter.
 _AT_THE_LIMIT = 5
+#: In a name of up to this many letters, such as `Aa`, case is taken to be meant.
+_SYMBOL = 2
 
 
 class Log(NamedTuple):
@@ -52,7 +54,11 @@ class Log(NamedTuple):
 
 def in_order(names: list[str]) -> list[str]:
     """Distinct names: by size if all are whole numbers, and else as they first come."""
-    names = list(dict.fromkeys(names))
+    names, spellings = list(dict.fromkeys(names)), dict[str, str]()
+    for name in names:
+        other = spellings.setdefault(name.casefold().rstrip("."), name)
+        if other != name and len(name) > _SYMBOL:
+            raise InputError(f"{other!r} and {name!r} look like one name; spell it one way")
     return sorted(names, key=int) if all(x.removeprefix("-").isdecimal() for x in names) else names
 
 
@@ -125,7 +131,7 @@ class _Order(NamedTuple):
 
 
 def _order(size: int, groups: dict[str, Array], times: Array | None) -> _Order:
-    """A run is one user's episode. A time that only ever falls back to its least value starts one."""
+    """A run is one user's episode. A time that only falls back to its least value starts one."""
     run = np.zeros(size, int)
     for codes in groups.values():
         run = run * (codes.max() + 1) + codes
@@ -218,12 +224,11 @@ def read(
             "the log does not say how its episodes end; add a column terminal, truncated or "
             "next_state"
         )
-    if shared_state and "user" in groups and "next_state" not in columns:
-        if "user" not in columns.chosen:
-            raise InputError(
-                "the log has users and no next_state; if they share one state, pass "
-                f"""--set 'columns={{"user": ""}}', and else give {columns.name("user")!r} there"""
-            )
+    if shared_state and "user" in groups.keys() - columns.chosen and "next_state" not in columns:
+        raise InputError(
+            "the log has users and no next_state; if they share one state, pass "
+            f"""--set 'columns={{"user": ""}}', and else give {columns.name("user")!r} there"""
+        )
     terminal, truncated = _ends(columns, groups)
     needed = {"state": every} | ({"next_state": ~terminal} if "next_state" in columns else {})
     states, coded = _coded(columns, needed, states)
@@ -241,11 +246,16 @@ def read(
     if not usable.any():
         raise InputError("no row of the log has a known next state")
     notes, keep = [], slice(None) if usable.all() else usable
+    if decisions and "next_state" not in columns:
+        notes.append("The log has no next_state, so each is the state of the row that follows.")
     if (lost := columns.size - int(usable.sum())) > 1:
         notes.append(f"{lost:,} last steps of episodes are left out: no next state is known.")
     role = next(iter(groups), None)
     return Log(
-        *(column[keep] for column in (coded[0], a, r, s_next)),
+        s=coded[0][keep],
+        a=a[keep],
+        r=r[keep],
+        s_next=s_next[keep],
         states=states,
         actions=actions or [],
         propensities=None if propensities is None else propensities[keep],

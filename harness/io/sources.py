@@ -58,7 +58,8 @@ def _arrays(path: Path) -> Any:
     if suffix == ".mtx":
         from scipy.io import mmread
 
-        return mmread(data, spmatrix=False)
+        # SciPy's reader crashes on a last line that is cut off within a number.
+        return mmread(io.BytesIO(data.getvalue() + b"\n"), spmatrix=False)
     with zipfile.ZipFile(data) as archive:
         size = sum(member.file_size for member in archive.infolist())
         is_sparse = {"format.npy", "shape.npy", "data.npy"} <= set(archive.namelist())

@@ -14,14 +14,22 @@ from harness.io import limits
 NUMERAL = re.compile(r"[-+−]?[\d.,]*\d[.,]?([eE][-+]?\d+)?(\s*/\s*\d+)?\s*%?")
 #: A line that is empty or a comment, which a spreadsheet's `#DIV/0!` is not.
 _SKIPPED = re.compile(
-    r"""\n(?!\d)(?:(?:[\t ,;|]|"")*|[\t ]*"?(?:\#(?![A-Z/0]+[!?]|N/A|\#\#|[,;\t|])|sep=).*)(?=\n)"""
+    r"""\n (?!\d) (?:
+        (?: [\t ,;|] | "" )*
+      | [\t ]* "? (?: \# (?! [A-Z/0]+[!?] | N/A | \#\# | [,;\t|] ) | sep= | ``` ) .*
+    ) (?=\n)""",
+    re.VERBOSE,
 )
 _COMMENTED_HEADER = re.compile(r"\A# (?=.*\b(s_next|next_state)\b)")  # As `numpy.savetxt` writes.
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
 #: What may differ between the labels of one state, beside case: `from a`, `to_a`, `[1,]`, `[,1]`.
 _DECORATION = re.compile(r"^(from|to)[\s_:.]+|^\[,?|,?\]$", re.IGNORECASE)
+_R_LABEL = re.compile(r"\[\d*,\d*\]")
 #: How many lines are read to find the separator and the header.
 _SAMPLE = 50
+#: A title has at most so many lines and characters. An empty line follows it, and then two lines.
+_TITLE_LINES, _OPENING = 3, 1000
+_GAP = re.compile(r"\n[\t ,;]*\n+(?=.+\n.)")
 
 
 class Table:
@@ -30,9 +38,11 @@ class Table:
     def __init__(self, content: str) -> None:
         content = _COMMENTED_HEADER.sub("", content).replace("\r\n", "\n").replace("\r", "\n")
         self.lines = _SKIPPED.sub("", f"\n{content}\n").split("\n")[1:-1]
+        opening = _GAP.search(content[:_OPENING].lstrip())
+        self._before_gap = opening.string[: opening.start()].split("\n") if opening else []
         if not self.lines:
             raise InputError("the table holds no numbers")
-        sample = [line.strip() for line in self.lines[:_SAMPLE]]
+        sample = [_R_LABEL.sub("", line).strip() for line in self.lines[:_SAMPLE]]
         self.separator = next(
             (c for c in "\t;|," if 2 * sum(c in line for line in sample) > len(sample)), " "
         )
@@ -57,8 +67,14 @@ class Table:
         return len(filled) > 1 and not several
 
     def column(self) -> Array:
-        """The entries of a table of one column."""
-        return np.array([line.strip(self.separator) for line in self.lines], dtype=object)
+        """The entries of a table of one column, without a title.
+
+        That is a first few lines, of which none comes again, that an empty line sets apart.
+        """
+        title = [line for line in self._before_gap if line in self.lines[:_SAMPLE]]
+        if len(title) > _TITLE_LINES or not set(title).isdisjoint(self.lines[len(title) :]):
+            title = []
+        return np.array([x.strip(self.separator) for x in self.lines[len(title) :]], dtype=object)
 
     def grid(self, start: int) -> Array:
         """The cells from line `start` on, without repeats of a header or notes at the foot."""
@@ -170,7 +186,7 @@ def _mismatch(side: list[str], top: list[str]) -> InputError:
     faults = []
     for own, others, has, lacks in ((side, top, "row", "column"), (top, side, "column", "row")):
         known = set(map(_loosely, others))
-        if alone := [label for label in own if _loosely(label) not in known]:
+        if alone := [label for label in dict.fromkeys(own) if _loosely(label) not in known]:
             faults.append(f"{reprlib.repr(alone)[1:-1]} has a {has} but no {lacks}")
         if len(set(own)) < len(own):
             faults.append(f"{max(own, key=own.count)!r} labels more than one {has}")

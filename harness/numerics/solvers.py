@@ -2,7 +2,8 @@
 
 It has two layouts. *Rows* takes one chain at a time, and its vector instructions run along a row.
 *Lanes* copies a block of chains with the batch axis last, and they run across the chains. On a
-batch of chains with 3 to 10 states, whose rows are short, that is 2 to 4 times faster.
+batch of chains with 3 to 10 states, whose rows are short, that is the faster;
+`benchmarks/eliminations.py` measures each form.
 
 A row of the work array `W` is `lead` extra columns, then transition probabilities. A value has two,
 the reward and the probability of leaving; a stationary law has none. `scales` are 1/pivot.
@@ -15,9 +16,16 @@ from harness.numerics.checks import ROUNDING
 from harness.numerics.elimination import LEAST_FLOW
 from harness.numerics.jit import Loop
 
+#: The extra columns of a value's work array, and their number.
 _REWARD, _LEAVE, _LEAD = 0, 1, 2
+#: The chains in a block of lanes, and the most states with which a block fits in the cache.
 _LANES, _LANE_STATES = 64, 12
+#: The states that are removed before a matrix product, and the rows that one product updates.
 _PANEL, _STRIP = 64, 256
+#: The states that `_pass_four_down` removes at once.
+_GROUP = 4
+#: The seconds that `elimination` takes for a call, for each state, and for each entry.
+_CALL_SECONDS, _STATE_SECONDS, _ENTRY_SECONDS = 5e-5, 2e-5, 1e-8
 #: What a solver returns in place of a count when its input is not valid.
 _INVALID = -1
 #: Numba does not test an unsigned index for being negative, so its loop can be vectorised.
@@ -75,7 +83,7 @@ def _remove_rows(W: Array, lead: int, scales: Array) -> None:
     while top:
         low, end = top - _PANEL if top > 2 * _PANEL else 0, top
         while top > low:
-            first = top - 4 if top >= 8 else 0
+            first = top - _GROUP if top >= 2 * _GROUP else 0
             _remove_group(W, lead, scales, first, top)
             _pass_four_down(W, lead, scales, first, low)
             top = first
@@ -90,6 +98,7 @@ def _remove_rows(W: Array, lead: int, scales: Array) -> None:
 
 
 def _laws_by_rows(P: Array, out: Array) -> int:
+    """Write the laws of `P` (b, n, n) to `out`, and return how many of their entries are 0."""
     n, zeros = P.shape[1], 0
     W, scales = np.empty((n, n)), np.empty(n)
     for p in range(len(P)):
@@ -112,6 +121,7 @@ def _laws_by_rows(P: Array, out: Array) -> int:
 
 
 def _values_by_rows(P: Array, r: Array, gamma: float, out: Array) -> int:
+    """Write the values of `P` (b, n, n) and `r` (b, n) to `out`, and return 0."""
     n = P.shape[1]
     W, scales = np.empty((n, _LEAD + n)), np.empty(n)
     for p in range(len(P)):
@@ -170,6 +180,7 @@ def _remove_lanes(W: Array, scales: Array, low: int) -> None:
 
 
 def _laws_by_lanes(P: Array, out: Array) -> int:
+    """`_laws_by_rows`, in lanes. The last block overlaps the one before it."""
     n, zeros = P.shape[1], 0
     W, total = np.empty((n, _LEAD + n, _LANES)), np.empty(_LANES)
     x, scales = np.empty((n, _LANES)), np.ones((n, _LANES))
@@ -198,6 +209,7 @@ def _laws_by_lanes(P: Array, out: Array) -> int:
 
 
 def _values_by_lanes(P: Array, r: Array, gamma: float, out: Array) -> int:
+    """`_values_by_rows`, in lanes."""
     n, faults = P.shape[1], 0
     W, scales, total = np.empty((n, _LEAD + n, _LANES)), np.empty((n, _LANES)), np.empty(_LANES)
     for block in range(0, len(P), _LANES):
@@ -235,8 +247,9 @@ def _choose(loops: tuple[Loop, Loop], P: Array) -> Loop | None:
     shape, size = P.shape, P.size
     if len(shape) < 2 or (n := shape[-1]) != shape[-2] or not size or P.dtype.kind != "f":
         return None
-    loop = loops[n <= _LANE_STATES and size >= _LANES * n * n]
-    return loop if loop.repays(5e-5 + 2e-5 * n + 1e-8 * size) else None
+    by_rows, by_lanes = loops
+    loop = by_lanes if n <= _LANE_STATES and size >= _LANES * n * n else by_rows
+    return loop if loop.repays(_CALL_SECONDS + _STATE_SECONDS * n + _ENTRY_SECONDS * size) else None
 
 
 def stationary(P: Array) -> tuple[Array, bool] | None:

@@ -34,7 +34,7 @@ def _arms(fields: Fields, actions: list[str]) -> tuple[str, str]:
 
 
 def _probability(fields: Fields, treated: Array, propensities: Array | None) -> float | None:
-    """The probability of treatment, if it is stated. A column may give it, or that of each action."""
+    """The probability of treatment, if it is stated. A column gives it, or each action's."""
     p = float(fields.scalar("p")) if "p" in fields else None
     if propensities is None:
         return p

@@ -40,7 +40,7 @@ _DRAW_STEPS = 30
 
 
 def _outcomes(fields: Fields, n: int, m: int) -> Iterator[tuple[int, int, Fraction, Fraction]]:
-    """The pair, next state, probability and reward of each outcome in `table`. An end leads to `n`."""
+    """Each outcome's pair, next state, probability and reward. An end leads to the state `n`."""
     for s, actions in enumerate(fields["table"]):
         for a, outcomes in enumerate(entries(f"table[{s}]", actions, m)):
             for i, outcome in enumerate(entries(f"table[{s}][{a}]", outcomes)):
