@@ -342,5 +342,6 @@ def test_a_chain_from_paths_of_several_users():
     assert harness.estimate("chain", log)["P"].tolist() == [[0, 1], [2 / 3, 1 / 3]]
     result = harness.estimate("chain", log | {"terminal": [0, 0, 0, 0, 1, 0]})
     assert result["state_names"][2] == "(end)" and result["P"][0].tolist() == [0, 0.5, 0.5]
+    assert harness.estimate("chain", np.arange(9000) % 3000)["period"] == 3000
     with pytest.raises(InputError, match="each row must be one step"):
         harness.estimate("chain", {"from": ["a"], "to": ["a"], "probability": [1]})

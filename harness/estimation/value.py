@@ -58,8 +58,8 @@ class Tabular:
         self.visits = totals(pair, count, n * m)
         share, s = count / self.visits[pair], pair // m
         flow = pi_e.ravel()[pair] * share
-        goes = (following != END) & (flow != 0)
-        system = systems.from_steps(n, s[goes], following[goes], self._gamma * flow[goes])
+        onward = np.where(following == END, flow * 0, self._gamma * flow)
+        system = systems.from_steps(n, s, following % n, onward)
         unseen = np.where((self.visits.reshape(n, m) == 0) & ~terminal[:, None], pi_e, pi_e * 0)
         arrivals, earned = system.visits(init_e), totals(s, flow * reward, n)
         self.unseen_reach = arrivals[:, None] * unseen

@@ -111,7 +111,7 @@ def decimal_points(cells: Sequence[str]) -> list[str]:
 
 def _rectangle(table: Table) -> list[list[str]]:
     """The cells, without empty columns, or lines of title and notes."""
-    rows = table.rows(table.lines)
+    rows = [row for row in table.rows(table.lines) if any(row)]
     while rows and _is_note(rows[0], table.separator):
         del rows[0]
     while rows and _is_note(rows[-1], table.separator):

@@ -59,12 +59,11 @@ def _in_floats(report: Callable[[Fields], Report], fields: Fields, small: Fields
     if not fields.lost_digits and not _excess(result):
         return result
     try:
-        result = _rounded(report(small))
+        return _rounded(report(small))  # Rounding keeps the order of two numbers.
     except InputError:  # The model is too large.
-        result = _noted(result, "Digits that rounding may have spoilt are left out.")
-    for row in _excess(result):
-        row["true"] = row["bound"]
-    return result
+        for row in _excess(result):
+            row["true"] = row["bound"]
+        return _noted(result, "Digits that rounding may have spoilt are left out.")
 
 
 def _near_one(report: Callable[[Fields], Report], fields: Fields, small: Fields) -> Report:

@@ -28,11 +28,7 @@ def report_on_log(fields: Fields) -> Report:
     from_log = logs.read(fields["transitions"], fields.get("columns"), decisions=False)
     names = from_log.states + [_END] * bool((from_log.s_next == END).any())
     n = len(names)
-    cells, counts = np.unique(from_log.s * n + from_log.s_next % n, return_counts=True)
     visits, notes = np.bincount(from_log.s, minlength=n), from_log.notes
-    rows: list[dict[int, str]] = [{} if visits[s] else {s: "1"} for s in range(n)]
-    for s, t, count in zip(*np.divmod(cells, n), counts, strict=True):
-        rows[s][t] = f"{count}/{visits[s]}"
     if stuck := [
         repr(name) for name, left in zip(from_log.states, visits, strict=False) if not left
     ]:
@@ -41,14 +37,22 @@ def report_on_log(fields: Fields) -> Report:
             f"The log never leaves {listed}. Such a state is made absorbing, so the long run ends "
             "there; if the log only happens to stop there, drop that step."
         )
-    fields.keys["P"] = rows
-    P = fields.sparse_rows("P") if fields.stays_sparse("P") else _matrix(fields)
-    result = _sparse_report(P) if fields.stays_sparse("P") else _dense_report(fields, P)
+    absorbing = np.flatnonzero(visits == 0)
+    s, t = np.append(from_log.s, absorbing), np.append(from_log.s_next % n, absorbing)
+    if n > limits.STATES and not fields.exact:
+        from scipy.sparse import coo_array
+
+        counts = coo_array((np.ones(len(s)), (s, t)), shape=(n, n)).tocsr()
+        result = _sparse_report(sparse.stochastic("P", counts / counts.sum(axis=1)[:, None]))
+    else:
+        limits.at_most("the number of states in the log", n, fields.most_states)
+        counts = fields.convert(np.bincount(s * n + t, minlength=n * n).reshape(n, n))
+        P = counts / counts.sum(axis=-1, keepdims=True)
+        result = {"P": P} | _dense_report(fields, P)
     return {
         "transitions": len(from_log.s),
         "state_names": names,
         "visits": visits,
-        **({} if fields.stays_sparse("P") else {"P": P}),
         **result,
         "unused_columns": from_log.unused,
         "notes": notes + result["notes"],
@@ -59,12 +63,8 @@ def report(fields: Fields) -> Report:
     """Evaluate a chain."""
     if fields.stays_sparse("P"):
         return _sparse_report(fields.sparse_rows("P"))
-    return _dense_report(fields, _matrix(fields))
-
-
-def _matrix(fields: Fields) -> Array:
     n = fields.states("P")
-    return fields.distributions("P", n, n)
+    return _dense_report(fields, fields.distributions("P", n, n))
 
 
 def _sparse_report(P: sparse.Matrix) -> Report:
