@@ -27,7 +27,12 @@ from harness.mdp import MDP, value
 from harness.numerics import checks
 from harness.simulation import Estimate, Seed
 
+#: How many counts are held at once.
 _BLOCK_ENTRIES = 2**20
+#: A value's rounding error, as a share of the greatest possible value.
+_ROUNDING = 1e-14
+#: More tables of counts than this are not counted.
+_MOST_TABLES = 10**18
 
 
 def hard_chain(gamma: Array, p: Array | None = None) -> MDP:
@@ -77,7 +82,7 @@ class _Errors:
         """Failure is strict, so in floats an error within rounding of `eps` is no failure."""
         if is_exact(errors):
             return errors > common(eps, self.gamma)[0]
-        return errors > float(eps) + 1e-14 * sup_norm(self.r) / (1 - self.gamma)
+        return errors > float(eps) + _ROUNDING * sup_norm(self.r) / (1 - self.gamma)
 
 
 def outcome_count(model: MDP, policy: Array, N: int) -> float:
@@ -85,7 +90,7 @@ def outcome_count(model: MDP, policy: Array, N: int) -> float:
     sizes = (~(model.P == 0)).sum(axis=-1)[~(np.asarray(policy) == 0)]
     count = 1
     for size in sizes.tolist():
-        if (count := count * math.comb(N + size - 1, size - 1)) > 10**18:
+        if (count := count * math.comb(N + size - 1, size - 1)) > _MOST_TABLES:
             return math.inf
     return count
 

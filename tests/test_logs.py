@@ -1,5 +1,6 @@
 """Estimates from logs as people keep them. Every large log is simulated from a seed."""
 
+import doctest
 import json
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import gymnasium
 import numpy as np
 import pandas as pd
 import pytest
-from models import EXAMPLES, close, evaluate, refusal
+from models import EXAMPLES, close, command, evaluate, refusal
 
 import harness
 from harness import InputError, dq, drl
@@ -19,6 +20,7 @@ from harness.estimation.outcomes import END, Outcomes, summarise
 from harness.experiments import worlds
 from harness.mdp import MDP
 
+MANUAL = EXAMPLES.parent / "docs/logs.md"
 LAKE_VALUE = 0.00305977
 HALVES = np.full((2, 2), 0.5)
 
@@ -204,7 +206,16 @@ def test_a_truncated_step_has_a_future_in_every_layout():
     )
     d3rlpy = bare.drop(columns=["episode", "step"]).rename(columns={"truncations": "timeouts"})
     reset = frame.assign(next_obs=frame.next_obs.mask(frame.truncations, 0))
-    for log in (d3rlpy, reset):
+    objects = [
+        SimpleNamespace(
+            observations=e.observations[:-1, None],
+            actions=e.actions,
+            rewards=e.rewards,
+            terminated=e.terminations[-1],
+        )
+        for e in listed
+    ]
+    for log in (d3rlpy, objects, reset):
         assert close(harness.estimate("drl", log, **keys)["rho"], early["rho"])
     done = frame.assign(done=frame.terminations | frame.truncations).drop(columns="terminations")
     assert same_estimate(harness.estimate("drl", done, **keys), minari)
@@ -335,6 +346,16 @@ def test_the_marketplace_with_5000_listings(tmp_path):
     assert close(truth["D"], worlds.marketplace(5000).effects(0.5).D)
     assert covers(result, truth["ATE"]) and not covers(result, truth["naive"])
     assert truth["ATE"] < result["interval"][1] < result["naive"]
+    assert f"D                {result['D']:.6g}\n" in MANUAL.read_text(encoding="utf-8")
+
+
+def test_the_manual_shows_real_output():
+    page = MANUAL.read_text(encoding="utf-8")
+    shown = page.partition("$ formal-rl eval drl examples/shop.toml\n")[2].partition("```")[0]
+    printed = command("eval", "drl", EXAMPLES / "shop.toml")[1]
+    assert shown and set(shown.splitlines()) - {"..."} <= set(printed.splitlines())
+    result = doctest.testfile(str(MANUAL), module_relative=False, encoding="utf-8")
+    assert result.attempted and not result.failed
 
 
 def test_a_chain_from_paths_of_several_users():

@@ -123,7 +123,8 @@ def _from_episodes(episodes: Any) -> list[tuple[str, Any]]:
         steps = len(columns[-1][1])
         ended = keys.get("terminated")  # d3rlpy's episodes have one flag, for their last step.
         if isinstance(ended, bool | np.bool_):
-            columns.append(("terminated", (np.arange(steps) == steps - 1) & ended))
+            last = np.arange(steps) == steps - 1
+            columns += [("terminated", last & ended), ("truncated", last & (not ended))]
         for name, column in [*columns, ("episode", np.full(steps, index))]:
             parts[name].append(np.asarray(column))
     return [(name, np.concatenate(arrays)) for name, arrays in parts.items()]

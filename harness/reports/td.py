@@ -17,6 +17,8 @@ KEYS = ("P", "reward", "phi", "gamma", "R", "theta0", "alpha", "T", "runs", "see
 
 #: The longest paths that are summed over, and the most steps of all features on all of them.
 _SUMMED, _EXACTLY_SUMMED = (2000, 3_000_000), (64, 20_000)
+#: How many powers of `P` are computed: in floats, exactly, and for a large chain.
+_POWERS, _EXACT_POWERS, _LARGE_CHAIN_POWERS, _LARGE_CHAIN = 1000, 16, 4, 64
 
 
 def _few_paths(problem: td.Problem, T: int, exact: bool) -> bool:
@@ -45,7 +47,8 @@ def _unmet(problem: td.Problem, exact: bool) -> list[str]:
 
 def _mixing_sum(problem: td.Problem, T: int, mixes: mixing.Mixing, exact: bool) -> Array:
     """The sum of the first `T` distances from stationarity; those past a few are bounded."""
-    count = min(T, 4 if len(problem.P) > 64 else 16 if exact else 1000)
+    powers = _EXACT_POWERS if exact else _POWERS
+    count = min(T, _LARGE_CHAIN_POWERS if len(problem.P) > _LARGE_CHAIN else powers)
     head = sum(itertools.islice(mixing.distances(problem.P, problem.pi), count))
     tail = mixing.clipped_log(mixes.C * mixes.lam**count) / (1 - mixes.lam)
     return head if count == T else head + minimum(*common(tail, T - count))
