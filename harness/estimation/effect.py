@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from harness import chain
 from harness.arithmetic import Array
 from harness.errors import InputError
 from harness.estimation import intervals
@@ -102,16 +103,22 @@ class _Tabular:
         return float(self.rho @ (self.V - self.rho @ self.V) ** 2 / energy) if energy else 1.0
 
 
-def _recurrent(rows: Outcomes) -> Array:
-    """Whether each row stays within the strongly connected set of states that has the most rows."""
+def _components(n: int, s: Array, t: Array) -> Array:
+    """A label for each state's strongly connected component, in the graph of the steps `s → t`."""
+    if n <= systems.DENSE_STATES:
+        reach = chain.reachable(np.bincount(s * n + t, minlength=n * n).reshape(n, n))
+        return (reach & reach.T).argmax(axis=-1)
     from scipy import sparse
     from scipy.sparse.csgraph import connected_components
 
+    graph = sparse.csr_array((np.ones(len(s)), (s, t)), shape=(n, n))
+    return connected_components(graph, connection="strong")[1]
+
+
+def _recurrent(rows: Outcomes) -> Array:
+    """Whether each row stays within the strongly connected set of states that has the most rows."""
     s = rows.pair // 2
-    n = int(max(s.max(), rows.following.max())) + 1
-    steps = np.divmod(renumber(s * n + rows.following)[0], n)
-    graph = sparse.csr_array((np.ones(len(steps[0])), steps), shape=(n, n))
-    _, labels = connected_components(graph, connection="strong")
+    labels = _components(int(max(s.max(), rows.following.max())) + 1, s, rows.following)
     inside = labels[s] == labels[rows.following]
     return inside & (labels[s] == np.bincount(labels[s], inside).argmax())
 

@@ -26,6 +26,9 @@ _REFITS, _SETTLED = 6, 0.02
 _TOLERANCE, _STEPS = 1e-3, 50
 #: About the weight that the added row reaches at the level 0.95.
 _ADDED_WEIGHT = 4
+#: With more degrees of freedom, Student's quantile is within 0.2% of the normal one at that level,
+#: which spares the import of SciPy.
+_NEARLY_NORMAL = 800
 
 
 class Fit(Protocol):
@@ -59,6 +62,14 @@ def normal_quantile(level: float) -> float:
     return NormalDist().inv_cdf((1 + level) / 2)
 
 
+def _student_quantile(freedom: float, level: float) -> float:
+    if freedom > _NEARLY_NORMAL:
+        return normal_quantile(level)
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, (1 + level) / 2))
+
+
 def reward_limits(
     rewards: Array, given: tuple[float, float] | None, may_end: bool = False
 ) -> tuple[float, float]:
@@ -86,12 +97,10 @@ def _between_groups(effects: Array, shares: Array, groups: Array, level: float) 
     A group's share of the estimate corrects its sum for leverage, and the shares give Kish's
     effective number of groups. Skewed sums raise the quantile by their Edgeworth term.
     """
-    from scipy.special import stdtrit
-
     share = np.bincount(groups, shares) / shares.sum()
     sums = divide(np.bincount(groups, effects), np.sqrt(np.maximum(1 - share, 0)))
     variance = float(sums @ sums)
-    t = float(stdtrit(max(1 / (share @ share) - 1, 1), (1 + level) / 2))
+    t = _student_quantile(max(1 / (share @ share) - 1, 1), level)
     skewness = abs(float(divide((sums**3).sum(), variance**1.5)))
     return Uncertainty(0, variance, t + skewness * (2 * normal_quantile(level) ** 2 + 1) / 6)
 

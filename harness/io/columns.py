@@ -251,7 +251,7 @@ class Columns:
             return distinct.tolist(), codes
         places: dict[Any, int] = defaultdict(count().__next__)
         try:
-            codes = np.fromiter(map(places.__getitem__, cells.tolist()), int, len(cells))
+            codes = np.fromiter(map(places.__getitem__, cells), int, len(cells))
         except TypeError:
             raise InputError(
                 f"each cell of {self.name(role)!r} must be a number or a name"

@@ -78,8 +78,9 @@ class Table:
 
     def grid(self, start: int) -> Array:
         """The cells from line `start` on, without repeats of a header or notes at the foot."""
-        header = self.lines[start - 1] if start else None
-        lines = [line for line in self.lines[start:] if line != header]
+        lines = self.lines[start:]
+        if start and (header := self.lines[start - 1]) in lines:
+            lines = [line for line in lines if line != header]
         while lines and _is_note(self.rows(lines[-1:])[0], self.separator):
             del lines[-1]
         if not lines:

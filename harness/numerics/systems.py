@@ -12,7 +12,7 @@ from harness.arithmetic import Array, eye, is_exact, totals
 from harness.numerics import elimination
 
 #: Up to this size a dense inverse costs less than importing SciPy.
-_DENSE_STATES = 200
+DENSE_STATES = 200
 #: Reordered, a plane grid has a band of about `√n`. With `band² > _TANGLED × n`, LU fills in badly.
 _TANGLED = 10
 #: Iteration gets this many rounds, of this many steps each, before LU takes over.
@@ -89,7 +89,7 @@ class DenseSystem:
 
 def from_steps(n: int, s: Array, t: Array, weights: Array) -> DenseSystem | SparseSystem:
     """The system on `n` states in which `Q[s[i], t[i]]` gains `weights[i]`."""
-    if n <= _DENSE_STATES or is_exact(weights):
+    if n <= DENSE_STATES or is_exact(weights):
         return DenseSystem(eye(n, weights) - totals(s * n + t, weights, n * n).reshape(n, n))
     from scipy import sparse
 
