@@ -21,6 +21,8 @@ _ROUNDS, _STEPS = 3, 60
 _BACKWARD_ERROR = 1e-14
 #: A state with more than `_HUB × √n` neighbours makes minimum-degree ordering quadratic.
 _HUB = 10
+#: The columns that LU handles together. Its default suits denser factors than those of a grid.
+_BLOCK = 4
 
 
 class SparseSystem:
@@ -42,8 +44,9 @@ class SparseSystem:
 
         # `A` is diagonally dominant, so it needs no pivoting, and the order can be symmetric.
         order = "COLAMD" if self._has_hub else "MMD_AT_PLUS_A"
+        blocks = {"panel_size": _BLOCK, "relax": _BLOCK}
         options = {"SymmetricMode": True}
-        return splu(self._A.tocsc(), permc_spec=order, diag_pivot_thresh=0, options=options)
+        return splu(self._A.tocsc(), order, diag_pivot_thresh=0, options=options, **blocks)
 
     def _solve(self, b: Array, transposed: bool) -> Array:
         from scipy.sparse.linalg import bicgstab
