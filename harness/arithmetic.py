@@ -8,27 +8,35 @@ any before them are batch axes, and broadcast.
 
 import math
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 import numpy as np
+from numpy.typing import NDArray
 
 from harness.errors import InputError
 
-#: An array of floats or of exact numbers, one such number, or (as an argument) nested lists.
-Array: TypeAlias = Any
+if TYPE_CHECKING:
+    from flint import arb, fmpq
+
+#: An array of floats or of exact numbers. A result without axes may come as the number itself.
+Array: TypeAlias = NDArray[Any]
+#: One number.
+Number: TypeAlias = Union[float, Fraction, "fmpq", "arb", np.number[Any]]
+#: An argument that is made into an array: an array, one number, or nested lists of them.
+Numbers: TypeAlias = Array | Number | Sequence["Numbers"]
 
 _FLOAT = np.dtype(float)
 
 
-def each(function: Callable[[Any], Any], x: Array) -> Array:
+def each(function: Callable[[Any], Any], x: Numbers) -> Array:
     """Apply a function to each entry, giving an array of objects."""
     return np.asarray(np.frompyfunc(function, 1, 1)(np.asarray(x, dtype=object)), dtype=object)
 
 
-def is_exact(x: Array) -> bool:
+def is_exact(x: Numbers) -> bool:
     """Whether `x` holds rationals or balls."""
     return bool(np.asarray(x).dtype == object)
 
@@ -61,7 +69,7 @@ def _flint(x: Any) -> Any:
     return fmpq(x.numerator, x.denominator)
 
 
-def exact(x: Array) -> Array:
+def exact(x: Numbers) -> Array:
     """`x` as `Fraction`s. A float stands for the decimal that it prints as.
 
     Balls do not mix with `Fraction`s, so an array that holds one gets flint's rationals instead.
@@ -73,12 +81,12 @@ def exact(x: Array) -> Array:
     return each(_flint if any(map(is_ball, x.flat)) else _fraction, x)[()]
 
 
-def to_flint(x: Array) -> Array:
+def to_flint(x: Numbers) -> Array:
     """`x` as flint's rationals, which are faster than `Fraction`s and mix with balls."""
     return each(_flint, x)
 
 
-def floats(x: Array) -> Array:
+def floats(x: Numbers) -> Array:
     """The nearest floats."""
     try:
         return np.asarray(x, dtype=float)
@@ -86,7 +94,7 @@ def floats(x: Array) -> Array:
         raise InputError(f"expected an array of numbers: {error}") from None
 
 
-def _array(x: Array) -> Array:
+def _array(x: Numbers) -> Array:
     if type(x) is np.ndarray:
         return x
     if is_sparse(x):
@@ -97,7 +105,7 @@ def _array(x: Array) -> Array:
         raise InputError(f"the lists in {reprlib.repr(x)} differ in length") from None
 
 
-def common(*values: Array) -> list[Array]:
+def common(*values: Numbers) -> list[Array]:
     """The values as arrays of one kind.
 
     That is flint's if any value is; else `Fraction`s if some are and none is a float; else floats.
@@ -118,7 +126,7 @@ def common(*values: Array) -> list[Array]:
     return [each(_fraction, a) for a in arrays]
 
 
-def like(integers: Array, model: Array) -> Array:
+def like(integers: Numbers, model: Numbers) -> Array:
     """Integers or booleans, as numbers of the kind that `model` holds."""
     if not is_exact(model):
         return floats(integers)
@@ -146,22 +154,22 @@ def _sqrt(x: Any) -> Any:
     return root if root * root == x else _by_ball("sqrt", x)
 
 
-def sqrt(x: Array) -> Array:
+def sqrt(x: Array | float) -> Array:
     """The square root, and 0 below 0. That of a rational square is rational."""
     return common(each(_sqrt, x))[0][()] if is_exact(x) else np.sqrt(np.maximum(x, 0))
 
 
-def exp(x: Array) -> Array:
+def exp(x: Array | float) -> Array:
     """The exponential."""
     return each(lambda y: _by_ball("exp", y), x)[()] if is_exact(x) else np.exp(x)
 
 
-def log(x: Array) -> Array:
+def log(x: Array | float) -> Array:
     """The natural logarithm of positive numbers."""
     return each(lambda y: _by_ball("log", y), x)[()] if is_exact(x) else np.log(x)
 
 
-def divide(x: Array, y: Array) -> Array:
+def divide(x: Array | float, y: Array | float) -> Array:
     """`x / y`, and 0 where `y` is 0, as in Lean."""
     vanishes = np.asarray(y) == 0
     return np.where(vanishes, x * 0, x / np.where(vanishes, y + 1, y))[()]
@@ -175,12 +183,12 @@ def _larger(x: Any, y: Any) -> Any:
 _LARGER = np.frompyfunc(_larger, 2, 1)
 
 
-def maximum(x: Array, y: Array) -> Array:
+def maximum(x: Array | float, y: Array | float) -> Array:
     """The entrywise maximum."""
     return _LARGER(x, y) if is_exact(x) or is_exact(y) else np.maximum(x, y)
 
 
-def minimum(x: Array, y: Array) -> Array:
+def minimum(x: Array | float, y: Array | float) -> Array:
     """The entrywise minimum."""
     return -maximum(-x, -y)
 
@@ -224,6 +232,6 @@ def vec_mul(x: Array, M: Array) -> Array:
     return (x[..., None, :] @ M)[..., 0, :]
 
 
-def expand(x: Array, axes: int = 1) -> Array:
+def expand(x: Numbers, axes: int = 1) -> Array:
     """`x` with trailing axes of length 1, so that a batch of scalars scales a batch of arrays."""
     return np.asarray(x)[(..., *[None] * axes)]

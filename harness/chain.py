@@ -13,6 +13,7 @@ import numpy as np
 
 from harness.arithmetic import (
     Array,
+    Numbers,
     common,
     dot,
     eye,
@@ -33,13 +34,13 @@ _LONGEST_WAIT = 1e18
 _MANY_ROWS = 300
 
 
-def _one_chain(P: Array) -> Array:
+def _one_chain(P: Numbers) -> Array:
     (P,) = common(P)
     checks.one_chain("P", P)
     return P
 
 
-def reachable(P: Array) -> Array:
+def reachable(P: Numbers) -> Array:
     """Whether `s` leads to `t` in zero or more steps, as booleans (…, n, n)."""
     P = np.asarray(P)
     n = P.shape[-1]
@@ -51,10 +52,10 @@ def reachable(P: Array) -> Array:
 
 def _recurrent(reach: Array) -> Array:
     """Whether each state is led back to by every state that it leads to."""
-    return (reach <= reach.swapaxes(-1, -2)).all(axis=-1)
+    return np.asarray((reach <= reach.swapaxes(-1, -2)).all(axis=-1))
 
 
-def closed_classes(P: Array) -> list[list[int]]:
+def closed_classes(P: Numbers) -> list[list[int]]:
     """The closed communicating classes of one chain. Every other state is transient."""
     if is_sparse(P):
         return [states.tolist() for states in sparse.closed_classes(sparse.stochastic("P", P))]
@@ -63,7 +64,7 @@ def closed_classes(P: Array) -> list[list[int]]:
     return [np.flatnonzero(reach[s]).tolist() for s in firsts]
 
 
-def periods(P: Array) -> list[int]:
+def periods(P: Numbers) -> list[int]:
     """The period of each closed class of one chain."""
     if is_sparse(P):
         return sparse.periods(sparse.stochastic("P", P))
@@ -114,7 +115,7 @@ def _rooted_law(P: Array, unique: bool) -> Array:
     return np.take_along_axis(laws, order, axis=-1)
 
 
-def stationary(P: Array, *, unique: bool = True) -> Array:
+def stationary(P: Numbers, *, unique: bool = True) -> Array:
     """The stationary law (…, n) of `P` (…, n, n), each entry to full relative accuracy.
 
     A chain with several closed classes is refused; `unique=False` gives it the law of the first.
@@ -126,7 +127,7 @@ def stationary(P: Array, *, unique: bool = True) -> Array:
         return sparse.stationary(sparse.stochastic("P", P), unique)
     (P,) = common(P)
     laws, positive = solvers.stationary(P) or (None, False)
-    if positive:
+    if laws is not None and positive:
         return laws
     if laws is None:
         checks.stochastic("P", P)
@@ -143,7 +144,7 @@ def stationary(P: Array, *, unique: bool = True) -> Array:
     return laws.reshape(P.shape[:-1])
 
 
-def stationary_laws(P: Array) -> Array:
+def stationary_laws(P: Numbers) -> Array:
     """One law for each closed class of one chain, (c, n). Their mixtures are all the others."""
     if is_sparse(P):
         P = sparse.stochastic("P", P)
@@ -171,14 +172,14 @@ def _excursions(P: Array, laws: Array) -> tuple[Array, Array]:
     return visits, visits @ enters + roots
 
 
-def limit(P: Array) -> Array:
+def limit(P: Numbers) -> Array:
     """`Π` for one chain: row `s` is the long-run law of the chain started at `s`."""
     P = _one_chain(P)
     laws = stationary_laws(P)
     return _excursions(P, laws)[1] @ laws
 
 
-def group_inverse(P: Array, rho: Array | None = None) -> Array:
+def group_inverse(P: Numbers, rho: Numbers | None = None) -> Array:
     """The group inverse (…, n, n) of `I - P`.
 
     One chain may be periodic or reducible. Each chain of a batch needs a unique stationary law,
@@ -207,7 +208,7 @@ def row_norm(M: Array) -> Array:
     return largest(np.abs(M).sum(axis=-1))
 
 
-def spread(M: Array) -> Array:
+def spread(M: Numbers) -> Array:
     """The largest total variation distance between two rows."""
     M = np.asarray(M)
     n = M.shape[-2]
@@ -219,7 +220,7 @@ def spread(M: Array) -> Array:
     return largest(np.stack(farthest, axis=-1))
 
 
-def step_variance(P: Array, f: Array) -> Array:
+def step_variance(P: Numbers, f: Numbers) -> Array:
     """The variance of `f` at the next state, `P(f²) - (Pf)²`, summed without cancellation."""
     if is_sparse(P):
         return sparse.step_variance(sparse.stochastic("P", P), floats(f))
@@ -228,7 +229,7 @@ def step_variance(P: Array, f: Array) -> Array:
     return dot(P, deviation * deviation)
 
 
-def paths(start: Array, P: Array, steps: int) -> tuple[Array, Array]:
+def paths(start: Numbers, P: Numbers, steps: int) -> tuple[Array, Array]:
     """The possible paths (m, steps + 1) from the law `start`, and their probabilities (…, m).
 
     In a batch, a path is listed if its steps are each possible in some chain.

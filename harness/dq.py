@@ -14,6 +14,7 @@ import numpy as np
 from harness import chain
 from harness.arithmetic import (
     Array,
+    Numbers,
     common,
     dot,
     expand,
@@ -31,14 +32,14 @@ from harness.estimation.outcomes import END, Outcomes, checked, group_numbers, r
 from harness.numerics import checks, sparse
 
 
-def _law(key: str, P: Array) -> Array:
+def _law(key: str, P: Numbers) -> Array:
     try:
         return chain.stationary(P)
     except InputError as error:
         raise InputError(f"{key}: {error}") from None
 
 
-def _arm_law(arm: int, P: Array, chosen: Array | None) -> Array:
+def _arm_law(arm: int, P: Numbers, chosen: Numbers | None) -> Array:
     if chosen is None:
         return _law(f"P{arm}", P)
     chosen, P = common(chosen, P)
@@ -59,7 +60,13 @@ class Experiment:
     """
 
     def __init__(
-        self, P0: Array, P1: Array, r0: Array, r1: Array, rho0: Array = None, rho1: Array = None
+        self,
+        P0: Numbers,
+        P1: Numbers,
+        r0: Numbers,
+        r1: Numbers,
+        rho0: Numbers | None = None,
+        rho1: Numbers | None = None,
     ) -> None:
         self.P0, self.P1, self.r0, self.r1 = common(P0, P1, r0, r1)
         checks.stochastic("P0", self.P0)
@@ -133,7 +140,7 @@ class Experiment:
             total = total + dot(self.rho, up - down)
         return total
 
-    def weighted_D(self, p: Array, w: Array) -> Array:
+    def weighted_D(self, p: Numbers, w: Numbers) -> Array:
         """`D` when steps are treated with probability `p`, and later rewards weigh `r1` by `w`."""
         p, w, _ = common(p, w, self.r)
         P = self.P0 + 2 * expand(p, 2) * self.Delta
@@ -149,7 +156,7 @@ class Experiment:
         """`dq.third_order`: a bound on `|ATE - D|`, if the experiment mixes."""
         return span(self.r1 - self.r0) / 2 * (self.kappa * self.delta) ** 2 + self.order_bound(2)
 
-    def theorem_bound(self, C: Array, lam: Array) -> Array:
+    def theorem_bound(self, C: Numbers, lam: Numbers) -> Array:
         """`dq.bias_explicit`: Theorem 1's bound on `|ATE - D|`, with `q(x) = 2(x + 2)²`."""
         C, lam, rmax, delta = common(C, lam, self.rmax, self.delta)
         factor, rmax, delta, lam = common(log(C) + 2, rmax, delta, lam)
@@ -169,7 +176,7 @@ class Effects(NamedTuple):
 
 
 def sparse_effects(
-    P0: sparse.Matrix, P1: sparse.Matrix, r0: Array, r1: Array, p: float = 0.5
+    P0: sparse.Matrix, P1: sparse.Matrix, r0: Numbers, r1: Numbers, p: float = 0.5
 ) -> Effects:
     """The effects for SciPy sparse chains, when each step is treated with probability `p`.
 

@@ -16,6 +16,7 @@ import numpy as np
 
 from harness.arithmetic import (
     Array,
+    Numbers,
     common,
     divide,
     dot,
@@ -115,7 +116,7 @@ class _Sample(NamedTuple):
 class Target:
     """What the estimator knows: `gamma`, the policies (…, n, m), and `init_e` (…, n)."""
 
-    def __init__(self, gamma: Array, pi_e: Array, pi_b: Array, init_e: Array) -> None:
+    def __init__(self, gamma: Numbers, pi_e: Numbers, pi_b: Numbers, init_e: Numbers) -> None:
         self.gamma, self.pi_e, self.pi_b, self.init_e = common(gamma, pi_e, pi_b, init_e)
         checks.discount(self.gamma)
         if self.pi_e.ndim < 2:
@@ -129,11 +130,11 @@ class Target:
 
     def psi(
         self,
-        w: Array,
-        q: Array,
+        w: Numbers,
+        q: Numbers,
         s: Array,
         a: Array,
-        r: Array,
+        r: Numbers,
         s_next: Array,
         propensities: Array | None = None,
     ) -> Array:
@@ -175,7 +176,7 @@ class Target:
         used = np.bincount(rows.pair[training], minlength=self.pi_e.size)[rows.pair] == 0
         used[training] = True
         fold = rows.take(used)
-        fit = value.Tabular(question, fold if is_exact(fold.count) else summarise(fold))
+        fit = value.Tabular(question, fold if is_exact(fold.weight) else summarise(fold))
         frequencies = np.bincount(fold.pair // self.actions, minlength=self.states)
         return divide(fit.d * len(fold.pair), like(frequencies, fit.d)), fit.q
 
@@ -281,7 +282,7 @@ class Target:
         gamma, pi_e, init_e, _ = common(self.gamma, self.pi_e, self.init_e, rows.reward[:1])
         question = value.Question(gamma, pi_e, init_e, terminal)
 
-        rounded = rows._replace(reward=floats(rows.reward), count=floats(rows.count))
+        rounded = rows._replace(reward=floats(rows.reward), weight=floats(rows.weight))
         limits = intervals.reward_limits(rounded.reward, reward_range, may_end)
         groupings = [] if sample.groups is None else [sample.groups]
         answer = value.evaluate(question.in_floats(), rounded, limits, may_end, groupings, level)
@@ -324,14 +325,14 @@ class Model(Target):
 
     def __init__(
         self,
-        P: Array,
-        r: Array,
-        gamma: Array,
-        pi_e: Array,
-        pi_b: Array,
-        init_e: Array,
-        init_b: Array,
-        r_prob: Array = None,
+        P: Numbers,
+        r: Numbers,
+        gamma: Numbers,
+        pi_e: Numbers,
+        pi_b: Numbers,
+        init_e: Numbers,
+        init_b: Numbers,
+        r_prob: Numbers | None = None,
     ) -> None:
         if r_prob is None:
             r, r_prob = expand(r), [1]
@@ -398,7 +399,7 @@ class Model(Target):
         eta = np.where(self.pairs == 0, self.pairs, self.eta)
         return largest(self.w), largest(divide(self.next_law, self.init_b)), largest(largest(eta))
 
-    def bounds(self, w: Array, q: Array, r_max: Array, *, sharp: bool) -> tuple[Array, Array]:
+    def bounds(self, w: Array, q: Array, r_max: Numbers, *, sharp: bool) -> tuple[Array, Array]:
         """Bounds on `|bias|` and on `variance`: `drl.bias` and `drl.variance`, or `drl.bias_sharp`.
 
         They need rewards in `[0, r_max]`, `0 ≤ w`, `0 ≤ q ≤ r_max/(1-γ)`, and finite constants.

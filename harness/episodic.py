@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from harness.arithmetic import Array, common, dot, expand, largest, minimum
+from harness.arithmetic import Array, Numbers, common, dot, expand, largest, minimum
 from harness.errors import InputError
 from harness.mdp import expected_next
 from harness.numerics import checks
@@ -48,7 +48,7 @@ def _backward(P: Array, r: Array, settle: Callable[[int, Array], tuple[Array, Ar
     )
 
 
-def values(P: Array, r: Array, policy: Array) -> Values:
+def values(P: Numbers, r: Numbers, policy: Numbers) -> Values:
     """The values of a policy."""
     P, r, policy = common(P, r, policy)
     _check(P, r=r, policy=policy)
@@ -56,7 +56,7 @@ def values(P: Array, r: Array, policy: Array) -> Values:
     return _backward(P, r, lambda j, q: (dot(policy[..., j, :, :], q), q))
 
 
-def optimal_values(P: Array, r: Array, caps: Array | None = None) -> Values:
+def optimal_values(P: Numbers, r: Numbers, caps: Array | None = None) -> Values:
     """The optimal values. With a bonus added to `r`, and `caps` (…, H) on `Q`: optimistic ones."""
     P, r, cap = common(P, r, 0 if caps is None else caps)
     _check(P, r=r)
@@ -68,7 +68,7 @@ def optimal_values(P: Array, r: Array, caps: Array | None = None) -> Values:
     return _backward(P, r, settle)
 
 
-def occupancy(P: Array, policy: Array, start: Array) -> Array:
+def occupancy(P: Numbers, policy: Numbers, start: Numbers) -> Array:
     """The law of the state and action at each step (…, H, n, m), from the initial law `start`."""
     P, policy, law = common(P, policy, start)
     _check(P, policy=policy)

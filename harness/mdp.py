@@ -12,6 +12,7 @@ import numpy as np
 from harness import chain
 from harness.arithmetic import (
     Array,
+    Numbers,
     common,
     dot,
     exp,
@@ -40,7 +41,7 @@ def discounted(P: Array, B: Array, gamma: Array) -> Array:
     return elimination.accumulate(P, leave, B, scale=gamma)
 
 
-def resolvent(P: Array, gamma: Array) -> Array:
+def resolvent(P: Numbers, gamma: Numbers) -> Array:
     """`(I - γP)⁻¹` for chains `P` (…, n, n)."""
     P, gamma = common(P, gamma)
     checks.stochastic("P", P)
@@ -48,7 +49,7 @@ def resolvent(P: Array, gamma: Array) -> Array:
     return discounted(P, eye(P.shape[-1], P), gamma)
 
 
-def _one_model(r: Array, gamma: Array, shape: tuple[int, ...]) -> tuple[Array, Array]:
+def _one_model(r: Numbers, gamma: Numbers, shape: tuple[int, ...]) -> tuple[Array, Array]:
     """The checked rewards and discount that go with a sparse matrix: floats, and no batch."""
     r, gamma = floats(r), floats(gamma)
     checks.shape("r", r, *shape)
@@ -59,7 +60,7 @@ def _one_model(r: Array, gamma: Array, shape: tuple[int, ...]) -> tuple[Array, A
     return r, gamma
 
 
-def value(P: Array, r: Array, gamma: Array, *, check: bool = True) -> Array:
+def value(P: Numbers, r: Numbers, gamma: Numbers, *, check: bool = True) -> Array:
     """The discounted value (…, n) of the chain `P` (…, n, n) with rewards `r` (…, n).
 
     One chain may be a SciPy sparse matrix.
@@ -69,9 +70,9 @@ def value(P: Array, r: Array, gamma: Array, *, check: bool = True) -> Array:
     [1.25, 0.0]
     """
     if is_sparse(P):
-        P = sparse.stochastic("P", P) if check else P
-        r, gamma = _one_model(r, gamma, P.shape[:1])
-        return sparse.value(P, r, float(gamma))
+        matrix: sparse.Matrix = sparse.stochastic("P", P) if check else P
+        r, gamma = _one_model(r, gamma, matrix.shape[:1])
+        return sparse.value(matrix, r, float(gamma))
     P, r, gamma = common(P, r, gamma)
     if (solved := solvers.value(P, r, gamma)) is not None:
         return solved
@@ -89,7 +90,7 @@ def expected_next(P: Array, f: Array) -> Array:
     return mul_vec(P, f[..., None, :])
 
 
-def greedy(Q: Array) -> Array:
+def greedy(Q: Numbers) -> Array:
     """The policy that takes the first best action of `Q` (…, n, m)."""
     Q = np.asarray(Q)
     return like(Q.argmax(axis=-1)[..., None] == np.arange(Q.shape[-1]), Q)
@@ -102,13 +103,15 @@ class MDP:
     A policy is always a matrix (…, n, m); `deterministic` makes one from a list of actions.
     """
 
-    def __init__(self, P: Array, r: Array, gamma: Array) -> None:
+    def __init__(self, P: Numbers, r: Numbers, gamma: Numbers) -> None:
         if is_sparse(P):
             self.P = sparse.distributions("P", P)
             pairs, self.states = self.P.shape
             self.actions, spare = divmod(pairs, self.states)
             if spare:
-                raise InputError(f"P has shape {P.shape}; expected (states x actions) x states")
+                raise InputError(
+                    f"P has shape {self.P.shape}; expected (states x actions) x states"
+                )
             self.r, self.gamma = _one_model(r, gamma, (self.states, self.actions))
             return
         self.P, self.r, self.gamma = common(P, r, gamma)
@@ -119,7 +122,7 @@ class MDP:
         checks.discount(self.gamma)
         checks.batches(P=self.P.shape[:-3], r=self.r.shape[:-2], gamma=self.gamma.shape)
 
-    def deterministic(self, actions: Array) -> Array:
+    def deterministic(self, actions: Numbers) -> Array:
         """The policy that takes `actions[s]` at `s`."""
         chosen = np.asarray(actions)[..., None] == np.arange(self.actions)
         checks.require("actions", actions, chosen.any(axis=-1), "there is no such action")
@@ -129,7 +132,7 @@ class MDP:
         """The policy that takes every action equally often."""
         return like(np.ones((self.states, self.actions)), self.r) / self.actions
 
-    def follow(self, policy: Array) -> tuple[Array, Array]:
+    def follow(self, policy: Numbers) -> tuple[Array, Array]:
         """The chain (…, n, n) and the rewards (…, n) of a policy."""
         policy, r = common(policy, self.r)
         checks.shape("policy", policy, self.states, self.actions)
@@ -138,18 +141,18 @@ class MDP:
             return sparse.mix_rows(self.P, policy), dot(policy, r)
         return vec_mul(*common(policy, self.P)), dot(policy, r)
 
-    def V(self, policy: Array) -> Array:
+    def V(self, policy: Numbers) -> Array:
         """The value of each state (…, n)."""
         return value(*self.follow(policy), self.gamma, check=False)
 
-    def backup(self, f: Array) -> Array:
+    def backup(self, f: Numbers) -> Array:
         """`r + γPf`, (…, n, m)."""
         if is_sparse(self.P):
             return self.r + self.gamma * (self.P @ floats(f)).reshape(self.r.shape)
         f, P, r, gamma = common(f, self.P, self.r, self.gamma)
         return r + expand(gamma, 2) * expected_next(P, f)
 
-    def Q(self, policy: Array) -> Array:
+    def Q(self, policy: Numbers) -> Array:
         """The value of each state and first action (…, n, m)."""
         return self.backup(self.V(policy))
 
@@ -157,11 +160,11 @@ class MDP:
         """The optimality operator: the best backup at each state."""
         return largest(self.backup(f))
 
-    def variance(self, policy: Array) -> Array:
+    def variance(self, policy: Numbers) -> Array:
         """The variance of the next state's value (…, n)."""
         return chain.step_variance(self.follow(policy)[0], self.V(policy))
 
-    def visitation(self, policy: Array, start: Array) -> Array:
+    def visitation(self, policy: Numbers, start: Numbers) -> Array:
         """The discounted law of the state (…, n), from the initial law `start`."""
         P, (start, gamma) = self.follow(policy)[0], common(start, self.gamma)
         checks.shape("start", start, self.states)
@@ -171,12 +174,12 @@ class MDP:
         P, start, gamma = common(P, start, gamma)
         return expand(1 - gamma) * vec_mul(start, discounted(P, eye(self.states, P), gamma))
 
-    def occupancy(self, policy: Array, start: Array) -> Array:
+    def occupancy(self, policy: Numbers, start: Numbers) -> Array:
         """The discounted law of the state and action (…, n, m)."""
         d, policy = common(self.visitation(policy, start), policy)
         return expand(d) * policy
 
-    def J(self, policy: Array, start: Array) -> Array:
+    def J(self, policy: Numbers, start: Numbers) -> Array:
         """The value of the initial law `start`, not normalized."""
         return dot(*common(start, self.V(policy)))
 
@@ -204,7 +207,7 @@ class MDP:
         """The optimal value of each state and first action."""
         return self.Q(self.optimal_policy())
 
-    def mirror_step(self, policy: Array, eta: Array) -> Array:
+    def mirror_step(self, policy: Numbers, eta: Numbers) -> Array:
         """A step of mirror descent: the policy times `exp(eta Q)`, normalized."""
         policy, eta, Q = common(policy, eta, self.Q(policy))
         scores = expand(eta, 2) * Q
@@ -214,13 +217,14 @@ class MDP:
         weights = np.multiply(*common(policy, exp(scores)))
         return weights / weights.sum(axis=-1, keepdims=True)
 
-    def mirror_descent(self, policy: Array, etas: Array) -> Array:
+    def mirror_descent(self, policy: Numbers, etas: Array) -> Array:
         """The policy after one step of mirror descent for each of the step sizes `etas`."""
+        (policy,) = common(policy)
         for eta in etas:
             policy = self.mirror_step(policy, eta)
         return policy
 
-    def greedy_gap(self, policy: Array) -> Array:
+    def greedy_gap(self, policy: Numbers) -> Array:
         """The largest `log(1/p)`, where `p` is the policy's mass on its own best actions."""
         policy, Q = common(policy, self.Q(policy))
         return largest(-log(np.where(expand(largest(Q)) > Q, policy * 0, policy).sum(axis=-1)))

@@ -16,6 +16,7 @@ import numpy as np
 from harness import chain
 from harness.arithmetic import (
     Array,
+    Numbers,
     common,
     expand,
     eye,
@@ -45,15 +46,15 @@ _LONGEST_EXACT_POWER, _GUARD_BITS = 2000, 64
 class Mixing(NamedTuple):
     """Constants with `d_k ≤ C * lam**k` for all `k`."""
 
-    C: Array
-    lam: Array
+    C: Array | float
+    lam: Array | float
 
 
 def _distance(power: Array, rho: Array) -> Array:
     return largest(chain.tv_dist(power, rho[..., None, :]))
 
 
-def distances(P: Array, rho: Array) -> Iterator[Array]:
+def distances(P: Numbers, rho: Numbers) -> Iterator[Array]:
     """`d_0, d_1, …` without end."""
     P, rho = common(P, rho)
     power = eye(P.shape[-1], P)
@@ -62,7 +63,7 @@ def distances(P: Array, rho: Array) -> Iterator[Array]:
         power = power @ P
 
 
-def clipped_log(x: Array) -> Array:
+def clipped_log(x: Array | float) -> Array:
     """`x` up to 1, and `1 + log x` beyond."""
     one = x * 0 + 1
     return minimum(x, one) + log(maximum(x, one))
@@ -90,7 +91,7 @@ def _exact_mixing_time(C: Any, lam: Any, eps: Any) -> Any:
     return arb("nan")
 
 
-def mixing_times(C: Array, lam: Array, eps: Array) -> Array:
+def mixing_times(C: Numbers, lam: Numbers, eps: Numbers) -> Array:
     """The least `t ≥ 0` with `C * lam**t ≤ eps`, and 0 if there is none, as in Lean.
 
     The arguments broadcast. The result holds floats, or for exact arguments flint's rationals. It
@@ -109,7 +110,7 @@ def mixing_times(C: Array, lam: Array, eps: Array) -> Array:
     return np.where((eps >= C) | never, 0, t)
 
 
-def mixing_time(C: Array, lam: Array, eps: Array) -> int:
+def mixing_time(C: Numbers, lam: Numbers, eps: Numbers) -> int:
     """`mixing_times` as an integer, for one triple with `0 ≤ lam < 1` and `eps > 0`."""
     C, lam, eps = (x[()] for x in common(C, lam, eps))
     checks.require("lam", lam, 0 <= lam < 1, "expected 0 <= lam < 1")
@@ -120,7 +121,7 @@ def mixing_time(C: Array, lam: Array, eps: Array) -> int:
     return int(time)
 
 
-def least_constant(P: Array, rho: Array, lam: Array, steps: int = 64) -> tuple[Array, Array]:
+def least_constant(P: Numbers, rho: Numbers, lam: Numbers, steps: int = 64) -> tuple[Array, Array]:
     """The least `C` for a given `lam`, and whether `steps` powers showed that it serves all `k`."""
     P, rho, lam = common(P, rho, lam)
     scaled = (P - rho[..., None, :]) / expand(lam, 2)
@@ -134,8 +135,8 @@ def least_constant(P: Array, rho: Array, lam: Array, steps: int = 64) -> tuple[A
     return C, settled[()]
 
 
-def _four_digits(x: float, rounding: str) -> Fraction:
-    return Fraction(decimal.Context(prec=4, rounding=rounding).create_decimal(x))
+def _four_digits(x: Array | float, rounding: str) -> Fraction:
+    return Fraction(decimal.Context(prec=4, rounding=rounding).create_decimal(float(x)))
 
 
 def _by_doubling(P: Array, rho: Array) -> Iterator[tuple[Fraction, Fraction]]:
@@ -156,7 +157,7 @@ def _by_doubling(P: Array, rho: Array) -> Iterator[tuple[Fraction, Fraction]]:
         P /= P.sum(axis=-1, keepdims=True)
 
 
-def mixing_constants(P: Array) -> Mixing | None:
+def mixing_constants(P: Numbers) -> Mixing | None:
     """Constants for one chain that hold for every `k`, chosen to make the bounds small.
 
     `None` if there are none (the chain is periodic, or has several closed classes), or if it mixes

@@ -14,6 +14,7 @@ import numpy as np
 from harness import chain
 from harness.arithmetic import (
     Array,
+    Numbers,
     common,
     exp,
     floats,
@@ -35,13 +36,13 @@ _ROUNDING = 1e-14
 _MOST_TABLES = 10**18
 
 
-def hard_chain(gamma: Array, p: Array | None = None) -> MDP:
+def hard_chain(gamma: Array | float, p: Array | None = None) -> MDP:
     """State 0 pays 1 and stays with probability `p`, by default `(4γ-1)/(3γ)`; state 1 absorbs."""
     gamma, p = (x[()] for x in common(gamma, (4 * gamma - 1) / (3 * gamma) if p is None else p))
     return MDP([[[p, 1 - p]], [[0, 1]]], [[1], [0]], gamma)
 
 
-def estimate(counts: Array, r: Array, gamma: Array, policy: Array) -> Array:
+def estimate(counts: Numbers, r: Numbers, gamma: Numbers, policy: Numbers) -> Array:
     """The plug-in value (…, n), where `counts[s, a, t]` samples of `(s, a)` went to `t`.
 
     >>> estimate([[[1, 1]], [[0, 2]]], [[1], [0]], 0.4, [[1], [1]]).tolist()
@@ -78,14 +79,14 @@ class _Errors:
         P = np.add.reduceat(like(counts, self.rows) * self.weights, self.firsts, axis=-2) / self.N
         return sup_norm(value(P, self.r, self.gamma, check=False) - self.truth)
 
-    def exceeds(self, errors: Array, eps: Array) -> Array:
+    def exceeds(self, errors: Array, eps: Array | float) -> Array:
         """Failure is strict, so in floats an error within rounding of `eps` is no failure."""
         if is_exact(errors):
             return errors > common(eps, self.gamma)[0]
         return errors > float(eps) + _ROUNDING * sup_norm(self.r) / (1 - self.gamma)
 
 
-def outcome_count(model: MDP, policy: Array, N: int) -> float:
+def outcome_count(model: MDP, policy: Numbers, N: int) -> float:
     """How many tables of counts are possible; infinite if astronomical."""
     sizes = (~(model.P == 0)).sum(axis=-1)[~(np.asarray(policy) == 0)]
     count = 1
@@ -117,7 +118,8 @@ def _outcomes(errors: _Errors) -> Iterator[tuple[Array, Array]]:
     laws = [_multinomial(row, errors.N) for row in errors.rows]
     total = math.prod(len(counts) for counts, _ in laws)
     for start in range(0, total, errors.block):
-        index, rows, weight = np.arange(start, min(start + errors.block, total)), [], 1
+        index, rows = np.arange(start, min(start + errors.block, total)), []
+        weight = like(np.ones(len(index)), errors.rows)
         for counts, probabilities in laws:
             index, pick = np.divmod(index, len(counts))
             rows.append(counts[pick])
@@ -125,7 +127,7 @@ def _outcomes(errors: _Errors) -> Iterator[tuple[Array, Array]]:
         yield errors(np.stack(rows, axis=1)), weight
 
 
-def failure_probability(model: MDP, policy: Array, N: int, eps: Array) -> Array:
+def failure_probability(model: MDP, policy: Array, N: int, eps: Array | float) -> Array | float:
     """The probability that the error exceeds `eps`, summed over all `outcome_count` tables."""
     errors = _Errors(model, policy, N)
     return sum(
@@ -151,7 +153,7 @@ def simulate_errors(model: MDP, policy: Array, N: int, runs: int, seed: Seed = 0
 
 
 def simulate_failure(
-    model: MDP, policy: Array, N: int, eps: Array, runs: int, seed: Seed = 0
+    model: MDP, policy: Array, N: int, eps: Array | float, runs: int, seed: Seed = 0
 ) -> Estimate:
     """The simulated failure probability. Its standard error stays positive when nothing fails."""
     errors = _in_floats(model, policy, N)
@@ -168,18 +170,23 @@ def failure_bound(states: int, gamma: Array, N: int, eps: Array) -> Array:
     return 2 * states * exp(-2 * N * (1 - gamma) ** 3 * eps**2 / gamma**2)
 
 
-def sample_size(states: int, gamma: Array, eps: Array, delta: Array) -> Array:
+def sample_size(states: int, gamma: Numbers, eps: Numbers, delta: Array | float) -> Array:
     """`plugin.sharp`: from this `N` on, the failure probability is at most `delta`."""
     factor, gamma, eps = common(log(2 * states / delta), gamma, eps)
     return gamma**2 * factor / (2 * (1 - gamma) ** 3 * eps**2)
 
 
-def _log_factor(count: int, gamma: Array, delta: Array) -> Array:
+def _log_factor(count: int, gamma: Array | float, delta: Array | float) -> Array:
     depth, delta = common(1 - log(1 - gamma), delta)
     return log(count * depth / delta)
 
 
-def theorem_sample_size(states: int, gamma: Array, eps: Array, delta: Array) -> Array:
+def theorem_sample_size(
+    states: int,
+    gamma: Array | float,
+    eps: Numbers,
+    delta: Array | float,
+) -> Array:
     """`plugin.c0`: the sample size of Theorem 3, with `c₀ = 1`."""
     factor, gamma, eps = common(_log_factor(states, gamma, delta), gamma, eps)
     return factor / ((1 - gamma) ** 3 * eps**2)

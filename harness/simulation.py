@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from harness.arithmetic import Array, floats
+from harness.arithmetic import Array, Numbers, floats
 from harness.numerics import checks
 from harness.numerics.jit import Loop
 
@@ -23,7 +23,7 @@ _ENTRY_SECONDS, STEP_SECONDS = 1e-6, 5e-6
 class Estimate(NamedTuple):
     """A number, and its standard error if it was simulated."""
 
-    value: Array
+    value: Array | float
     standard_error: float | None = None
 
 
@@ -61,7 +61,7 @@ def alias_table(P: Array) -> tuple[Array, Array]:
     return ((cut + np.arange(n)) * _TICKS).round().astype(np.int64), alias
 
 
-def draw(cut: Array, alias: Array, s: Array, u: Array) -> Array:
+def draw(cut: Array, alias: Array, s: Array | int, u: Array | float) -> Array:
     """The state after `s`, given `u` uniform on [0, 1)."""
     x = np.int64(u * (cut.shape[1] * _TICKS))
     j = np.uint32(x >> _BITS)
@@ -77,7 +77,7 @@ def _walk(cut: Array, alias: Array, s: Array, rng: np.random.Generator, out: Arr
 _WALK = Loop(_walk, draw)
 
 
-def walk(P: Array, steps: int, start: int = 0, seed: Seed = 0) -> Iterator[Array]:
+def walk(P: Numbers, steps: int, start: int = 0, seed: Seed = 0) -> Iterator[Array]:
     """The states after `start`, in blocks, so that memory does not grow with `steps`."""
     P = floats(P)
     checks.one_chain("P", P)

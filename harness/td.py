@@ -9,13 +9,14 @@ import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from harness import chain, simulation
 from harness.arithmetic import (
     Array,
+    Numbers,
     common,
     divide,
     dot,
@@ -37,6 +38,9 @@ from harness.numerics import checks, elimination, spectrum
 from harness.numerics.jit import Loop
 from harness.simulation import Estimate, Seed, draw
 
+#: A step size, or a function from an array of times to step sizes.
+Schedule: TypeAlias = Numbers | Callable[[Array], Array]
+
 _ALL = slice(None)
 #: Past this condition number, floats keep under six digits of `θ*`.
 _WORST_CONDITION = 1e10
@@ -53,14 +57,14 @@ class Errors(NamedTuple):
 
 def _update(
     theta: Array,
-    p: Array,
+    p: Array | slice,
     phi: Array,
     s: Array,
     t: Array,
     reward: Array,
-    gamma: Array,
+    gamma: Array | float,
     alpha: Array,
-    R: Array,
+    R: Array | float,
 ) -> None:
     """One step on `theta[p]`: for one path when compiled, or for a slice of all paths at once."""
     error = reward
@@ -77,7 +81,12 @@ def _update(
 
 
 def _advance(
-    run: Array, lanes: Array, table: Array, model: Array, alphas: Array, uniforms: Array
+    run: tuple[Array, Array, Array],
+    lanes: Array,
+    table: tuple[Array, Array],
+    model: tuple[Array, Array, float, float],
+    alphas: Array,
+    uniforms: Array,
 ) -> None:
     """Take a step on each path for each of `alphas`, adding the iterates to `total`."""
     (theta, total, states), (cut, alias), (phi, reward, gamma, R) = run, table, model
@@ -106,11 +115,18 @@ class Problem:
     """
 
     def __init__(
-        self, P: Array, reward: Array, phi: Array, gamma: Array, R: Array, theta0: Array = None
+        self,
+        P: Numbers,
+        reward: Numbers,
+        phi: Numbers,
+        gamma: Numbers,
+        R: Numbers,
+        theta0: Numbers | None = None,
     ) -> None:
-        if np.ndim(phi) < 2:
-            raise InputError(f"phi has shape {np.shape(phi)}; expected states x features")
-        d = np.shape(phi)[-1]
+        (phi,) = common(phi)
+        if phi.ndim < 2:
+            raise InputError(f"phi has shape {phi.shape}; expected states x features")
+        d = phi.shape[-1]
         self.P, self.reward, self.phi, self.gamma, self.R, self.theta0 = common(
             P, reward, phi, gamma, R, [0] * d if theta0 is None else theta0
         )
@@ -131,12 +147,12 @@ class Problem:
         """Exact steps run on flint's numbers; a model of `Fraction`s gets those back."""
         return exact(x) if isinstance(self.P.flat[0], Fraction) else x
 
-    def mean_direction(self, theta: Array) -> Array:
+    def mean_direction(self, theta: Numbers) -> Array:
         """The mean of `g(θ; s, t)` over a stationary step."""
         theta, offset, drift = common(theta, self.offset, self.drift)
         return offset - mul_vec(drift, theta)
 
-    def value_norm_sq(self, x: Array) -> Array:
+    def value_norm_sq(self, x: Numbers) -> Array:
         """`Σ π(s) (φ(s)·x)²`."""
         x, phi, pi = common(x, self.phi, self.pi)
         values = mul_vec(phi, x)
@@ -166,12 +182,12 @@ class Problem:
         """`r_max + 2R`."""
         return largest(sup_norm(self.reward)) + 2 * self.R
 
-    def decaying(self, t: Array) -> Array:
+    def decaying(self, t: Numbers) -> Array:
         """The step sizes `1/(ω(t+1)(1-γ))` of Theorem 3(c)."""
         t, omega, gamma = common(t, self.omega, self.gamma)
         return 1 / (expand(omega * (1 - gamma), t.ndim) * (t + 1))
 
-    def iterates(self, path: Array, alpha: Array) -> Array:
+    def iterates(self, path: Numbers, alpha: Schedule) -> Array:
         """`θ_0, …, θ_T` (m, …, T + 1, d) along each of the paths (m, T + 1)."""
         path, (n, d) = np.asarray(path), self.phi.shape[-2:]
         checks.require("path", path, (path >= 0) & (path < n), "there is no such state")
@@ -203,7 +219,7 @@ class Problem:
         star, last, mean = common(self.theta_star, last, mean)
         return dot(star - last, star - last), self.value_norm_sq(star - mean)
 
-    def errors(self, alpha: Array, T: int, start: Array = None) -> Errors:
+    def errors(self, alpha: Schedule, T: int, start: Numbers | None = None) -> Errors:
         """The expected errors after `T ≥ 1` steps, summed over all paths from `start` or `π`."""
         T = checks.count("T", T, 1)
         paths, weights = chain.paths(self.pi if start is None else start, self.P, T)
@@ -212,7 +228,7 @@ class Problem:
         means = (dot(*common(weights, np.moveaxis(loss, 0, -1))) for loss in losses)
         return Errors(*(Estimate(self._result(mean)) for mean in means))
 
-    def simulate(self, alpha: Array, T: int, runs: int, seed: Seed = 0) -> tuple[Array, Array]:
+    def simulate(self, alpha: Schedule, T: int, runs: int, seed: Seed = 0) -> tuple[Array, Array]:
         """The last and the mean iterate (runs, d) on independent paths of one model, in floats."""
         T, runs = checks.count("T", T, 1), checks.count("runs", runs, 1)
         rng, table = np.random.default_rng(seed), simulation.alias_table(self.P)
@@ -222,7 +238,7 @@ class Problem:
         phi, reward = (np.array(x, dtype=float, order="C") for x in (self.phi, self.reward))
         model = phi, reward, float(self.gamma), float(self.R)
         advance = _advance
-        lanes: Array = [_ALL]
+        lanes: Any = [_ALL]
         if _ADVANCE.repays(_STEP_SECONDS * T * theta.shape[1] * (1 + runs / _PATHS)):
             advance, lanes = _ADVANCE.compiled, np.arange(runs, dtype=np.uint32)
         block = max(1, simulation.BLOCK // runs)
@@ -232,7 +248,7 @@ class Problem:
             advance((theta, total, states), lanes, table, model, alphas, uniforms)
         return theta, total / T
 
-    def simulate_errors(self, alpha: Array, T: int, runs: int, seed: Seed = 0) -> Errors:
+    def simulate_errors(self, alpha: Schedule, T: int, runs: int, seed: Seed = 0) -> Errors:
         """The expected errors from `runs ≥ 2` paths, with their standard errors."""
         runs = checks.count("runs", runs, 2)
         losses = map(floats, self._losses(*self.simulate(alpha, T, runs, seed)))
@@ -242,16 +258,16 @@ class Problem:
     # (c), with τ the mixing time at the last step size. The library has 5 + 12τ, and also 1 + 12K
     # with K the sum of the first T distances from stationarity.
 
-    def _terms(self, *others: Array) -> list[Array]:
+    def _terms(self, *others: Numbers) -> list[Array]:
         gap = self.theta_star - self.theta0
         return [x[()] for x in common(dot(gap, gap), self.G**2, 1 - self.gamma, *others)]
 
-    def bound_a(self, B: Array, T: int) -> Array:
+    def bound_a(self, B: Numbers, T: int) -> Array:
         """A bound on `value_error_avg` for the step size `1/√T`."""
         distance, G2, h, B, root = self._terms(B, sqrt(T + self.gamma * 0))
         return (distance + G2 * B) / (2 * root * h)
 
-    def bound_b(self, B: Array, T: int, alpha: Array, *, sharp: bool = False) -> Array:
+    def bound_b(self, B: Numbers, T: int, alpha: Numbers, *, sharp: bool = False) -> Array:
         """A bound on `mse_last` for a constant step. The sharp form needs `2α(1-γ)ω ≤ 1`."""
         _, _, h, alpha, omega = self._terms(alpha, self.omega)
         rate = 2 * alpha * h * omega
@@ -259,7 +275,7 @@ class Problem:
         distance, G2, _, B, alpha, rate, decay = self._terms(B, alpha, rate, decay)
         return decay * distance + (1 - decay if sharp else 1) * alpha**2 * G2 * B / rate
 
-    def bound_c(self, B: Array, T: int, *, sharp: bool = False) -> Array:
+    def bound_c(self, B: Numbers, T: int, *, sharp: bool = False) -> Array:
         """A bound on `value_error_avg` for the decaying steps."""
         zero = self.gamma * 0
         growth = sum(1 / (zero + t) for t in range(1, T + 1)) if sharp else 1 + log(zero + T)
@@ -267,7 +283,7 @@ class Problem:
         return G2 * B * growth / (T * h**2 * omega)
 
 
-def _sizes(alpha: Array | Callable[[Array], Array], times: Array) -> Array:
+def _sizes(alpha: Schedule, times: Array) -> Array:
     sizes = np.asarray(alpha(times)) if callable(alpha) else expand(alpha)
     checks.finite("alpha", sizes)
     return np.broadcast_to(sizes, (*sizes.shape[:-1], len(times)))

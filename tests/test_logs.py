@@ -284,7 +284,7 @@ def test_a_summary_keeps_three_moments():
     assert len(short.pair) == 18
     for power in range(4):
         sums = [
-            np.bincount(3 * x.pair + x.following + 1, x.count * x.reward**power)
+            np.bincount(3 * x.pair + x.following + 1, x.weight * x.reward**power)
             for x in (rows, short)
         ]
         assert close(*sums)
@@ -321,7 +321,7 @@ def test_dq_is_the_estimand_of_the_counted_model_and_its_slopes_are_derivatives(
     assert close(dq.estimate((s, a, r, t), p).D, model.weighted_D(p, 1 - p))
     rows = summarise(Outcomes(2 * s + a, r, t, np.ones(2000)))
     fit, nudge = effect._Tabular(4, p, rows), 1e-5 * rng.normal(size=len(rows.pair))
-    moved = effect._Tabular(4, p, rows._replace(count=rows.count + nudge))
+    moved = effect._Tabular(4, p, rows._replace(weight=rows.weight + nudge))
     assert moved.value - fit.value == pytest.approx(fit.slopes(rows) @ nudge, rel=1e-4)
 
 

@@ -114,11 +114,11 @@ def uncertainty(
     within which they may depend on each other; the one that gives the widest interval counts.
     """
     slopes = fit.slopes(rows)
-    effects, seen = slopes * rows.count, np.bincount(rows.pair, minlength=len(importance))
+    effects, seen = slopes * rows.weight, np.bincount(rows.pair, minlength=len(importance))
     # A pair's own mean takes one degree of freedom from its residuals.
     by_rows = float(np.bincount(rows.pair, effects**2, len(seen)) @ divide(seen, seen - 1))
     options = [Uncertainty(0, by_rows, normal_quantile(level))]
-    shares = divide(importance, fit.visits)[rows.pair] * rows.count
+    shares = divide(importance, fit.visits)[rows.pair] * rows.weight
     if shares.any():
         options += [_between_groups(effects, shares, groups, level) for groups in groupings]
     widest = max(options, key=lambda option: option.measured * option.quantile**2)
@@ -165,7 +165,7 @@ def end(
         slopes = sign * fit.slopes(outcomes)
         if not slopes.max() > np.finfo(float).eps * np.abs(slopes).max():
             break
-        fit = refit(outcomes._replace(count=outcomes.count * _tilt(slopes, outcomes.count, z)))
+        fit = refit(outcomes._replace(weight=outcomes.weight * _tilt(slopes, outcomes.weight, z)))
         previous, reach = reach, max(reach, sign * (fit.value - centre))
         if reach - previous <= _SETTLED * reach:
             break

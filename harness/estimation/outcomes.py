@@ -14,12 +14,12 @@ END = -1
 
 
 class Outcomes(NamedTuple):
-    """Arrays of one length: `pair` is `state × actions + action`, and `count` is a weight."""
+    """Arrays of one length. `pair` is `state × actions + action`; a plain row has `weight` 1."""
 
     pair: Array
     reward: Array
     following: Array
-    count: Array
+    weight: Array
 
     def take(self, index: Array | slice) -> "Outcomes":
         """Some of the outcomes."""
@@ -76,10 +76,10 @@ def summarise(rows: Outcomes) -> Outcomes:
     """
     width = int(rows.following.max()) + 2
     cells, cell = renumber(rows.pair * width + rows.following + 1)
-    count = np.bincount(cell, rows.count)
-    mean = np.bincount(cell, rows.count * rows.reward) / count
+    count = np.bincount(cell, rows.weight)
+    mean = np.bincount(cell, rows.weight * rows.reward) / count
     deviation = rows.reward - mean[cell]
-    squares = rows.count * deviation * deviation
+    squares = rows.weight * deviation * deviation
     variance = np.bincount(cell, squares) / count
     lean = divide(np.bincount(cell, squares * deviation) / count, 2 * variance)
     half_gap = np.sqrt(lean**2 + variance)
@@ -87,4 +87,4 @@ def summarise(rows: Outcomes) -> Outcomes:
     pair, following = cells // width, cells % width - 1
     lower = Outcomes(pair, mean + lean - half_gap, following, count * (1 - upper_share))
     both = lower.plus(Outcomes(pair, mean + lean + half_gap, following, count * upper_share))
-    return both.take(both.count > 0)
+    return both.take(both.weight > 0)

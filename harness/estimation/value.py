@@ -63,9 +63,8 @@ class Tabular:
         unseen = np.where((self.visits.reshape(n, m) == 0) & ~terminal[:, None], pi_e, pi_e * 0)
         arrivals, earned = system.visits(init_e), totals(s, flow * reward, n)
         self.unseen_reach = arrivals[:, None] * unseen
-        fill = unseen_value
-        if fill is None:
-            fill = divide(dot(arrivals, earned), 1 - self.unseen_reach.sum())
+        start_value = divide(dot(arrivals, earned), 1 - self.unseen_reach.sum())
+        fill = start_value if unseen_value is None else unseen_value
         self.v = with_end(system.values(earned + fill * unseen.sum(axis=-1)))
         backups = totals(pair, share * (reward + self._gamma * self.v[following]), n * m)
         self.q = np.where(unseen == 0, backups.reshape(n, m), fill)

@@ -52,7 +52,7 @@ def _off_policy(
         data = data._replace(r=data.r + rng.normal(0, 0.5, users)[groups])
     result = drl.Target(gamma, pi_e, pi_b, init_e).estimate(data, level=LEVEL, groups=groups)
     return Trial(
-        world.value(pi_e, init_e, gamma), result.rho, result.interval, result.wald_interval
+        world.value(pi_e, init_e, gamma), float(result.rho), result.interval, result.wald_interval
     )
 
 

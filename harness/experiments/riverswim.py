@@ -41,7 +41,9 @@ def optimal_value() -> Array:
     return episodic.optimal_values(*(episodic.repeat(x, HORIZON) for x in river())).V[0, 0]
 
 
-def _believe(agent: int, counts: Array, r: Array, model: Array, gain: Array, rng: Array) -> None:
+def _believe(
+    agent: int, counts: Array, r: Array, model: Array, gain: Array, rng: np.random.Generator
+) -> None:
     """Fill in the kernel and the rewards in which the agent plans."""
     for s in range(STATES):
         for a in range(2):
@@ -55,14 +57,21 @@ def _believe(agent: int, counts: Array, r: Array, model: Array, gain: Array, rng
             gain[s, a] = r[s, a] + (4 / math.sqrt(max(total, 1.0)) if agent == UCBVI else 0.0)
 
 
-def _backup(P: Array, r: Array, V: Array, j: int, s: int, a: int) -> Array:
+def _backup(P: Array, r: Array, V: Array, j: int, s: int, a: int) -> float:
     future = 0.0
     for t in range(STATES):
         future += P[s, a, t] * V[j + 1, t]
     return r[s, a] + future
 
 
-def _play(agent: int, P: Array, r: Array, table: Array, rng: Array, values: Array) -> None:
+def _play(
+    agent: int,
+    P: Array,
+    r: Array,
+    table: tuple[Array, Array],
+    rng: np.random.Generator,
+    values: Array,
+) -> None:
     """Fill `values` with the exact value of the policy that the agent plays in each episode."""
     counts, model, gain = np.zeros(P.shape), np.empty(P.shape), np.empty(r.shape)
     planned, true = np.zeros((HORIZON + 1, STATES)), np.zeros((HORIZON + 1, STATES))
@@ -84,7 +93,7 @@ def _play(agent: int, P: Array, r: Array, table: Array, rng: Array, values: Arra
             a = 1 - action[j, s] if rng.random() < slip else action[j, s]
             t = draw(table[0], table[1], 2 * s + a, rng.random())
             counts[s, a, t] += 1
-            s = t
+            s = int(t)
 
 
 _PLAY = Loop(_play, _believe, _backup, draw)

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.arithmetic import Array, floats, is_sparse, to_flint
+from harness.arithmetic import Array, Numbers, floats, is_sparse, to_flint
 from harness.errors import InputError
 from harness.io import limits
 from harness.numerics import checks, sparse
@@ -136,11 +136,11 @@ class Fields:
             raise InputError(f"the key {key!r} is missing; add it, or pass --set {key}=VALUE")
         return self.keys[key]
 
-    def convert(self, numbers: Array) -> Array:
+    def convert(self, numbers: Numbers) -> Array:
         """`Fraction`s as the kind of number that was asked for."""
         return to_flint(numbers) if self.exact else np.asarray(numbers, dtype=float)
 
-    def sure(self, x: Array, error: Array) -> Array:
+    def sure(self, x: Array, error: Array | float) -> Array:
         """A result without the digits that a rounding `error` of this size may have spoilt."""
         if self.exact:
             return x
@@ -192,7 +192,7 @@ class Fields:
             value = coo_array((p, (s.astype(int), t.astype(int))), shape=(len(rows), n))
         return self.checked(key, value)
 
-    def checked(self, key: str, x: Array) -> Array:
+    def checked(self, key: str, x: Array | sparse.Matrix) -> Array:
         """`x`, whose last axis must hold distributions; normalised if needed and allowed."""
         try:
             if is_sparse(x):
@@ -204,7 +204,7 @@ class Fields:
                 raise InputError(f"{error}, or pass --normalise to divide by the sum") from None
         self.normalised.add(key.partition("[")[0])
         sums = np.asarray(x.sum(axis=-1)).reshape(*x.shape[:-1], 1)
-        return sparse.distributions(key, x.multiply(1 / sums)) if is_sparse(x) else x / sums
+        return sparse.distributions(key, x / sums) if is_sparse(x) else x / sums
 
     def length(self, key: str, depth: int = 0) -> int:
         """The length of a list, or of its first entry at some depth."""

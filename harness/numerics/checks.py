@@ -1,10 +1,12 @@
 """Checks of arguments. Each raises an `InputError` that names the key, the index and the value."""
 
+from collections.abc import Iterable
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
-from harness.arithmetic import Array, floats, is_exact, vec_mul
+from harness.arithmetic import Array, Numbers, floats, is_exact, vec_mul
 from harness.errors import InputError
 
 #: How far from 1 a sum of floats may be. Rationals must sum to 1 exactly.
@@ -17,17 +19,17 @@ class LooksRounded(InputError):
     """Distributions whose sums all miss 1 by no more than `PRINT_ROUNDING`."""
 
 
-def entry(key: str, index: Array) -> str:
+def entry(key: str, index: Iterable[int]) -> str:
     """The name of an entry, such as `P[1][0]`."""
     return key + "".join(f"[{i}]" for i in index)
 
 
-def show(x: Array) -> str:
+def show(x: object) -> str:
     """One number, for a message."""
     return f"{x:.15g}" if isinstance(x, float) else str(x)
 
 
-def require(key: str, x: Array, holds: Array, expected: str) -> None:
+def require(key: str, x: Numbers, holds: Array | np.bool_ | bool, expected: str) -> None:
     """Refuse the first entry of `x` at which `holds` is false."""
     if not np.all(holds):
         index = tuple(np.argwhere(~np.asarray(holds, dtype=bool))[0])
@@ -56,7 +58,7 @@ def finite(key: str, x: Array) -> None:
         require(key, x, np.isfinite(x), "expected a finite number")
 
 
-def count(key: str, x: Array, least: int) -> int:
+def count(key: str, x: Any, least: int) -> int:
     """`x` as an integer, which is at least `least`."""
     if not (isinstance(np.asarray(x)[()], Real) and least <= x < np.inf and x % 1 == 0):
         raise InputError(f"{key} is {show(x)}; expected a whole number, at least {least}")
@@ -68,7 +70,7 @@ def discount(gamma: Array) -> None:
     require("gamma", gamma, (gamma >= 0) & (gamma < 1), "expected 0 <= gamma < 1")
 
 
-def _differs(x: Array, y: Array) -> Array:
+def _differs(x: Array, y: Array | float) -> Array:
     return np.asarray(abs(x - y) > (0 if is_exact(x) else ROUNDING))
 
 

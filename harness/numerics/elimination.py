@@ -15,7 +15,17 @@ from fractions import Fraction
 
 import numpy as np
 
-from harness.arithmetic import Array, common, exact, expand, eye, is_ball, is_exact, to_flint
+from harness.arithmetic import (
+    Array,
+    Numbers,
+    common,
+    exact,
+    expand,
+    eye,
+    is_ball,
+    is_exact,
+    to_flint,
+)
 
 #: Underflow moves a probability by about 1e-320, which cannot matter beside a flow of this size.
 LEAST_FLOW = 1e-290
@@ -122,7 +132,7 @@ def balance_wide(P: Array) -> Array:
     return np.ldexp(x / total, x_powers - power)
 
 
-def accumulate(Q: Array, leave: Array, B: Array, scale: Array = 1) -> Array:
+def accumulate(Q: Array, leave: Array, B: Array, scale: Array | float = 1) -> Array:
     """The solution of `X = B + scale Q X`: the total of the rewards `B` until the chain is left.
 
     `scale Q` (…, n, n) is nonnegative and row `s` sums to `1 - leave[s]`; every state must
@@ -164,7 +174,7 @@ def _exact_inverse(A: Array) -> Array | None:
     return exact(result) if isinstance(A.flat[0], Fraction) else result
 
 
-def inverse(A: Array, *, or_zero: bool = False) -> Array:
+def inverse(A: Numbers, *, or_zero: bool = False) -> Array:
     """The inverses of any matrices (…, n, n), of floats or of exact numbers.
 
     A singular matrix raises `LinAlgError`; with `or_zero` its inverse is 0, as in Lean.

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.arithmetic import Array, common, exact, is_ball, is_exact, largest, to_flint
+from harness.arithmetic import Array, Numbers, common, exact, is_ball, is_exact, largest, to_flint
 
 
 def _exact_least_eigenvalue(A: Array) -> Any:
@@ -16,11 +16,11 @@ def _exact_least_eigenvalue(A: Array) -> Any:
         return arb("nan")
     polynomial: Any = fmpq_mat(to_flint(A).tolist()).charpoly()
     # FLINT encloses distinct roots in disjoint balls, so only the least can overlap `least`.
-    least = -largest(np.array([-root.real for root, _ in polynomial.complex_roots()]))
+    least: Any = -largest(np.array([-root.real for root, _ in polynomial.complex_roots()]))
     return next((root for root, _ in polynomial.roots() if least.overlaps(arb(root))), least)
 
 
-def least_eigenvalue(A: Array) -> Array:
+def least_eigenvalue(A: Numbers) -> Array:
     """The least eigenvalue (…) of symmetric matrices (…, n, n).
 
     For rationals it is rational if it can be, and otherwise a ball. It is NaN for a matrix that

@@ -130,7 +130,7 @@ def interval_options(fields: Fields) -> dict[str, Any]:
     }
 
 
-def square_error(square: Array, error: Array) -> Array:
+def square_error(square: Array, error: Array | float) -> Array:
     """The error of a mean square whose terms, before they were squared, had this `error`."""
     return error * (2 * np.sqrt(np.abs(floats(square))) + error)
 
@@ -140,7 +140,7 @@ def mixing_keys(mixes: Mixing | None) -> Report:
     return {"C": mixes and mixes.C, "lambda": mixes and mixes.lam}
 
 
-def bound(result: str, quantity: str, true: Array, limit: Array) -> dict[str, Any]:
+def bound(result: str, quantity: str, true: Array | float, limit: Array | float) -> dict[str, Any]:
     """A row of the table of bounds: the library's `result` proves that `quantity ≤ limit`."""
     return {"id": result, "quantity": quantity, "true": true, "bound": limit}
 

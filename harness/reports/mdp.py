@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -95,7 +96,7 @@ def _kernel(fields: Fields) -> tuple[int, Array, Array]:
     return n, P, fields.array("r", n)[:, None] if flat else fields.array("r", n, m)
 
 
-def _ceiling(x: Array) -> int | float:
+def _ceiling(x: Any) -> int | float:
     x = np.asarray(x)[()]
     if is_ball(x):
         return max(1, int(x.upper().ceil().unique_fmpz() or math.ceil(float(x.upper()))))

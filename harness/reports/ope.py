@@ -3,7 +3,7 @@
 import numpy as np
 
 from harness import drl
-from harness.arithmetic import Array, floats
+from harness.arithmetic import Array, Number, floats
 from harness.io import limits
 from harness.io.fields import Fields, entries, is_list, number
 from harness.io.output import Report
@@ -14,7 +14,7 @@ KEYS = ("P", "r", "gamma", "pi_e", "pi_b", "init_e", "init_b", "w_hat", "q_hat")
 
 def _rewards(fields: Fields, n: int, m: int) -> tuple[Array, Array]:
     """The values and probabilities (n, m, k) of `r`, padded with outcomes of probability 0."""
-    laws = {}
+    laws: dict[tuple[int, int], list[list[Number]]] = {}
     for s, row in enumerate(entries("r", fields["r"], n)):
         for a, law in enumerate(entries(f"r[{s}]", row, m)):
             name = f"r[{s}][{a}]"

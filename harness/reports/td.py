@@ -45,7 +45,7 @@ def _unmet(problem: td.Problem, exact: bool) -> list[str]:
     return [f"No bound applies: {name} fails." for name, holds in hypotheses.items() if not holds]
 
 
-def _mixing_sum(problem: td.Problem, T: int, mixes: mixing.Mixing, exact: bool) -> Array:
+def _mixing_sum(problem: td.Problem, T: int, mixes: mixing.Mixing, exact: bool) -> Array | float:
     """The sum of the first `T` distances from stationarity; those past a few are bounded."""
     powers = _EXACT_POWERS if exact else _POWERS
     count = min(T, _LARGE_CHAIN_POWERS if len(problem.P) > _LARGE_CHAIN else powers)
@@ -122,7 +122,10 @@ def report(fields: Fields) -> Report:
         terms = dot(problem.P, abs(problem.reward)) + phi @ abs(theta_star)
         error = ROUNDOFF * abs(np.linalg.inv(problem.drift)) @ ((problem.pi * terms) @ phi)
         theta_star = fields.sure(theta_star, error)
-    schedules = {"decaying": problem.decaying, "1/sqrt(T)": 1 / sqrt(fields.convert(T))}
+    schedules: dict[str, Any] = {
+        "decaying": problem.decaying,
+        "1/sqrt(T)": 1 / sqrt(fields.convert(T)),
+    }
     if (alpha := schedules.get(str(fields["alpha"]))) is None:
         alpha = fields.scalar("alpha")
         checks.require("alpha", alpha, alpha > 0, "expected alpha > 0, decaying or 1/sqrt(T)")
