@@ -4,7 +4,9 @@ Each end is the most extreme value that reweighting the logged outcomes can reac
 likelihood-ratio limit, as in Owen's empirical likelihood. One row is added first: the unseen
 outcome that would move the value furthest, as in Clopper and Pearson's interval for a proportion.
 So an event that the log never shows still gets a probability of about 4/n. The limit is raised
-where rows are few or dependent. With ample data the interval tends to Wald's.
+where rows are few or dependent. Weights cannot reach past the logged outcomes, as the truth can
+with a few unlike users, so each end is also at least as far out as Student's. With ample data the
+interval tends to Wald's.
 """
 
 import math
@@ -24,6 +26,9 @@ _REFITS, _SETTLED = 6, 0.02
 _TOLERANCE, _STEPS = 1e-3, 50
 #: About the weight that the added row reaches at the level 0.95.
 _ADDED_WEIGHT = 4
+#: With more degrees of freedom, Student's quantile is within 0.2% of the normal one at that level,
+#: which spares the import of SciPy.
+_NEARLY_NORMAL = 800
 
 
 class Fit(Protocol):
@@ -57,6 +62,14 @@ def normal_quantile(level: float) -> float:
     return NormalDist().inv_cdf((1 + level) / 2)
 
 
+def _student_quantile(freedom: float, level: float) -> float:
+    if freedom > _NEARLY_NORMAL:
+        return normal_quantile(level)
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, (1 + level) / 2))
+
+
 def reward_limits(
     rewards: Array, given: tuple[float, float] | None, may_end: bool = False
 ) -> tuple[float, float]:
@@ -84,12 +97,10 @@ def _between_groups(effects: Array, shares: Array, groups: Array, level: float) 
     A group's share of the estimate corrects its sum for leverage, and the shares give Kish's
     effective number of groups. Skewed sums raise the quantile by their Edgeworth term.
     """
-    from scipy.special import stdtrit
-
     share = np.bincount(groups, shares) / shares.sum()
     sums = divide(np.bincount(groups, effects), np.sqrt(np.maximum(1 - share, 0)))
     variance = float(sums @ sums)
-    t = float(stdtrit(max(1 / (share @ share) - 1, 1), (1 + level) / 2))
+    t = _student_quantile(max(1 / (share @ share) - 1, 1), level)
     skewness = abs(float(divide((sums**3).sum(), variance**1.5)))
     return Uncertainty(0, variance, t + skewness * (2 * normal_quantile(level) ** 2 + 1) / 6)
 
@@ -103,11 +114,11 @@ def uncertainty(
     within which they may depend on each other; the one that gives the widest interval counts.
     """
     slopes = fit.slopes(rows)
-    effects, seen = slopes * rows.count, np.bincount(rows.pair, minlength=len(importance))
+    effects, seen = slopes * rows.weight, np.bincount(rows.pair, minlength=len(importance))
     # A pair's own mean takes one degree of freedom from its residuals.
     by_rows = float(np.bincount(rows.pair, effects**2, len(seen)) @ divide(seen, seen - 1))
     options = [Uncertainty(0, by_rows, normal_quantile(level))]
-    shares = divide(importance, fit.visits)[rows.pair] * rows.count
+    shares = divide(importance, fit.visits)[rows.pair] * rows.weight
     if shares.any():
         options += [_between_groups(effects, shares, groups, level) for groups in groupings]
     widest = max(options, key=lambda option: option.measured * option.quantile**2)
@@ -115,7 +126,7 @@ def uncertainty(
 
 
 def _tilt(slopes: Array, counts: Array, z: float) -> Array:
-    """The factors `u` that maximise `Σ counts × slopes × u`, with `2 Σ counts (u - 1 - log u) = z²`.
+    """The `u` that maximise `Σ counts × slopes × u`, given `2 Σ counts (u - 1 - log u) = z²`.
 
     They are `1/(1 - λ slopes)`. The search is on the largest of them less 1, called `excess`.
     """
@@ -154,8 +165,8 @@ def end(
         slopes = sign * fit.slopes(outcomes)
         if not slopes.max() > np.finfo(float).eps * np.abs(slopes).max():
             break
-        fit = refit(outcomes._replace(count=outcomes.count * _tilt(slopes, outcomes.count, z)))
+        fit = refit(outcomes._replace(weight=outcomes.weight * _tilt(slopes, outcomes.weight, z)))
         previous, reach = reach, max(reach, sign * (fit.value - centre))
         if reach - previous <= _SETTLED * reach:
             break
-    return centre + sign * reach
+    return centre + sign * max(reach, spread.quantile * math.sqrt(spread.measured))

@@ -4,6 +4,7 @@ import difflib
 import math
 import re
 import reprlib
+import unicodedata
 from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
@@ -11,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.arithmetic import Array, floats, is_sparse, to_flint
+from harness.arithmetic import Array, Numbers, floats, is_sparse, to_flint
 from harness.errors import InputError
 from harness.io import limits
 from harness.numerics import checks, sparse
@@ -19,7 +20,7 @@ from harness.numerics import checks, sparse
 #: The version of the file format that this release writes and the newest that it reads.
 FORMAT = 1
 _ZERO = re.compile(r"[-+]?[0.]+([eE][-+]?\d+)?")
-_WHOLE = re.compile(r"[-+]?\d+[.,]0*|[-+]?\d\.\d+[eE]\+\d\d")
+_WHOLE = re.compile(r"[-+]?\d{1,20}\.0*|[-+]?\d{1,20},0{1,2}|[-+]?\d(\.\d+)?[eE]\+\d\d")
 _ALWAYS = ("description", "format", "state_names")
 FLAGS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 #: Text output shows this many digits, so an error in any of them is a wrong answer.
@@ -34,7 +35,7 @@ def is_list(value: Any) -> bool:
 
 def label(value: Any) -> str:
     """A name as it is compared: without spaces or quotes around it, and `3` for `3.0`."""
-    name = str(value).strip().strip('"')
+    name = unicodedata.normalize("NFKC", str(value)).strip().strip('"')
     if _WHOLE.fullmatch(name) and (whole := Decimal(name.replace(",", "."))) == int(whole):
         return str(int(whole))
     return name
@@ -135,11 +136,11 @@ class Fields:
             raise InputError(f"the key {key!r} is missing; add it, or pass --set {key}=VALUE")
         return self.keys[key]
 
-    def convert(self, numbers: Array) -> Array:
+    def convert(self, numbers: Numbers) -> Array:
         """`Fraction`s as the kind of number that was asked for."""
         return to_flint(numbers) if self.exact else np.asarray(numbers, dtype=float)
 
-    def sure(self, x: Array, error: Array) -> Array:
+    def sure(self, x: Array, error: Array | float) -> Array:
         """A result without the digits that a rounding `error` of this size may have spoilt."""
         if self.exact:
             return x
@@ -191,8 +192,8 @@ class Fields:
             value = coo_array((p, (s.astype(int), t.astype(int))), shape=(len(rows), n))
         return self.checked(key, value)
 
-    def checked(self, key: str, x: Array) -> Array:
-        """`x`, whose last axis must hold distributions, normalised if that is needed and allowed."""
+    def checked(self, key: str, x: Array | sparse.Matrix) -> Array:
+        """`x`, whose last axis must hold distributions; normalised if needed and allowed."""
         try:
             if is_sparse(x):
                 return sparse.distributions(key, x)
@@ -203,7 +204,7 @@ class Fields:
                 raise InputError(f"{error}, or pass --normalise to divide by the sum") from None
         self.normalised.add(key.partition("[")[0])
         sums = np.asarray(x.sum(axis=-1)).reshape(*x.shape[:-1], 1)
-        return sparse.distributions(key, x.multiply(1 / sums)) if is_sparse(x) else x / sums
+        return sparse.distributions(key, x / sums) if is_sparse(x) else x / sums
 
     def length(self, key: str, depth: int = 0) -> int:
         """The length of a list, or of its first entry at some depth."""

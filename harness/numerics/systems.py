@@ -12,7 +12,7 @@ from harness.arithmetic import Array, eye, is_exact, totals
 from harness.numerics import elimination
 
 #: Up to this size a dense inverse costs less than importing SciPy.
-_DENSE_STATES = 200
+DENSE_STATES = 200
 #: Reordered, a plane grid has a band of about `√n`. With `band² > _TANGLED × n`, LU fills in badly.
 _TANGLED = 10
 #: Iteration gets this many rounds, of this many steps each, before LU takes over.
@@ -21,6 +21,8 @@ _ROUNDS, _STEPS = 3, 60
 _BACKWARD_ERROR = 1e-14
 #: A state with more than `_HUB × √n` neighbours makes minimum-degree ordering quadratic.
 _HUB = 10
+#: The columns that LU handles together. Its default suits denser factors than those of a grid.
+_BLOCK = 4
 
 
 class SparseSystem:
@@ -42,8 +44,9 @@ class SparseSystem:
 
         # `A` is diagonally dominant, so it needs no pivoting, and the order can be symmetric.
         order = "COLAMD" if self._has_hub else "MMD_AT_PLUS_A"
+        blocks = {"panel_size": _BLOCK, "relax": _BLOCK}
         options = {"SymmetricMode": True}
-        return splu(self._A.tocsc(), permc_spec=order, diag_pivot_thresh=0, options=options)
+        return splu(self._A.tocsc(), order, diag_pivot_thresh=0, options=options, **blocks)
 
     def _solve(self, b: Array, transposed: bool) -> Array:
         from scipy.sparse.linalg import bicgstab
@@ -89,7 +92,7 @@ class DenseSystem:
 
 def from_steps(n: int, s: Array, t: Array, weights: Array) -> DenseSystem | SparseSystem:
     """The system on `n` states in which `Q[s[i], t[i]]` gains `weights[i]`."""
-    if n <= _DENSE_STATES or is_exact(weights):
+    if n <= DENSE_STATES or is_exact(weights):
         return DenseSystem(eye(n, weights) - totals(s * n + t, weights, n * n).reshape(n, n))
     from scipy import sparse
 

@@ -59,12 +59,11 @@ def _in_floats(report: Callable[[Fields], Report], fields: Fields, small: Fields
     if not fields.lost_digits and not _excess(result):
         return result
     try:
-        result = _rounded(report(small))
+        return _rounded(report(small))  # Rounding keeps the order of two numbers.
     except InputError:  # The model is too large.
-        result = _noted(result, "Digits that rounding may have spoilt are left out.")
-    for row in _excess(result):
-        row["true"] = row["bound"]
-    return result
+        for row in _excess(result):
+            row["true"] = row["bound"]
+        return _noted(result, "Digits that rounding may have spoilt are left out.")
 
 
 def _near_one(report: Callable[[Fields], Report], fields: Fields, small: Fields) -> Report:
@@ -131,7 +130,7 @@ def interval_options(fields: Fields) -> dict[str, Any]:
     }
 
 
-def square_error(square: Array, error: Array) -> Array:
+def square_error(square: Array, error: Array | float) -> Array:
     """The error of a mean square whose terms, before they were squared, had this `error`."""
     return error * (2 * np.sqrt(np.abs(floats(square))) + error)
 
@@ -141,7 +140,7 @@ def mixing_keys(mixes: Mixing | None) -> Report:
     return {"C": mixes and mixes.C, "lambda": mixes and mixes.lam}
 
 
-def bound(result: str, quantity: str, true: Array, limit: Array) -> dict[str, Any]:
+def bound(result: str, quantity: str, true: Array | float, limit: Array | float) -> dict[str, Any]:
     """A row of the table of bounds: the library's `result` proves that `quantity ≤ limit`."""
     return {"id": result, "quantity": quantity, "true": true, "bound": limit}
 

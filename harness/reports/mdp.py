@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +41,7 @@ _DRAW_STEPS = 30
 
 
 def _outcomes(fields: Fields, n: int, m: int) -> Iterator[tuple[int, int, Fraction, Fraction]]:
-    """The pair, next state, probability and reward of each outcome in `table`. An end leads to `n`."""
+    """Each outcome's pair, next state, probability and reward. An end leads to the state `n`."""
     for s, actions in enumerate(fields["table"]):
         for a, outcomes in enumerate(entries(f"table[{s}]", actions, m)):
             for i, outcome in enumerate(entries(f"table[{s}][{a}]", outcomes)):
@@ -95,7 +96,7 @@ def _kernel(fields: Fields) -> tuple[int, Array, Array]:
     return n, P, fields.array("r", n)[:, None] if flat else fields.array("r", n, m)
 
 
-def _ceiling(x: Array) -> int | float:
+def _ceiling(x: Any) -> int | float:
     x = np.asarray(x)[()]
     if is_ball(x):
         return max(1, int(x.upper().ceil().unique_fmpz() or math.ceil(float(x.upper()))))

@@ -17,6 +17,8 @@ KEYS = ("P", "reward", "phi", "gamma", "R", "theta0", "alpha", "T", "runs", "see
 
 #: The longest paths that are summed over, and the most steps of all features on all of them.
 _SUMMED, _EXACTLY_SUMMED = (2000, 3_000_000), (64, 20_000)
+#: How many powers of `P` are computed: in floats, exactly, and for a large chain.
+_POWERS, _EXACT_POWERS, _LARGE_CHAIN_POWERS, _LARGE_CHAIN = 1000, 16, 4, 64
 
 
 def _few_paths(problem: td.Problem, T: int, exact: bool) -> bool:
@@ -43,9 +45,10 @@ def _unmet(problem: td.Problem, exact: bool) -> list[str]:
     return [f"No bound applies: {name} fails." for name, holds in hypotheses.items() if not holds]
 
 
-def _mixing_sum(problem: td.Problem, T: int, mixes: mixing.Mixing, exact: bool) -> Array:
+def _mixing_sum(problem: td.Problem, T: int, mixes: mixing.Mixing, exact: bool) -> Array | float:
     """The sum of the first `T` distances from stationarity; those past a few are bounded."""
-    count = min(T, 4 if len(problem.P) > 64 else 16 if exact else 1000)
+    powers = _EXACT_POWERS if exact else _POWERS
+    count = min(T, _LARGE_CHAIN_POWERS if len(problem.P) > _LARGE_CHAIN else powers)
     head = sum(itertools.islice(mixing.distances(problem.P, problem.pi), count))
     tail = mixing.clipped_log(mixes.C * mixes.lam**count) / (1 - mixes.lam)
     return head if count == T else head + minimum(*common(tail, T - count))
@@ -119,7 +122,10 @@ def report(fields: Fields) -> Report:
         terms = dot(problem.P, abs(problem.reward)) + phi @ abs(theta_star)
         error = ROUNDOFF * abs(np.linalg.inv(problem.drift)) @ ((problem.pi * terms) @ phi)
         theta_star = fields.sure(theta_star, error)
-    schedules = {"decaying": problem.decaying, "1/sqrt(T)": 1 / sqrt(fields.convert(T))}
+    schedules: dict[str, Any] = {
+        "decaying": problem.decaying,
+        "1/sqrt(T)": 1 / sqrt(fields.convert(T)),
+    }
     if (alpha := schedules.get(str(fields["alpha"]))) is None:
         alpha = fields.scalar("alpha")
         checks.require("alpha", alpha, alpha > 0, "expected alpha > 0, decaying or 1/sqrt(T)")
