@@ -70,6 +70,21 @@ def Numbers.isOperation (K : Numbers) (e : Expr) : MetaM Bool := withDefault <| 
   let some (own, used) ← K.instances? e | return false
   isDefEq (← inferType own) (← inferType used) <&&> isDefEq own used
 
+/-- `Add.add a b` as `a + b`, and so for `-`, `*`, `/`, `^`, `Zero.zero` and `One.one`, if the two are
+equal by definition. Instances such as that of `•` unfold to the first form. -/
+def Numbers.inNotation? (K : Numbers) (e : Expr) : MetaM (Option Expr) := observing? do
+  let written ← match_expr e with
+    | Add.add _ _ a b => mkAdd a b
+    | Sub.sub _ _ a b => mkSub a b
+    | Mul.mul _ _ a b => mkMul a b
+    | Div.div _ _ a b => mkAppM ``HDiv.hDiv #[a, b]
+    | Pow.pow _ _ _ a n => mkAppM ``HPow.hPow #[a, n]
+    | Zero.zero _ _ => mkNumeral K.type 0
+    | One.one _ _ => mkNumeral K.type 1
+    | _ => failure
+  guard (← K.isOperation written <&&> withDefault (isDefEq e written))
+  return written
+
 /-- Whether `class_` holds of the real numbers. An order alone does not make a type stand for them,
 so the classes of order carry no tag. -/
 def holdsOfNumbers (class_ : Name) : CoreM Bool :=

@@ -36,7 +36,8 @@ def equation? (f : Expr) : MetaM (Option Equation) := do
     -- A `match` binds its discriminants anew, which hides that a call passes one on unchanged.
     let plain ← Core.betaReduce (← deltaExpand claim.appArg! (isMatcherCore env))
     let varies := xs.mapIdx fun i x => Option.isSome <| plain.findExt? fun e =>
-      if e.isAppOf f.constName && e.getAppArgs[i]? != some x then .found else .visit
+      let isCall := e.isApp && e.isAppOf f.constName
+      if isCall && e.getAppArgs[i]? != some x then .found else .visit
     let decreasing := (Elab.Structural.eqnInfoExt.find? env f.constName).map (·.recArgPos)
     return some { body := ← mkLambdaFVars xs claim.appArg!, varies, decreasing }
 

@@ -178,7 +178,8 @@ partial def byRules (e : Expr) (otherwise : ExportM Nat) : ExportM Nat := do
         let value ← term (found.value.beta found.extra)
         if found.premises.isEmpty then return ← node "rewritten" #[value]
         let premises ← node "and" (← found.premises.mapM term)
-        node "given" #[value, premises, ← chain later] (toJson rule.name)
+        let fallback ← tryCatchRuntimeEx (chain later) fun _ => unknown "too deep a definition"
+        node "given" #[value, premises, fallback] (toJson rule.name)
   chain ((← rulesFor e).filter (·.exported)).toList
 
 /-- An argument of a primitive. A structure of values is passed with the names of its fields. -/
@@ -371,15 +372,25 @@ partial def asPrimitive? (name : Name) (e : Expr) : ExportM (Option Nat) := do
     unless ← pure (e.getAppNumArgs == count) <&&> isArithmetic e primitive.arity do return none
   if e.getAppNumArgs > count then application e else primitiveNode primitive e
 
-/-- A constant applied to arguments. -/
-partial def constant (name : Name) (e : Expr) : ExportM Nat := byRules e do
-  if let some i ← special? e then return i
-  if let some i ← asPrimitive? name e then return i
-  -- A table is exported once and then looked up, rather than unfolded at each entry.
-  let isOwnForm ← match (← getEnv).getProjectionFnInfo? name with
+/-- Whether the table of which `e` is an entry is best exported whole, once, and then looked up. -/
+partial def isSharedEntry (name : Name) (e : Expr) : ExportM Bool := do
+  if (← read).outline || name == ``dite || !(← getConstInfo name).isDefinition then return false
+  let needsArguments ← match (← getEnv).getProjectionFnInfo? name with
     | some projection => pure (projection.fromClass || e.getAppNumArgs ≤ projection.numParams + 1)
     | none => pure (isCasesOnLike (← getEnv) name) <||> isRecursiveDefinition name
-  if ← pure (!isOwnForm && !(← read).outline) <&&> isLookup e then application e else unfold e
+  let hasOwnRule ← (← rulesFor e).anyM fun rule => return (← rule.match? e).any (·.extra.isEmpty)
+  return !needsArguments && !hasOwnRule && !(← read).primitives.contains name
+
+/-- A constant applied to arguments. -/
+partial def constant (name : Name) (e : Expr) : ExportM Nat := do
+  if ← isLookup e <&&> isSharedEntry name e then return ← application e
+  byRules e do
+    if let some i ← special? e then return i
+    if let some i ← asPrimitive? name e then return i
+    if ← pure e.isApp <&&> isOverloaded name then
+      if let some K ← numbersOf? (e.getArg! 0) then
+        if let some written ← K.inNotation? e then return ← term written
+    unfold e
 
 /-- A field of a structure, perhaps applied to arguments. -/
 partial def projection (name : Name) (i : Nat) (x e : Expr) : ExportM Nat := do
@@ -390,6 +401,7 @@ partial def projection (name : Name) (i : Nat) (x e : Expr) : ExportM Nat := do
   if let some field ← projectCore? reduced i then
     if !isInstance && (← isLookup e) then return ← application e
     return ← term (field.beta e.getAppArgs)
+  if isInstance && x.isFVar && !(← get).seen.contains x then return ← unknown (← text e)
   if e.isApp then application e else inner do node "part" #[← term x] (toJson i)
 
 /-- The node of an expression that has not been seen. -/

@@ -106,11 +106,11 @@ def newVariable (name : Name) (type : Nat) : ExportM Nat :=
 def text (e : Expr) : MetaM String := return (← ppExpr e).pretty (width := 100000)
 
 /-- A node for what cannot be evaluated. It names what the user wrote: the first imported definition
-on the way here if there is one, and otherwise `what`. -/
+on the way here if there is one, and otherwise `what`, at which the export stopped. -/
 def unknown (what : String) : ExportM Nat := do
   let env ← getEnv
   let (own, imported) := (← read).inside.reverse.span (!env.isImportedConst ·)
-  let what := (imported.head?.map toString).getD what
-  node "unknown" #[] (.mkObj [("what", what), ("inside", toJson (own.map privateToUserName))])
+  node "unknown" #[] <| .mkObj [("what", (imported.head?.map toString).getD what), ("stop", what),
+    ("inside", toJson (own.map privateToUserName))]
 
 end Hunt.Export

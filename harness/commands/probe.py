@@ -1,19 +1,23 @@
 """Drop each hypothesis of a statement in turn and hunt: which are needed, and how tight it is.
 
 A hypothesis is needed if there is a counterexample without it. Finding none does not show that it
-is idle. The exit status is 1 if the statement is false even with all its hypotheses.
+is idle. The exit status is that of `hunt` on the whole statement.
 """
 
 import argparse
+from dataclasses import replace
 from typing import Any
 
-from harness.commands.hunt import budget, configure_budget, huntable, require_models
+from harness.commands.hunt import budget, configure_budget, exit_status
 
 SECONDS = 1
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the command's options."""
+    parser.add_argument(
+        "target", metavar="TARGET", help="an id, File.lean:name, File.lean:LINE or file.py:name"
+    )
     configure_budget(parser, SECONDS)
 
 
@@ -21,30 +25,31 @@ def run(args: argparse.Namespace) -> int:
     """Hunt once with every hypothesis, and once without each."""
     from tqdm import tqdm
 
-    from harness.hunt import report
+    from harness.hunt import report, targets
     from harness.hunt.hunt import hunt
     from harness.io import output
 
-    limits, statement = budget(args), huntable(args.target)
+    limits, statement = budget(args), targets.load(args.target)
     whole = hunt(statement, **limits)
-    require_models(whole, args.target)
-    refuted, interrupted = whole.counterexample is not None, whole.interrupted
     rows, blocks = [], []
-    droppable = {} if refuted or interrupted else statement.droppable()
+    is_over = whole.counterexample or whole.interrupted or statement.constant
+    droppable = {} if is_over else statement.droppable()
     for name, text in tqdm(droppable.items(), leave=False, delay=1, disable=None):
         outcome = hunt(statement.without(name), **limits)
-        if interrupted := outcome.interrupted:
+        if outcome.interrupted:
+            whole = replace(whole, interrupted=True)
             break
         facts = report.report(outcome)
-        found = {key: facts[key] for key in ("ratio", "satisfied", "valueless", "model")}
-        rows.append({"name": name, "hypothesis": text, "needed": facts["refuted"], **found})
+        keys = ("verdict", "cause", "ratio", "satisfied", "valueless", "model")
+        row = {"name": name, "hypothesis": text, "needed": outcome.counterexample is not None}
+        rows.append(row | {key: facts[key] for key in keys})
         if outcome.counterexample:
             blocks.append(f"Without {name}:\n{report.case(outcome.counterexample, exact=True)}")
+        elif outcome.cause:
+            blocks.append(f"Without {name} the hunt is inconclusive: {outcome.cause}")
     if args.json:
-        print(
-            output.as_json(report.report(whole) | {"hypotheses": rows, "interrupted": interrupted})
-        )
-        return int(refuted)
+        print(output.as_json(report.report(whole) | {"hypotheses": rows}))
+        return exit_status(whole)
     print(report.text(whole))
     if rows:
         table = [
@@ -53,12 +58,8 @@ def run(args: argparse.Namespace) -> int:
             for row in rows
         ]
         print("", output.table(table), *(f"\n{block}" for block in blocks), sep="\n")
-    return int(refuted)
+    return exit_status(whole)
 
 
 def _finding(row: dict[str, Any]) -> str:
-    if row["needed"]:
-        return "needed"
-    if row["valueless"]:
-        return "not known: some models cannot be evaluated"
-    return "no counterexample" if row["satisfied"] else "no model"
+    return "needed" if row["needed"] else "not known" if row["cause"] else "no counterexample"

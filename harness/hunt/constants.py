@@ -18,7 +18,9 @@ from harness.hunt.statements.goals import Statement
 from harness.hunt.witness import Witness
 
 #: The evaluations of a short hunt, and the most of the time that one may take.
-_SHORT, _SHORT_SHARE = 5000, 1 / 12
+_SHORT, _SHORT_SHARE = 5000, 1 / 16
+#: The share of the time for a long hunt, and how often a value may fall to one.
+_LONG_SHARE, _FALLS = 1 / 2, 3
 #: The powers of ten that are tried for a value that stands, in the likelier direction.
 _LADDER = (1, 3, 6, 9)
 #: The boldest value that stands is found to within this factor, in at most this many steps.
@@ -57,27 +59,25 @@ def _along_with(witness: Witness | None) -> str:
 class _Ladder:
     """The values of the constant that have been tried."""
 
-    def __init__(self, statement: Statement, hunt: Callable[..., Outcome], deadline: float, evaluations: float) -> None:
+    def __init__(self, statement: Statement, hunt: Callable[..., Outcome], seconds: float, evaluations: float) -> None:
         assert statement.constant
         self.statement, self.hunt, self.constant = statement, hunt, statement.constant
-        self.deadline, self.evaluations = deadline, evaluations
-        self.slice = (deadline - time.monotonic()) * _SHORT_SHARE
+        self.evaluations, self.seconds = evaluations, seconds
+        self.halfway = time.monotonic() + seconds / 2
         self.tried: dict[Fraction, Outcome] = {}
 
     @property
-    def is_spent(self) -> bool:
-        is_interrupted = any(outcome.interrupted for outcome in self.tried.values())
-        return is_interrupted or self.evaluations <= 0 or time.monotonic() > self.deadline
+    def interrupted(self) -> bool:
+        return any(outcome.interrupted for outcome in self.tried.values())
 
     def stands(self, value: Fraction, at_length: bool = False) -> bool:
-        """Hunt at a value, briefly or with what is left of the budget."""
-        seconds, evaluations = self.deadline - time.monotonic(), self.evaluations
-        if not at_length:
-            seconds, evaluations = self.slice, min(_SHORT, max(evaluations, _SHORT / 10))
-        outcome = self.hunt(self.statement.at(value), seconds=seconds, evaluations=evaluations, simplify=False)
-        self.evaluations -= sum(part.evidence.evaluations for part in outcome.parts)
-        self.tried[value] = outcome
-        return not outcome.counterexample
+        """Hunt at a value, briefly or at length."""
+        if not self.interrupted:
+            seconds = self.seconds * (_LONG_SHARE if at_length else _SHORT_SHARE)
+            evaluations = self.evaluations if at_length else min(self.evaluations, _SHORT)
+            claim = self.statement.at(value)
+            self.tried[value] = self.hunt(claim, seconds=seconds, evaluations=evaluations, simplify=False)
+        return not self.tried.setdefault(value, next(iter(self.tried.values()))).counterexample
 
     def rounded(self, value: float) -> Fraction:
         return Fraction(math.ceil(value) if self.constant.type.op == "nat" else f"{value:.4g}")
@@ -95,7 +95,7 @@ class _Ladder:
         """The boldest value that stands in a short hunt, by the ratio where that helps."""
         for step in range(_BISECTIONS):
             bold = self.safest_refuted(sign, before=safe)
-            if self.is_spent or (bold and abs(math.log(safe / bold)) <= math.log(_CLOSE)):
+            if time.monotonic() > self.halfway or (bold and abs(math.log(safe / bold)) <= math.log(_CLOSE)):
                 break
             ratio = self.tried[safe].ratio
             guess = math.sqrt(safe * bold) if bold else float(safe) / 1000**sign
@@ -116,7 +116,7 @@ class _Ladder:
         """A shrunk model that refutes a value."""
         if value is None:
             return None
-        again = self.hunt(self.statement.at(value), seconds=2 * self.slice, evaluations=4 * _SHORT)
+        again = self.hunt(self.statement.at(value), seconds=2 * self.seconds * _SHORT_SHARE, evaluations=4 * _SHORT)
         return again.counterexample or self.tried[value].counterexample
 
 
@@ -132,30 +132,26 @@ def _growth(outcome: Outcome) -> str | None:
     return None
 
 
-def search(statement: Statement, hunt: Callable[..., Outcome], deadline: float, evaluations: float) -> Outcome:
+def search(statement: Statement, hunt: Callable[..., Outcome], seconds: float, evaluations: float) -> Outcome:
     """The outcome at the best value of a statement's constant, with what was found about it."""
-    ladder, safe = _Ladder(statement, hunt, deadline, evaluations), Fraction(1)
-    small_sides = [goal.conclusion.children[0] for goal in statement.goals if goal.variables and goal.is_inequality]
-    sign = -1 if any(ladder.constant in side.free for side in small_sides) else 1
-    found: tuple[Fraction, int] | None = (safe, sign)
-    if not ladder.stands(safe):
-        found = ladder.find_standing(safe, [sign, -sign])
-    while found and not statement.at(safe).obstacle():
+    ladder, value = _Ladder(statement, hunt, seconds, evaluations), Fraction(1)
+    bounds = [goal.conclusion for goal in statement.goals if goal.variables and goal.is_inequality]
+    sign = -1 if any(ladder.constant in bound.children[0].free for bound in bounds) else 1
+    found = (value, sign) if ladder.stands(value) else ladder.find_standing(value, [sign, -sign])
+    stood = value if statement.obstacle() else None
+    for _ in range(_FALLS):
+        if stood or not found:
+            break
         safe, sign = found
-        safe = ladder.close_in(safe, sign)
-        if ladder.is_spent:
-            break
         # The long hunt gets some room, so that it does not fall to a slightly better model.
-        roomy = ladder.rounded(float(safe) * (2 * _CLOSE - 1) ** sign)
-        if ladder.stands(roomy, at_length=True):
-            ratio = ladder.tried[roomy].ratio or 0
-            safe = safe if ratio * (2 * _CLOSE - 1) <= 1 else roomy
-            ladder.tried[safe] = ladder.tried[roomy]
-            break
-        found = ladder.find_standing(roomy, [sign])
-    refuted = ladder.safest_refuted(sign, before=safe if found else None)
-    outcome, witness = ladder.tried[safe if found else refuted or safe], ladder.witness(refuted)
-    grows = _growth(outcome) if found else _along_with(witness)
-    constant = Constant(ladder.constant.data, refuted, witness, safe if found else None, sign < 0, grows)
-    interrupted = any(tried.interrupted for tried in ladder.tried.values())
-    return replace(outcome, statement=statement, constant=constant, interrupted=interrupted)
+        value = ladder.rounded(float(ladder.close_in(safe, sign)) * _CLOSE**sign)
+        if ladder.stands(value, at_length=True):
+            stood = value
+        else:
+            found = ladder.find_standing(value, [sign])
+    refuted = ladder.safest_refuted(sign, before=stood)
+    outcome, witness = ladder.tried[stood or refuted or value], ladder.witness(refuted)
+    grows = _growth(outcome) if stood else _along_with(witness)
+    constant = Constant(ladder.constant.data, refuted, witness, stood, sign < 0, grows)
+    found_any = None if statement.obstacle() else constant
+    return replace(outcome, statement=statement, constant=found_any, interrupted=ladder.interrupted)

@@ -43,7 +43,7 @@ def hunt(
     """
     deadline, statement = time.monotonic() + seconds, statement.scaled(scale)
     if statement.constant:
-        return replace(constants.search(statement, partial(hunt, seed=seed), deadline, evaluations), scale=scale)
+        return replace(constants.search(statement, partial(hunt, seed=seed), seconds, evaluations), scale=scale)
     obstacles = [goal.obstacle() for goal in statement.goals]
     plans = [Plan(goal) for goal, reason in zip(statement.goals, obstacles, strict=True) if not reason]
     runs, interrupted = Runs(plans, seed, evaluations, deadline, progress), False

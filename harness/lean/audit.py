@@ -18,9 +18,10 @@ from typing import Any
 
 from tqdm import tqdm
 
+from harness.cores import cores
 from harness.lean.catalogue import Result
 from harness.lean.compiled import OLEANS, Compiled, digest, source_modules
-from harness.lean.export import EXPORTER, export, request
+from harness.lean.export import EXPORTER, Request, export
 from harness.lean.project import Lean, output
 
 AUDITOR = "Formal.Meta.Audit"
@@ -42,7 +43,7 @@ class Audit:
     replayed: list[str]
 
 
-def audit(lean: Lean, library: str = "Formal") -> Audit:
+def audit(lean: Lean, primitives: list[dict[str, Any]], library: str = "Formal") -> Audit:
     """Build and audit the modules under `library`. Raises `LeanError` if they do not build.
 
     If the kernel rejects a module, no result counts as proved.
@@ -52,7 +53,7 @@ def audit(lean: Lean, library: str = "Formal") -> Audit:
     compiled = Compiled(lean)
     cache = lean.root / ".lake" / "build" / "audit"
     cache.mkdir(parents=True, exist_ok=True)
-    report = _export(lean, compiled, cache, library, modules)
+    report = _export(lean, compiled, cache, library, modules, Request(primitives))
     unseen = [module for module in modules if not (cache / compiled.fingerprint(module)).exists()]
     rejections = _replay(lean, compiled, cache, unseen)
     if rejections:
@@ -63,14 +64,14 @@ def audit(lean: Lean, library: str = "Formal") -> Audit:
 
 
 def _export(
-    lean: Lean, compiled: Compiled, cache: Path, library: str, modules: list[str]
+    lean: Lean, compiled: Compiled, cache: Path, library: str, modules: list[str], request: Request
 ) -> dict[str, Any]:
     """The `Report` of `#audit`, with the tree of each result.
 
     The file that runs it is no `module`, so it sees every proof.
     """
     imports = [AUDITOR, EXPORTER, *modules]
-    saved = cache / f"{library}-{digest([request([]), *map(compiled.fingerprint, imports)])}.json"
+    saved = cache / f"{library}-{digest([request.as_json(), *map(compiled.fingerprint, imports)])}.json"
     if not saved.exists():
         with TemporaryDirectory(dir=cache) as folder:
             source, target = Path(folder, "Run.lean"), Path(folder, "report.json")
@@ -80,7 +81,7 @@ def _export(
             output(lean.run_file(source, "-DmaxHeartbeats=0"))
             fresh = json.loads(target.read_bytes())
             names = [result["lean"] for result in fresh["results"]]
-            trees = export(lean, "\n".join(lines), names, library)
+            trees = export(lean, "\n".join(lines), request._replace(names=names), library)
             for result, tree in zip(fresh["results"], trees, strict=True):
                 result["tree"] = tree
             target.write_text(json.dumps(fresh), encoding="utf-8")
@@ -95,13 +96,13 @@ def _replay(lean: Lean, compiled: Compiled, cache: Path, modules: list[str]) -> 
     """Replay the modules on all cores, remember those that pass, and describe the failures."""
     if not modules:
         return []
-    cores = min(os.cpu_count() or 1, MAX_PROCESSES)
-    count = min(len(modules), cores * math.ceil(len(modules) / (cores * BATCH)))
+    processes = min(cores(), MAX_PROCESSES)
+    count = min(len(modules), processes * math.ceil(len(modules) / (processes * BATCH)))
     batches = [modules[i::count] for i in range(count)]
     rejections = []
     with (
         tqdm(total=len(modules), desc="leanchecker", unit="module", disable=None) as progress,
-        ThreadPoolExecutor(cores) as pool,
+        ThreadPoolExecutor(processes) as pool,
     ):
         outcomes = pool.map(lambda batch: _leanchecker(lean, compiled, batch), batches)
         for batch, rejection in zip(batches, outcomes, strict=True):

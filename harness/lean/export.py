@@ -1,28 +1,55 @@
-"""Have Lean export statements as trees."""
+"""Have Lean export the statements of a file as trees. `Hunt/Export/File.lean` is the other side."""
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.errors import InputError
-from harness.hunt.vocabulary import LIMITS, PREDICATES, RULES, VOCABULARY
 from harness.io import sources
 from harness.lean.project import Lean, enclosing_project
 from harness.lean.tree import Tree
 
-EXPORTER = "Formal.Meta.Export"
+EXPORTER = "Hunt.Export.File"
+#: For a file that imports a module of the first library, the module that gathers its rules.
+RULES = {"Formal": "Formal.Meta.Certificate"}
+
+_ANSWER = "hunt tree: "
 _COMMENT = r"--[^\n]*|/-(?![-!]).*?-/"
 _HEADER = re.compile(rf"(?:\s|{_COMMENT})*(?:module\b)?", re.DOTALL)
 
 
-def request(targets: list[str]) -> str:
-    """The `Request` of `Formal/Meta/ExportTree.lean`."""
-    vocabulary = [[name, entry.arity] for name, entry in VOCABULARY.items()]
-    vocabulary += [[name, arity] for name, (arity, _) in RULES.items()]
-    lists = {"vocabulary": vocabulary, "predicates": list(PREDICATES), "limits": LIMITS}
-    return json.dumps({**lists, "targets": targets})
+class Request(NamedTuple):
+    """What to export from a file: declarations by name, lines, or the goal of every `sorry`."""
+
+    primitives: list[dict[str, Any]]
+    names: Sequence[str] = ()
+    lines: Sequence[int] = ()
+    every_sorry: bool = False
+
+    def as_json(self) -> str:
+        """The `Request` of `Hunt/Export/File.lean`."""
+        keys = "primitives", "names", "lines", "everySorry"
+        return json.dumps(dict(zip(keys, self, strict=True)))
+
+
+class FileErrors(InputError):
+    """Lean found errors that may have cost a statement. `trees` are those that it did export."""
+
+    def __init__(self, message: str, line: int | None, trees: list[Tree]) -> None:
+        super().__init__(message)
+        self.line, self.trees = line, trees
+
+
+def failure(name: str, line: int | None, reason: str) -> Tree:
+    """The tree of a statement that could not be exported at all."""
+    return {"name": name, "line": line, "root": 0, "nodes": [["failure", [], reason]]}
+
+
+def _is_failure(tree: Tree) -> bool:
+    return bool(tree["nodes"][tree["root"]][0] == "failure")
 
 
 def split_header(source: str) -> tuple[str, str]:
@@ -32,32 +59,57 @@ def split_header(source: str) -> tuple[str, str]:
     return source[:start], source[start:]
 
 
-def export(lean: Lean, source: str, targets: list[str], label: str) -> list[Tree]:
-    """The trees of `targets`, in a file with the text `source`. Its imports are built first.
+def rule_modules(lean: Lean, source: str) -> list[str]:
+    """The modules that hold the rules of the libraries that a text may draw on."""
+    roots = {module.partition(".")[0] for module in lean.imports(source)}
+    return [module for root, module in RULES.items() if root in roots]
 
-    The exporter's import is put on an existing line, so Lean's messages keep their line numbers.
+
+def _at_line(line: int, sorries: list[Tree], declarations: list[Tree]) -> list[Tree]:
+    """The `sorry`s of a line, or else the next ones of its command, or else its declaration."""
+    later = [t for t in sorries if t["command"][0] <= line <= (t["line"] or 0)]
+    nearest = min((tree["line"] or 0 for tree in later), default=None)
+    found = [tree for tree in later if tree["line"] == nearest]
+    found = found or [tree for tree in declarations if tree["target"] == line]
+    return found or [failure(f"line {line}", line, "no statement stands on that line")]
+
+
+def _chosen(request: Request, answers: list[Tree]) -> list[Tree]:
+    """The trees that were asked for, each once: the named ones in order, and then the others."""
+    sorries = [tree for tree in answers if "command" in tree]
+    declarations = [tree for tree in answers if "command" not in tree]
+    chosen = [tree for tree in declarations if isinstance(tree["target"], str)]
+    chosen += sorries if request.every_sorry else []
+    for line in request.lines:
+        chosen += _at_line(line, sorries, declarations)
+    unique: dict[str, Tree] = {}
+    for tree in chosen:
+        unique.setdefault(json.dumps([tree["name"], tree.get("goal") and tree["line"], tree["nodes"], tree.get("command") if tree["name"] == "example" else None]), tree)
+    return list(unique.values())
+
+
+def export(lean: Lean, source: str, request: Request, label: str, file: Path | None = None) -> list[Tree]:
+    """The trees of a text, which stands for `file` if that is given. Its imports are built first.
+
+    The added imports are put on an existing line, so Lean's messages keep their line numbers.
     """
     header, rest = split_header(source)
+    added = "".join(f" import {module}" for module in [EXPORTER, *rule_modules(lean, source)])
+    text = f"{header}{added} {rest}\nopen Hunt.Export in #export_statements\n"
     with TemporaryDirectory() as folder:
-        asked, answer = Path(folder, "in.json"), Path(folder, "out.json")
-        asked.write_text(request(targets), encoding="utf-8")
-        command = f"#export_statements {json.dumps(str(asked))} {json.dumps(str(answer))}"
-        errors = lean.elaborate(f"{header} import {EXPORTER} {rest}\n{command}\n", label).errors
-        if not answer.exists():
-            raise InputError(f"Lean could not read {label}:\n{errors}")
-        trees: list[Any] = json.loads(answer.read_bytes())
-    # A proof that fails does no harm. A statement that fails is missing, or holds a `sorry`.
-    if errors and any("nodes" not in t or "sorryAx" in json.dumps(t) for t in trees):
-        raise InputError(f"Lean found errors in {label}:\n{errors}")
-    return [t if "nodes" in t else _failure(n, t) for n, t in zip(targets, trees, strict=True)]
-
-
-def _failure(name: str, answer: dict[str, Any]) -> Tree:
-    """The tree of a statement that could not be exported at all."""
-    found = " or ".join(answer.get("candidates", []))
-    what = answer.get("error") or (f"it could be {found}" if found else "no such name is declared")
-    data: dict[str, Any] = {"kind": "failure", "what": what, "inside": []}
-    return {"name": name, "root": 0, "nodes": [["unknown", [], data]]}
+        (asked := Path(folder, "request.json")).write_text(request.as_json(), encoding="utf-8")
+        errors, notes = lean.elaborate(text, label, file, {"HUNT_REQUEST": str(asked)})
+    answers = [json.loads(n.removeprefix(_ANSWER)) for n in notes if n.startswith(_ANSWER)]
+    first = re.match(rf"{re.escape(label)}:(\d+):", errors)
+    line = int(first[1]) if first else None
+    if None not in answers:
+        advice = "\nTo hunt in a Lake project, `require` formal-rl in its lakefile." * (EXPORTER in errors or "'Hunt'" in errors)
+        raise FileErrors(f"Lean could not read {label}:\n{errors or 'it stops before its end'}{advice}", line, [])
+    trees = _chosen(request, [tree for tree in answers if tree])
+    # A proof that fails does no harm to a statement that is named. But it may hide a `sorry`.
+    if errors and (request.every_sorry or any(map(_is_failure, trees))):
+        raise FileErrors(f"Lean found errors in {label}:\n{errors}", line, [t for t in trees if not _is_failure(t)])
+    return trees
 
 
 def project(file: Path) -> Lean:
@@ -65,7 +117,12 @@ def project(file: Path) -> Lean:
     return Lean.find(enclosing_project(file))
 
 
-def export_file(file: Path, targets: list[str]) -> list[Tree]:
-    """The trees of theorems or propositions in a Lean file."""
+def may_have_sorry(file: Path) -> bool:
+    """Whether a file has a word that leaves a goal open. Lean need not be started for one without."""
+    return bool(re.search(r"\b(sorry|admit|hunt|stop)\b", sources.text(file)))
+
+
+def export_file(file: Path, request: Request) -> list[Tree]:
+    """The trees of a Lean file."""
     source = sources.text(file)
-    return export(project(file), source, targets, str(file))
+    return export(project(file), source, request, str(file), file)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Mapping
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from harness.errors import InputError
 
@@ -18,6 +19,7 @@ Completed = subprocess.CompletedProcess[str]
 #: Where `make` installs Lean, and a file beside it that exists until the installation is whole.
 TOOLCHAIN = ".toolchain"
 PARTIAL = ".toolchain.partial"
+LAKEFILES = ("lakefile.lean", "lakefile.toml")
 
 
 class LeanUnavailable(InputError):
@@ -45,7 +47,15 @@ def checkout() -> Path | None:
 def enclosing_project(path: Path) -> Path | None:
     """The nearest Lake project that holds `path`."""
     path = path.resolve()
-    return next((p for p in (path, *path.parents) if (p / "lake-manifest.json").is_file()), None)
+    folders = (path, *path.parents)
+    return next((p for p in folders if any((p / name).is_file() for name in LAKEFILES)), None)
+
+
+def _required_projects(root: Path) -> list[Path]:
+    """The projects that the one at `root` requires by path, as far as its files show."""
+    texts = [(root / name).read_text(encoding="utf-8") for name in LAKEFILES if (root / name).is_file()]
+    paths = re.findall(r'(?:\bpath\s*=|\bfrom)\s*"([^"]+)"', "\n".join(texts))
+    return [(root / path).resolve() for path in paths]
 
 
 def pinned_version(root: Path) -> str:
@@ -62,27 +72,30 @@ class Lean:
 
     @classmethod
     def find(cls, root: Path | None = None) -> "Lean":
-        """The toolchain of the project at `root`: the one on PATH, or else `.toolchain/`.
+        """The toolchain of the project at `root`: the one on PATH, or else a `.toolchain/`.
 
-        By default the project is the checkout or, from a wheel, the one around the working folder.
+        That folder may be the project's, or that of a checkout of formal-rl that it uses. By
+        default the project is the checkout or, from a wheel, the one around the working folder.
         """
         root = root or checkout() or enclosing_project(Path.cwd())
-        if root is None or not (root / "lean-toolchain").is_file():
+        homes = [root.resolve(), *_required_projects(root), *filter(None, [checkout()])] if root else []
+        pinning = next((home for home in homes if (home / "lean-toolchain").is_file()), None)
+        if pinning is None:
             raise LeanUnavailable(
                 "this needs Lean: run it in a checkout of formal-rl, or in a Lake project that "
                 "requires it"
             )
-        root = root.resolve()
-        version, own = pinned_version(root), root / TOOLCHAIN / "bin"
-        for folder in (None, own):
+        version = pinned_version(pinning)
+        installed = [home / TOOLCHAIN / "bin" for home in homes]
+        unfinished = [home / TOOLCHAIN / "bin" for home in homes if (home / PARTIAL).exists()]
+        for folder in (None, *installed):
             if lake := shutil.which("lake", path=folder):
-                lean = cls(root, Path(lake).absolute())
-                if lean.lake.parent == own and (root / PARTIAL).exists():
-                    continue
-                if f"(Lean version {version})" in lean.run_lake("--version").stdout:
+                lean = cls(homes[0], Path(lake).absolute())
+                is_whole = lean.lake.parent not in unfinished
+                if is_whole and f"(Lean version {version})" in lean.run_lake("--version").stdout:
                     return lean
         raise LeanUnavailable(
-            f"Lean {version} is neither on PATH nor in {root / TOOLCHAIN}; "
+            f"Lean {version} is neither on PATH nor in {homes[0] / TOOLCHAIN}; "
             "`make setup` in a checkout installs it"
         )
 
@@ -108,12 +121,38 @@ class Lean:
         """Compile a file whose imports are built. Lean's messages are in `stdout`."""
         return self.run("lean", *options, file.resolve(), timeout=timeout)
 
-    def elaborate(self, text: str, label: str) -> Messages:
-        """Build the imports of a Lean text and compile it. Its errors call it `label`."""
+    def _header(self, text: str) -> dict[str, Any]:
+        """The imports of a text, as Lean reads them."""
         with TemporaryDirectory() as folder:
             (file := Path(folder, "Input.lean")).write_text(text, encoding="utf-8")
-            options = ["--json", "-DautoImplicit=false"]
-            process = self.run_lake("--quiet", "lean", str(file), "--", *options)
+            process = self._spawn(["lean", "--deps-json", file], self.lake_environment)
+        header = json.loads(output(process))["imports"][0].get("result")
+        return dict(header or {"imports": [], "isModule": False})
+
+    def imports(self, text: str) -> list[str]:
+        """The modules that a text imports itself."""
+        return [entry["module"] for entry in self._header(text)["imports"]]
+
+    def elaborate(
+        self, text: str, label: str, file: Path | None = None, env: Mapping[str, str] | None = None
+    ) -> Messages:
+        """Build the imports of a Lean text and compile it, with `env` added to the environment.
+
+        It gets the options that Lake would give `file`: those of its library or its project or,
+        outside any project, Lean's own defaults. Its errors call it `label`.
+        """
+        with TemporaryDirectory() as folder:
+            (copy := Path(folder, "Input.lean")).write_text(text, encoding="utf-8")
+            place = file if file and file.exists() else copy
+            command: list[str | Path] = [self.lake, "--quiet", "setup-file", place.resolve(), "-"]
+            process = self._spawn(command, self.lake_environment, given=json.dumps(self._header(text)))
+            if not process.returncode:
+                setup = json.loads(process.stdout)
+                if file and not enclosing_project(file):
+                    setup["options"] = {}
+                (settings := Path(folder, "setup.json")).write_text(json.dumps(setup))
+                command = ["lean", "--json", "--setup", settings, copy]
+                process = self._spawn(command, {**self.lake_environment, **(env or {})})
         said = [json.loads(line) for line in process.stdout.split("\n") if line.startswith('{"')]
         errors = "\n".join(
             f"{label}:{m['pos']['line']}:{m['pos']['column']}: error: {m['data']}"
@@ -121,7 +160,7 @@ class Lean:
             if m["severity"] == "error"
         )
         if process.returncode and not errors:
-            errors = process.stderr.replace(str(file), label).strip() or "Lean stopped silently"
+            errors = process.stderr.replace(str(place.resolve()), label).strip() or "Lean stopped silently"
         return Messages(errors, [m["data"] for m in said if m["severity"] == "information"])
 
     @property
@@ -136,10 +175,20 @@ class Lean:
         return {**os.environ, **{name: value for name, _, value in settings if value}}
 
     def _spawn(
-        self, command: list[str | Path], env: Mapping[str, str], timeout: float | None = None
+        self,
+        command: list[str | Path],
+        env: Mapping[str, str],
+        timeout: float | None = None,
+        given: str | None = None,
     ) -> Completed:
         return subprocess.run(
-            command, cwd=self.root, env=env, capture_output=True, encoding="utf-8", timeout=timeout
+            command,
+            input=given,
+            cwd=self.root,
+            env=env,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=timeout,
         )
 
 

@@ -165,6 +165,10 @@ def substitute(root: Node, replacements: Mapping[Node, Node]) -> Node:
     affected = set().union(*({old} if old.op == "var" else old.free for old in replacements))
 
     def visit(node: Node) -> Node:
+        if node in replacements and node.op != "var":
+            # Its replacement may mention the same bound variables, under their old names.
+            renamed = {x: done[x] for x in node.free if x in done and x not in replacements}
+            return substitute(replacements[node], renamed)
         if node in done:
             return done[node]
         if affected.isdisjoint(node.free):

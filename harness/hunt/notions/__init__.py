@@ -12,6 +12,7 @@ from harness.hunt.notions import (  # noqa: F401
     logic,
     matrices,
     measures,
+    quadratic,
     quantifiers,
     recursion,
     sums,

@@ -219,7 +219,7 @@ def _exact_power(x: Any, n: Any) -> Any:
         return x ** int(n if n < 2 else 2 + int(n) % 2)
     if type(x) is fmpq and n * x.height_bits() <= _LONGEST_FRACTION:
         return x ** int(n)
-    return NAN if n > _WHOLE_FLOATS**2 else _power_by_squaring(_enclosed(x), int(n))
+    return NAN if n > 2**100 else _power_by_squaring(_enclosed(x), int(n))
 
 
 def _enclosed(x: Any) -> Any:

@@ -5,6 +5,7 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
+from flint import fmpq
 
 from harness.arithmetic import Array, each, expand, is_exact
 from harness.hunt.notions import numbers
@@ -16,6 +17,8 @@ from harness.hunt.search.solving import Solution, solve
 
 #: A float this near a bound, relatively, was clipped to it.
 _CLIPPED = 1e-13
+#: Where a model has no limit, floats keep within this one; exact numbers are not held back.
+_LOOSE, _NO_LIMIT = 10, fmpq(10) ** 400
 
 
 class Range(NamedTuple):
@@ -28,7 +31,7 @@ class Range(NamedTuple):
 def _inward(bound: Array, strict: bool, whole: bool, margin: Array) -> Array | None:
     """The least value that a lower bound allows. Exactly, a strict one is left to the check."""
     if is_exact(bound):
-        if not numbers.is_known(bound).all() or (strict and not whole):
+        if strict and not whole:
             return None
         bound = each(numbers.rational_above, bound)
     if whole:
@@ -41,7 +44,10 @@ def value_range(scope: Scope, recipe: Recipe, slot: Slot, edge: Array | float) -
     whole, rank = slot.entries in ("nat", "int"), len(slot.shape)
 
     def limits(bounds: list[Bound], sign: int) -> list[tuple[Array, bool]]:
-        return [(scope.table(limit).padded(rank) * sign, strict) for limit, strict in bounds]
+        found = [(scope.table(limit).padded(rank) * sign, strict) for limit, strict in bounds]
+        if scope.exact:
+            return [(np.where(numbers.is_known(x), x, -_NO_LIMIT), strict) for x, strict in found]
+        return [(np.where(np.isnan(x), -_LOOSE, x), strict) for x, strict in found]
 
     lower, upper = limits(recipe.lower, 1), limits(recipe.upper, -1)
     if slot.entries == "nat":

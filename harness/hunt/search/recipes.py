@@ -14,10 +14,16 @@ from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
+import numpy as np
+
+from harness.hunt.notions import numbers, values
+from harness.hunt.notions.notion import define
+from harness.hunt.notions.scope import Scope
+from harness.hunt.notions.values import Table, Value
 from harness.hunt.notions.clauses import COMPARISONS, Clause, without_maxima
 from harness.hunt.notions.polynomials import degree, homogeneity
 from harness.hunt.statements.problem import is_distribution
-from harness.lean.tree import Node, bare, is_finite, is_numeral, over, signature, spine
+from harness.lean.tree import Node, bare, is_finite, is_numeral, numeral, over, signature, spine
 
 
 class Bound(NamedTuple):
@@ -69,6 +75,29 @@ def _is_listed(variables: Sequence[Node]) -> bool:
     return all(is_finite(x.type) or x.type.op == "nat" for x in variables)
 
 
+def _if_positive(divisor: Node, limit: Node) -> Node:
+    return Node("limitIf", Node("lt", numeral(0), divisor), limit)
+
+
+def _limit_if(condition: Table, limit: Table) -> Value:
+    """A limit where a condition holds. Elsewhere there is none, which is held as an unknown number."""
+    return values.unless(condition.data != 1, limit)
+
+
+def _least_limit(scope: Scope, node: Node) -> Table:
+    """The least of the limits that there are, over a finite type."""
+    limits = scope.listed(node.children[0])
+    known = numbers.is_known(limits)
+    if not len(limits):
+        return Table(np.array([numbers.nan(limits)]))
+    some = np.take_along_axis(limits, known.argmax(axis=0)[None], axis=0)
+    return Table(-numbers.largest(-np.where(known, limits, some), 0))
+
+
+define("limitIf", value=_limit_if)
+define("leastLimit", form=_least_limit)
+
+
 def _inverse(node: Node, x: Node, limit: Node) -> tuple[Node, Node, bool] | None:
     """For `node ≤ limit`: the child that holds `x`, its own limit, and whether the order turns.
 
@@ -89,9 +118,9 @@ def _inverse(node: Node, x: Node, limit: Node) -> tuple[Node, Node, bool] | None
         case "sub", _:
             return child, Node("add", limit, other) if is_first else Node("sub", other, limit), not is_first
         case ("mul" | "scale"), _:
-            return child, Node("div", limit, other), False
+            return child, _if_positive(other, Node("div", limit, other)), False
         case "div", _:
-            return child, Node("mul", limit, other) if is_first else Node("div", other, limit), not is_first
+            return child, Node("mul", limit, other) if is_first else _if_positive(limit, Node("div", other, limit)), not is_first
         case "sqrt", _:
             return child, Node("mul", limit, limit), False
         case ("exp" | "log"), _:
@@ -222,17 +251,23 @@ class Planner:
                 return x not in limit.free and self._limit(clause, x, entry[1], Node("neg", limit), not is_upper)
         return False
 
-    def _tightest(self, clause: Clause, indices: Sequence[Node], limit: Node, is_upper: bool) -> Node | None:
+    def _tightest(self, clause: Clause, x: Node, indices: Sequence[Node], limit: Node, is_upper: bool) -> Node | None:
         """A limit as a table over `indices`, at its tightest over the rest of the prefix."""
+        guards = [guard for guard in clause.guards if x not in guard.free]
+        if guards and not Node("and", *guards).free.isdisjoint(set(clause.prefix) - set(indices)):
+            limit = Node("limitIf", Node("and", *guards), limit)
         rest = [i for i in clause.prefix if i not in indices and i in limit.free]
         if not all(is_finite(i.type) for i in rest) or not _is_listed(indices):
             return None
         if rest:
-            limit = Node("neg", over("sup", rest, Node("neg", limit))) if is_upper else over("sup", rest, limit)
+            limit = limit if is_upper else Node("neg", limit)
+            for i in reversed(rest):
+                limit = Node("leastLimit", Node("lambda", i, limit))
+            limit = limit if is_upper else Node("neg", limit)
         return over("table", indices, limit) if limit.free & set(indices) else limit
 
     def _limit(self, clause: Clause, x: Node, indices: Sequence[Node], limit: Node, is_upper: bool) -> bool:
-        recipe, table = self.recipes[x], self._tightest(clause, indices, limit, is_upper)
+        recipe, table = self.recipes[x], self._tightest(clause, x, indices, limit, is_upper)
         is_solved = recipe.equations and recipe.is_affine
         if not table or (is_solved and table.free & self.recipes.keys()) or not self._depend(x, table):
             return False
@@ -252,7 +287,7 @@ class Planner:
         factor = self._factor(recipe) if recipe.equations else None
         if factor and rows:  # One factor serves all rows, so they are scaled alike.
             size, rows = over("sup", rows, size), []
-        if (recipe.equations and not factor) or not (table := self._tightest(clause, rows, limit, True)):
+        if (recipe.equations and not factor) or not (table := self._tightest(clause, x, rows, limit, True)):
             return False
         if not self._depend(x, table):
             return False
