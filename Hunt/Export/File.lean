@@ -48,9 +48,7 @@ def sorryTree (primitives : Array Primitive) (name : Name) (goal : Expr)
   withLCtx {} {} do
     let whole ← observing? do guard (← withReducible (isDefEq (← proposition name) claim))
     if whole.isSome then return ← statement primitives name (proposition name) about
-    let printed ← withOptions (fun o => (pp.funBinderTypes.set o true |> (pp.numericTypes.set · true)
-      |> (pp.coercions.types.set · true) |> (pp.proofs.set · true))) (text claim)
-    statement primitives name (pure claim) (("goal", printed) :: about)
+    statement primitives name (pure claim) (("goal", ← source claim) :: about)
 
 /-- Exports the goals of the `sorry`s in a command, as far as the request asks for them. -/
 def exportSorries : Linter where

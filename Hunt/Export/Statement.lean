@@ -28,7 +28,7 @@ def withScopes {α : Type} (name : Name) (claim : Expr) (k : MetaM α) : MetaM �
     let libraries := claim.getUsedConstants.map (·.getRoot) |>.toList.eraseDups
     let libraries ← libraries.filterM fun root => return !(← getEnv).contains root
     (libraries ++ enclosing.reverse.tail).forM activateScoped
-    let openDecls := libraries.map (OpenDecl.simple · [])
+    let openDecls := (libraries.filter (· ∉ [`Lean, `Std])).map (OpenDecl.simple · [])
     withTheReader Core.Context
       (fun c => { c with currNamespace, openDecls := c.openDecls ++ openDecls }) k
 

@@ -2,6 +2,7 @@ module
 
 public meta import Hunt.Number
 public meta import Lean.Data.Json
+public meta import Lean.PrettyPrinter.Delaborator.Options
 
 /-!
 # The tree that a statement is exported to
@@ -104,6 +105,11 @@ def newVariable (name : Name) (type : Nat) : ExportM Nat :=
 
 /-- An expression as Lean prints it, on one line. -/
 def text (e : Expr) : MetaM String := return (← ppExpr e).pretty (width := 100000)
+
+/-- The same with enough types shown for Lean to read it back. -/
+def source (e : Expr) : MetaM String :=
+  let shown := [pp.funBinderTypes, pp.numericTypes, pp.coercions.types, pp.proofs]
+  withOptions (shown.foldl (fun options option => option.set options true)) (text e)
 
 /-- A node for what cannot be evaluated. It names what the user wrote: the first imported definition
 on the way here if there is one, and otherwise `what`, at which the export stopped. -/

@@ -164,11 +164,11 @@ def _optimal_value(scope: Scope, node: Node) -> Value:
     V = numbers.constant(np.zeros(r.shape[:-1], int), scope.exact)
     if valid.any():
         model = P[valid], r[valid], np.broadcast_to(gamma, shape)[valid]
+        scope.evaluation.spend(P.size * 10 + r.size * r.shape[-2] ** 2 / (50 if scope.exact else 5))
         # Floats find the policy, so that rationals seldom need a second round.
         P, r, gamma = (np.nan_to_num(floats(x)) for x in model)
         found, policy = _policy_iteration(P, r, gamma, r.argmax(axis=-1))
         V[valid] = _policy_iteration(*model, policy)[0] if scope.exact else found
-        scope.evaluation.entries += 8 * P.size
     reason = "the optimal value of an MDP that is not valid has no closed form"
     return otherwise(scope, node, Table(V, table.domains[:1]), ~valid, reason)
 

@@ -31,6 +31,8 @@ LARGEST = 2**40
 _WHOLE_FLOATS = 2.0**53
 #: A float that is a fraction with a denominator up to this is read as that fraction.
 _SMALL_DENOMINATOR = 10_000
+#: It may be off by this share, which is a few roundings.
+_LAST_BITS = 1e-15
 
 
 class Undecided(Exception):
@@ -39,7 +41,10 @@ class Undecided(Exception):
 
 def constant(value: Any, exact: bool) -> Array:
     """Integers or fractions, as floats or as exact numbers."""
-    return arithmetic.to_flint(value) if exact else np.asarray(value, dtype=float)
+    if not exact:
+        return np.asarray(value, dtype=float)
+    array = np.asarray(value)
+    return each(fmpq, array) if array.dtype.kind == "i" else arithmetic.to_flint(value)
 
 
 def nan(like: Array) -> Any:
@@ -317,10 +322,10 @@ def gcd(a: Array, b: Array) -> Array:
 
 
 def rational(x: float) -> fmpq:
-    """A small fraction if `x` is one up to rounding, and otherwise the decimal that it prints as."""
-    small = Fraction(x).limit_denominator(_SMALL_DENOMINATOR)
-    near = abs(small - x) <= ROUNDING / 1000 * abs(x)
-    chosen = small if near else Fraction(repr(float(x)))
+    """A small fraction or a short decimal if `x` is one up to rounding, and else all its digits."""
+    short = Fraction(x).limit_denominator(_SMALL_DENOMINATOR), Fraction(f"{x:.13g}")
+    near = (guess for guess in short if abs(guess - x) <= _LAST_BITS * abs(x))
+    chosen = next(near, None) or Fraction(repr(float(x)))
     return fmpq(chosen.numerator, chosen.denominator)
 
 
@@ -349,15 +354,19 @@ def rational_above(x: Any, digits: int = 14) -> Any:
 
 
 def solution_near(A: Array, b: Array, x: Array) -> Array | None:
-    """A solution of `A y + b = 0` in rationals that keeps the free entries of `x`, if one exists."""
+    """A solution of `A y + b = 0` in rationals near `x`, if there is one.
+
+    The largest entries of `x` are the ones that move, so that its zeros stay.
+    """
     y = x.copy()
     if not len(A):
         return y
-    system = np.concatenate([A, (total(A * x) + b)[:, None]], axis=1)
+    order = np.argsort(-abs(x), kind="stable")
+    system = np.concatenate([A[:, order], (total(A * x) + b)[:, None]], axis=1)
     for *row, excess in fmpq_mat(system.tolist()).rref()[0].tolist():
         pivot = next((i for i, entry in enumerate(row) if entry != 0), None)
         if pivot is not None:
-            y[pivot] -= excess
+            y[order[pivot]] -= excess
         elif excess != 0:
             return None
     return y

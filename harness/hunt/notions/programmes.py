@@ -117,8 +117,7 @@ def _system(scope: Scope, node: Node) -> _System:
     usable = usable.reshape(-1) & np.array(known, bool)
     if scope.evaluation.live is not None:
         usable &= np.broadcast_to(scope.evaluation.live, shape).ravel() | (shape[-1] == 1)
-    scope.evaluation.entries += int(usable.sum()) * (_COST if not scope.exact else _COST // 10)
-    scope.evaluation.check()
+    scope.evaluation.spend(usable.sum() * (_COST + 10 * whole[0].size if len(whole) else 0))
     return _System(whole[..., :-1], whole[..., -1], np.array(strict, bool), usable, shape)
 
 

@@ -142,8 +142,12 @@ def _over_whole_numbers(scope: Scope, node: Node) -> Table:
     last = int(min(high, first + count * (1 if math.isfinite(low) else 2)))
     far = np.zeros(0, int) if bounds.costly else _FAR_CASES
     far = np.concatenate([far, -far]) if node.children[0].type.op == "int" else far
-    verdict = at_points(scope, node, np.arange(first, last + 1)).min(axis=0)
-    if len(far):  # Floats may overflow out there, so only a plain failure counts.
+    verdict = truth(1).data
+    # Exact cases are dear, and the first few often settle it.
+    for cases in np.split(np.arange(first, last + 1), [3, 8, 20] if scope.exact else []):
+        if len(cases) and verdict.any():
+            verdict = np.minimum(verdict, at_points(scope, node, cases).min(axis=0))
+    if len(far) and verdict.any():  # Floats may overflow out there, so only a plain failure counts.
         verdict = verdict * at_points(scope, node, far).all(axis=0)
     if not scope.exact or not verdict.any():
         return Table(verdict)

@@ -35,10 +35,13 @@ from harness.lean.tree import (
 _FEW = 64
 #: The most samples, paths or tables of counts that floats list, and that exact numbers do.
 _LISTED, _LISTED_EXACTLY = 600, 12_000
+#: An event with more tables of counts than this leaves out those of a negligible probability,
+#: and has no exact value if the others make up less than the last share.
+_FEW_EXACT, _NEGLIGIBLE, _KEPT = 2000, 1e-9, 0.99
 #: The most counts of one row from which the likely ones are chosen.
 _CANDIDATES = 400_000
-#: With more draws than this in a row, weights are balls.
-_RATIONAL_DRAWS = 1000
+#: Weights are balls if their fractions would take more bits than this in all.
+_RATIONAL_BITS = 3_000_000
 
 
 class Sample(NamedTuple):
@@ -158,15 +161,32 @@ def _log_multinomials(counts: Array) -> Array:
     return np.asarray(log_factorials[n] - log_factorials[counts].sum(axis=-1))
 
 
-def _exact_weight(counts: Array, w: Array) -> Any:
+def _exact_weight(counts: Array, w: Array, as_ball: bool) -> Any:
     """The total weight of the samples of one row that have these counts."""
-    long = counts.sum() > _RATIONAL_DRAWS
-    factorial = (lambda k: arb(k + 1).gamma()) if long else (lambda k: fmpq(fmpz.fac_ui(k)))
-    powers = numbers.power(w, numbers.constant(counts, exact=True))
+
+    def factorial(k: int) -> Any:
+        return arb(k + 1).gamma() if as_ball else fmpq(fmpz.fac_ui(k))
+
     result = factorial(int(counts.sum()))
-    for k, power in zip(counts, powers, strict=True):
-        result = result * power / factorial(int(k))
+    for k, weight in zip(counts.tolist(), w, strict=True):
+        if k:
+            result = result * (arb(weight) if as_ball else weight) ** k / factorial(k)
     return result
+
+
+def _row_counts(w: Array, n: int) -> tuple[Array, Array]:
+    """The possible counts (k, S) of one row, and their log-probabilities, the likeliest first."""
+    support = np.flatnonzero([not weight == 0 for weight in w])
+    if math.comb(n + max(len(support), 1) - 1, n) > _CANDIDATES:
+        raise TooLarge
+    inside = _compositions(n, len(support))
+    logs = np.zeros(len(inside))
+    if len(inside) > 1:
+        sizes = np.abs(floats(w[support])) + 1e-300
+        logs = _log_multinomials(inside) + inside @ np.log(sizes / sizes.sum())
+    counts, order = np.zeros((len(inside), len(w)), int), np.argsort(-logs)
+    counts[:, support] = inside
+    return counts[order], logs[order]
 
 
 def _likely_counts(w: Array, n: int, may_drop: bool) -> tuple[Array, Array, bool]:
@@ -175,30 +195,28 @@ def _likely_counts(w: Array, n: int, may_drop: bool) -> tuple[Array, Array, bool
     Impossible counts are left out. So are the least likely, if that is allowed and they are too
     many; the last result says whether they were.
     """
-    per_row, chosen, logs, dropped = [], np.zeros((1, 0), int), np.zeros(1), False
-    for row in w:
-        support = np.flatnonzero([not weight == 0 for weight in row])
-        if math.comb(n + max(len(support), 1) - 1, n) > _CANDIDATES:
-            raise TooLarge
-        inside = _compositions(n, len(support))
-        sizes = np.log(np.abs(floats(row[support])) + 1e-300)
-        own = _log_multinomials(inside) + inside @ sizes if len(inside) > 1 else np.zeros(len(inside))
-        likely = np.argsort(-own)[: _CANDIDATES // max(min(len(logs), 400), 1)]
-        pairs = logs[:, None] + own[likely]
-        best = np.argsort(-pairs, axis=None)[:_LISTED_EXACTLY]
-        dropped |= len(best) < len(logs) * len(own)
-        if dropped and not may_drop:
-            raise TooLarge
+    rows = [_row_counts(row, n) for row in w]
+    tables = math.prod(len(logs) for _, logs in rows)
+    if (drops := tables > (_FEW_EXACT if may_drop else _LISTED_EXACTLY)) and not may_drop:
+        raise TooLarge
+    chosen, total = np.zeros((1, 0), int), np.zeros(1)
+    for _, logs in rows:
+        least = math.log(_NEGLIGIBLE) if drops else -math.inf
+        pairs = total[:, None] + logs[logs >= least][: _CANDIDATES // max(len(total), 1)]
+        best = np.argsort(-pairs, axis=None)[: min(int((pairs >= least).sum()), _LISTED_EXACTLY)]
         before, now = np.unravel_index(best, pairs.shape)
-        chosen, logs = np.column_stack([chosen[before], likely[now]]), pairs.ravel()[best]
-        per_row.append(np.zeros((len(inside), len(row)), int))
-        per_row[-1][:, support] = inside
+        chosen, total = np.column_stack([chosen[before], now]), pairs.ravel()[best]
+        if drops and np.exp(total).sum() < _KEPT:
+            raise TooLarge
+    bits = n * sum(x.height_bits() if type(x) is fmpq else 0 for x in w.flat)
+    as_ball = drops or bits * len(chosen) > _RATIONAL_BITS
     counts, weights = np.zeros((len(chosen), *w.shape), int), np.full(len(chosen), fmpq(1))
-    for r, (options, row) in enumerate(zip(per_row, w, strict=True)):
+    for r, ((options, _), row) in enumerate(zip(rows, w, strict=True)):
         used, which = np.unique(chosen[:, r], return_inverse=True)
         counts[:, r] = options[chosen[:, r]]
-        weights = weights * np.array([_exact_weight(options[i], row) for i in used], object)[which]
-    return counts, weights, dropped
+        own = [_exact_weight(options[i], row, as_ball and len(options) > 1) for i in used]
+        weights = weights * np.array(own, object)[which]
+    return counts, weights, drops
 
 
 def _all_counts(w: Array, n: int) -> tuple[Array, Array]:
@@ -248,10 +266,12 @@ def _over_counts(scope: Scope, node: Node, sample: Sample) -> Table:
     w = _spread(table, shape)
     w = w.reshape(*w.shape[: len(shape)], math.prod(sizes[:-1]), sizes[-1])
     tables, missing = math.comb(n + max(sizes[-1], 1) - 1, n) ** w.shape[-2], None
-    if tables <= _LISTED and n <= _RATIONAL_DRAWS:
+    is_one_exact_model = scope.exact and w.shape[:-2] == (1,) * len(shape)
+    if tables <= (_LISTED if not sample.weights else _FEW * 2) and n <= _LISTED and not is_one_exact_model:
         scope.require_room(tables, shape)
         counts, weights = _all_counts(w, n)
-    elif scope.exact and w.shape[:-2] == (1,) * len(shape):
+    elif is_one_exact_model:
+        scope.evaluation.spend(min(tables, _CANDIDATES) / 10)
         rows = w.reshape(w.shape[-2:])
         may_drop = sample.is_event and all(weight >= 0 for weight in rows.flat)
         counts, weights, dropped = _likely_counts(rows, n, may_drop)
@@ -263,6 +283,7 @@ def _over_counts(scope: Scope, node: Node, sample: Sample) -> Table:
     elif sample.weights:
         rng, draws = _generator(scope, shape, math.prod(sizes))
         laws, totals = _as_laws(w)
+        scope.evaluation.spend(draws * laws.size * 20)
         counts = rng.multinomial(n, laws, size=(draws, *laws.shape[:-1]))
         weights = np.broadcast_to((totals**n).prod(axis=-1) / draws, counts.shape[:-2])
     else:
@@ -329,6 +350,7 @@ def _path_mean(scope: Scope, node: Node) -> Value:
     start, P = _spread(scope.table(start_node), shape), _spread(scope.table(chain), shape)
     if T > 2**13:
         raise TooLarge
+    scope.evaluation.nodes += 3 * T
     try:
         paths, weights = _listed_paths(scope, start, P, T)
         paths = paths.reshape(len(paths), *[1] * len(shape), T + 1)

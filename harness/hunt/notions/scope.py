@@ -26,6 +26,8 @@ TERMS = 8
 NODE_COST = 1500
 #: An exact number costs about as much as this many floats.
 EXACT_COST = 60
+#: A fraction of this many bits costs twice as much.
+_SHORT_BITS = 150
 #: The most work of one evaluation, in entries of floats: about a second.
 _MOST_WORK = 250_000_000
 #: The most entries of one array, for all models together.
@@ -70,10 +72,17 @@ class Evaluation:
         """A measure of the time taken that repeats exactly, in entries of floats."""
         return self.nodes * NODE_COST + self.entries * (EXACT_COST if self.exact else 1)
 
+    def spend(self, entries: float) -> None:
+        """Count work that is about to be done outside the nodes, if there is room for it."""
+        self.entries += int(entries)
+        self.check()
+
     def check(self) -> None:
         """Stop if the work or the time has run out."""
+        if self.batch > 1 and self.entries > _MOST_WORK // 4:
+            raise BatchTooLarge
         if self.work > _MOST_WORK:
-            raise BatchTooLarge if self.entries > self.nodes * NODE_COST else TooLarge
+            raise TooLarge
         if time.monotonic() > self.deadline:
             raise OutOfTime
 
@@ -129,6 +138,8 @@ class Scope:
         known[node] = value
         evaluation.nodes += 1
         size = value.data.size if type(value) is Table else 0
+        if size and self.exact:
+            size = int(size * _length_cost(values.as_table(value).data))
         evaluation.entries += size
         if size > NODE_COST or not evaluation.nodes % 64:
             evaluation.check()
@@ -188,6 +199,12 @@ class Scope:
         if self.matters(where) and reason not in self.evaluation.gaps:
             self.evaluation.gaps.append(reason)
         return values.unless(where, value)
+
+
+def _length_cost(x: Array) -> float:
+    """How many times more than short ones the exact numbers of an array cost, going by its last."""
+    last = x[(-1,) * x.ndim]
+    return 1 + (last.height_bits() / _SHORT_BITS) ** 1.3 if type(last) is fmpq else 1
 
 
 def _shared(balls: dict[Any, Any], op: str, arguments: list[Value], result: Table) -> Table:

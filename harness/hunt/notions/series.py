@@ -230,8 +230,8 @@ def _converged(scope: Scope, node: Node) -> Value:
         verdicts = np.array([verdict for verdict, _ in found], TRUTH).reshape(terms.shape[:-1])
         sums = np.array([total for _, total in found], object).reshape(verdicts.shape)
     else:
+        scope.evaluation.spend(terms.size * (m + 5) * 30)
         verdicts, sums = _float_sums(terms, m)
-        scope.evaluation.entries += terms.size * m * 20
     value = Table(np.where(verdicts == 1, start + sums, scope.number(0).data))
     reason = "a series or limit has irrational terms"
     return [Table(verdicts), scope.void(verdicts == UNKNOWN, value, reason)]

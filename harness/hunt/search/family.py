@@ -20,6 +20,7 @@ from harness.hunt.search.plan import Plan
 from harness.hunt.search.precision import precision
 from harness.hunt.search.recipes import Recipe
 from harness.hunt.search.scoring import Noise, Status
+from harness.hunt.search.solving import eigenpairs
 from harness.lean.tree import Node, signature
 
 #: The bits of a ball, at first and where that leaves something open.
@@ -125,7 +126,7 @@ class Family:
         with np.errstate(all="ignore"):
             if not all(scope.data(check).all() for check in plan.size_checks):
                 raise NoModels
-        self.recipes, self.checks = plan.methods[shape.method] if shape.method else plan.usual
+        self.recipes, self.checks, self.eigenproblem = plan.methods[shape.method] if shape.method else plan.usual
         self.slots: dict[Node, Slot] = {}
         #: How many genes a model has. A far one has one more for each variable, for its scale.
         self.genes = 0
@@ -160,7 +161,20 @@ class Family:
                 x = np.where(scale < _AT_CONSTANT, layout.beside_constants(u, np.array(self.plan.constants)), x)
             return x, limits
 
-        return self._scored(propose, len(genes), noise, settings)
+        if not (eigen := self.eigenproblem):
+            return self._scored(propose, len(genes), noise, settings)
+        scope = self._scope(exact=False, batch=len(genes))
+        with np.errstate(all="ignore"):
+            arrays, _ = self._build(scope, propose, eigen.recipes)
+            choice = genes[:, self.slots[eigen.value].genes.start]
+            arrays[eigen.value], arrays[eigen.vector] = eigenpairs(scope, eigen, choice)
+
+        def with_pair(scope: Scope, recipe: Recipe, slot: Slot) -> tuple[Array, making.Range]:
+            x, limits = propose(scope, recipe, slot)
+            depends = any(eigen.value in bound.limit.free for bound in recipe.lower + recipe.upper)
+            return x if depends else arrays[recipe.variable], limits
+
+        return self._scored(with_pair, len(genes), noise, settings)
 
     def from_values(self, arrays: Arrays, count: int, noise: Noise = Noise(), **settings: Any) -> Batch:  # noqa: B008
         """Repair and score `count` proposed models."""
@@ -170,10 +184,10 @@ class Family:
 
         return self._scored(propose, count, noise, settings)
 
-    def _build(self, scope: Scope, propose: "_Proposer") -> tuple[Arrays, list[tuple[Recipe, Array]]]:
+    def _build(self, scope: Scope, propose: "_Proposer", recipes: list[Recipe] | None = None) -> tuple[Arrays, list[tuple[Recipe, Array]]]:
         """Each variable's entries, and for each recipe the models in which it met its equations."""
         arrays, solved = {}, []
-        for recipe in self.recipes:
+        for recipe in recipes or self.recipes:
             slot = self.slots[recipe.variable]
             x, limits = propose(scope, recipe, slot)
             if isinstance(slot.entries, str):

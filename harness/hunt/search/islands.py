@@ -49,7 +49,8 @@ class Island:
         self.genes = np.empty((0, family.genes))
         self.status, self.closeness = np.empty(0, int), np.empty(0)
         self.stalls = self.alarms = 0
-        self.batch = 1 if not family.genes else _BATCH if sum(map(abs, family.shape.sizes)) < 9 else _SMALL_BATCH
+        is_small = sum(n.bit_length() for n in family.shape.sizes) < 12 and family.genes < 100
+        self.batch = 1 if not family.genes else _BATCH if is_small else _SMALL_BATCH
         self.noise, self.draws = Noise(floor=0 if family.shape.far else 1), _DRAWS
         #: The closest model that it has tested, and how close that was.
         self.record: Arrays | None = None

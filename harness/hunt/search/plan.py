@@ -1,5 +1,6 @@
 """How to make the models of a goal: which variables fix a model's shape, and methods for the rest."""
 
+import itertools
 import random
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -8,13 +9,27 @@ from typing import NamedTuple
 
 from harness.hunt.notions.clauses import COMPARISONS, Clause, clauses
 from harness.hunt.notions.notion import NOTIONS
+from harness.hunt.notions.polynomials import degree, homogeneity
 from harness.hunt.search.recipes import Planner, Recipe
 from harness.hunt.statements.goals import Goal
 from harness.hunt.statements.problem import Hypothesis
-from harness.lean.tree import Node, is_real_table, spine
+from harness.lean.tree import Node, is_real_table, signature, spine
 
 #: The random assignments of equations to variables that are tried, besides the usual one.
 _ALTERNATIVES = 8
+
+
+class Eigenproblem(NamedTuple):
+    """An equation `A f = λ f`, and the recipes that make a model without it.
+
+    An eigenpair of that model is proposed for `f` and `λ`. The equation itself then only moves the
+    matrix a little, so that rational values satisfy it exactly.
+    """
+
+    clause: Clause
+    vector: Node
+    value: Node
+    recipes: list[Recipe]
 
 
 class Method(NamedTuple):
@@ -22,6 +37,7 @@ class Method(NamedTuple):
 
     recipes: list[Recipe]
     checks: list[Hypothesis]
+    eigenproblem: Eigenproblem | None = None
 
 
 def _aims(clause: Clause) -> Iterator[Clause]:
@@ -75,7 +91,7 @@ class Plan:
         #: The hypotheses that speak of those alone.
         self.size_checks = [h.whole for h in problem.hypotheses if h.whole.free <= set(self.sizes)]
         self._usual = self._planner(boldly=True)
-        self.usual = self._method(self._usual)
+        self.usual = self._method(self._usual)._replace(eigenproblem=self._eigenproblem)
 
     @cached_property
     def methods(self) -> list[Method]:
@@ -101,12 +117,29 @@ class Plan:
             found += clauses(problem.conclusion.children[0])
         return [aim for clause in found for aim in _aims(clause)]
 
-    def _planner(self, boldly: bool, chance: random.Random | None = None) -> Planner:
+    @cached_property
+    def _eigenproblem(self) -> Eigenproblem | None:
+        for clause in filter(lambda c: c.is_equation and not c.guards, self._wanted):
+            for side, image in itertools.permutations(clause.atom.children[:2]):
+                for value, entry in itertools.permutations(side.children) if side.op in ("scale", "mul") else ():
+                    f, indices = spine(entry)
+                    is_pair = {f, value} <= set(self.problem.variables) and value.type.op == "real"
+                    is_vector = is_pair and is_real_table(f) and len(signature(f)[0]) == 1
+                    if is_vector and indices == clause.prefix and value not in image.free:
+                        if homogeneity(image, f) == degree(image, frozenset([f])) == 1:
+                            without = self._planner(True, without=f)
+                            return Eigenproblem(clause, f, value, without.order())
+        return None
+
+    def _planner(self, boldly: bool, chance: random.Random | None = None, without: Node | None = None) -> Planner:
         planner = Planner([x for x in self.problem.variables if x not in self.sizes])
         aims = [c for c in self._wanted if boldly or c.is_equation or not c.guards]
+        aims = [c for c in aims if without not in c.atom.free]
+        eigen = None if without or chance else self._eigenproblem
         equations = [c for c in aims if c.is_equation and not planner.distribution(c, aims)]
         for clause in equations:
-            planner.equation(clause, chance)
+            is_eigen = eigen and clause == eigen.clause
+            planner.equation(clause, chance, (eigen.vector, eigen.value) if eigen and is_eigen else ())
         for clause in aims:
             if clause.atom.op in COMPARISONS and clause not in planner.met:
                 planner.bound(clause, boldly)

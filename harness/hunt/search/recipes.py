@@ -194,8 +194,11 @@ class Planner:
                     return True
         return False
 
-    def equation(self, clause: Clause, chance: random.Random | None) -> None:
-        """Take an equation: for the variable that it seems to define, or for any by `chance`."""
+    def equation(self, clause: Clause, chance: random.Random | None, spared: Sequence[Node] = ()) -> None:
+        """Take an equation: for the variable that it seems to define, or for any by `chance`.
+
+        One of the `spared` variables gets it only if no other can.
+        """
         if not _is_listed(clause.prefix):
             return
         residual = clause.excess()
@@ -205,9 +208,9 @@ class Planner:
             recipe, rank = self.recipes[x], len(signature(x)[0])
             is_affine, is_free = degree(residual, frozenset([x])) == 1, not recipe.distribution
             if chance:
-                return is_affine or x in sides, chance.random()
+                return x not in spared, is_affine or x in sides, chance.random()
             is_subject = x in sides and (rank == 1 or is_free)
-            return is_affine or (is_subject and is_free), is_subject, rank > 0, is_free, is_affine
+            return bool(spared) and x not in spared and is_affine, is_affine or (is_subject and is_free), is_subject, rank > 0, is_free, is_affine
 
         for x in sorted(self._numbers_in(residual, ["real"]), key=preference)[::-1]:
             recipe, is_affine = self.recipes[x], degree(residual, frozenset([x])) == 1

@@ -192,7 +192,7 @@ def _neighbours(arrays: Arrays, count: int, rng: np.random.Generator) -> Arrays:
             # An extreme entry moves towards the ordinary range, by a power of its distance from 0 or 1.
             near_one = (x > 1 / 2) & (x < 1)
             distance = np.where(near_one, 1 - x, np.abs(x))
-            tamed = _one_digit(distance ** np.minimum(2 * rng.random(shape), 1))
+            tamed = _one_digit(distance ** np.minimum(2 * rng.random(shape), rng.uniform(1, 1.05, shape)))
             is_extreme = (np.abs(np.log10(distance + (distance == 0))) > 2) & (rng.random(shape) < 2 / 3)
             proposed = np.where(is_extreme, np.where(near_one, 1 - tamed, np.sign(x) * tamed), proposed)
         is_changed = rng.random(count) < np.maximum(1.5 * breadth**2, 1 / len(arrays))

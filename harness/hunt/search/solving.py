@@ -14,6 +14,8 @@ from harness.arithmetic import Array, each
 from harness.hunt.notions import numbers
 from harness.hunt.notions.polynomials import Unknowns
 from harness.hunt.notions.scope import Scope
+from harness.hunt.notions.values import TooLarge
+from harness.hunt.search.plan import Eigenproblem
 from harness.hunt.search.recipes import Recipe
 from harness.lean.tree import Node, over, signature, spine
 
@@ -167,10 +169,30 @@ def _enclosed_root(unknowns: Unknowns, recipe: Recipe, x: Array, radius: fmpq) -
     return Solution(box, np.ones(1, bool)) if holds else unsolved
 
 
+def eigenpairs(scope: Scope, problem: Eigenproblem, choice: Array) -> tuple[Array, Array]:
+    """In floats, an eigenvalue (batch) and its vector (batch, n). `choice`, in [0, 1], says which:
+    its lower half picks the second largest, which sets the rate of a chain."""
+    unknowns, residual = Unknowns(scope.bind(problem.value, scope.number(0)), [problem.vector]), problem.clause.excess()
+    ((A, _),) = unknowns.affine([residual], (1,))
+    ((B, _),) = Unknowns(scope.bind(problem.value, scope.number(1)), [problem.vector]).affine([residual], (1,))
+    if not (n := unknowns.size):
+        raise TooLarge
+    scope.evaluation.spend(len(choice) * n**2 * (100 + n))
+    matrix = np.broadcast_to(np.nan_to_num(A / (A - B)[..., :1, :1]), (len(choice), n, n))
+    values, vectors = np.linalg.eig(matrix)
+    rank = np.where(choice < 1 / 2, 1, (2 * choice - 1) * n).astype(int).clip(0, n - 1)
+    models = np.arange(len(choice))
+    chosen = np.argsort(-values.real, axis=-1)[models, rank]
+    vector = vectors[models, :, chosen].real
+    return values[models, chosen].real, vector / np.abs(vector).max(axis=-1, keepdims=True)
+
+
 def solve(scope: Scope, recipe: Recipe, x: Array) -> Solution:
     """Move the proposed entries `x` (batch, …) of a variable to where its residuals vanish."""
     unknowns = Unknowns(scope, [recipe.variable])
     flat = x.reshape(len(x), unknowns.size)
+    rounds = 1 if recipe.is_affine else _NEWTON_STEPS // 2
+    scope.evaluation.spend(rounds * len(x) * unknowns.size**2 * (10 + unknowns.size / 8))
     method = _affine if recipe.is_affine else _exact_newton if scope.exact else _newton
     found, solved = method(unknowns, recipe, flat)
     return Solution(found.reshape(len(found), *x.shape[1:]), solved)
