@@ -108,7 +108,14 @@ def _one(args: argparse.Namespace, found: "Found", scale: Fraction, as_list: boo
     certifier = args.certificate and certificate.Certifier.of(found)
     outcome = _hunt(args, found, scale)
     facts = report.report(outcome) | {"file": found.file and str(found.file)}
-    print(_as_json([facts]) if as_list and args.json else output.as_json(facts) if args.json else report.text(outcome), flush=True)
+    print(
+        _as_json([facts])
+        if as_list and args.json
+        else output.as_json(facts)
+        if args.json
+        else report.text(outcome),
+        flush=True,
+    )
     if args.save and outcome.witness:
         from harness.reports.saved import saved
 
@@ -138,21 +145,34 @@ def _several(args: argparse.Namespace, found: list["Found"], scale: Fraction) ->
     outcomes: list[Outcome] = []
     for item in found:
         is_stopped = bool(outcomes) and outcomes[-1].interrupted
-        outcomes.append(Outcome(item.statement, [], True) if is_stopped else _hunt(args, item, scale))
+        outcomes.append(
+            Outcome(item.statement, [], True) if is_stopped else _hunt(args, item, scale)
+        )
         is_news = outcomes[-1].verdict is not Verdict.HELD or outcomes[-1].constant
         if is_news and not (args.json or is_stopped):
-            print(f"{_place(item)}: " * bool(item.file) + report.text(outcomes[-1]), end="\n\n", flush=True)
+            print(
+                f"{_place(item)}: " * bool(item.file) + report.text(outcomes[-1]),
+                end="\n\n",
+                flush=True,
+            )
     pairs, verdicts = list(zip(found, outcomes, strict=True)), [o.verdict for o in outcomes]
     if args.json:
         print(_as_json([report.report(o) | {"file": f.file and str(f.file)} for f, o in pairs]))
     elif found:
-        rows = [{"statement": f.statement.name, "at": _place(f), "verdict": str(o.verdict)} for f, o in pairs]
+        rows = [
+            {"statement": f.statement.name, "at": _place(f), "verdict": str(o.verdict)}
+            for f, o in pairs
+        ]
         counts = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in Verdict)
         print(f"{output.table(rows)}\n\n{counts}.")
     else:
         print(f"There is no `sorry` in {', '.join(args.targets)}, so there is nothing to hunt.")
     verdict = Verdict.of_all(verdicts)
-    return INTERRUPTED if verdict is not Verdict.REFUTED and any(o.interrupted for o in outcomes) else verdict.exit_status
+    return (
+        INTERRUPTED
+        if verdict is not Verdict.REFUTED and any(o.interrupted for o in outcomes)
+        else verdict.exit_status
+    )
 
 
 def _place(found: "Found") -> str:
@@ -166,7 +186,9 @@ def _check_outputs(args: argparse.Namespace) -> None:
     from harness.io import output
 
     paths = [target.path for target in map(Target.of, args.targets) if target.path]
-    inputs = [file for path in paths for file in (path.rglob("*.lean") if path.is_dir() else [path])]
+    inputs = [
+        file for path in paths for file in (path.rglob("*.lean") if path.is_dir() else [path])
+    ]
     for path in filter(None, (args.save, args.certificate)):
         output.check_target(path, inputs)
     if args.save and args.certificate and args.save.resolve() == args.certificate.resolve():

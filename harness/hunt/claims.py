@@ -147,7 +147,9 @@ def statement(function: Callable[..., Any], source: tuple[Path, str] | None = No
                 f"annotate {name} with a Real, Distribution or Stochastic of harness.hunt.claims"
             )
         for axis in domain.axes:
-            sizes.setdefault(axis, variable(axis, Node("type")) if isinstance(axis, str) else numeral(axis))
+            sizes.setdefault(
+                axis, variable(axis, Node("type")) if isinstance(axis, str) else numeral(axis)
+            )
         axes, type_ = [Node("fin", sizes[axis]) for axis in domain.axes], Node("real", data="Rat")
         for axis_type in reversed(axes):
             type_ = Node("fun", axis_type, type_)
@@ -173,7 +175,9 @@ def _load(file: Path, name: str) -> Any:
     try:
         key = file.resolve(), file.stat().st_mtime_ns
         if key not in _FILES:
-            if str(key[0].parent) not in sys.path:  # As for a script, its neighbours can be imported.
+            if (
+                str(key[0].parent) not in sys.path
+            ):  # As for a script, its neighbours can be imported.
                 sys.path.insert(0, str(key[0].parent))
             _FILES[key] = runpy.run_path(str(file))
     except Exception as error:

@@ -59,7 +59,9 @@ def _along_with(witness: Witness | None) -> str:
 class _Ladder:
     """The values of the constant that have been tried."""
 
-    def __init__(self, statement: Statement, hunt: Callable[..., Outcome], seconds: float, evaluations: float) -> None:
+    def __init__(
+        self, statement: Statement, hunt: Callable[..., Outcome], seconds: float, evaluations: float
+    ) -> None:
         assert statement.constant
         self.statement, self.hunt, self.constant = statement, hunt, statement.constant
         self.evaluations, self.seconds = evaluations, seconds
@@ -76,7 +78,9 @@ class _Ladder:
             seconds = self.seconds * (_LONG_SHARE if at_length else _SHORT_SHARE)
             evaluations = self.evaluations if at_length else min(self.evaluations, _SHORT)
             claim = self.statement.at(value)
-            self.tried[value] = self.hunt(claim, seconds=seconds, evaluations=evaluations, simplify=False)
+            self.tried[value] = self.hunt(
+                claim, seconds=seconds, evaluations=evaluations, simplify=False
+            )
         return not self.tried.setdefault(value, next(iter(self.tried.values()))).counterexample
 
     def rounded(self, value: float) -> Fraction:
@@ -95,14 +99,18 @@ class _Ladder:
         """The boldest value that stands in a short hunt, by the ratio where that helps."""
         for step in range(_BISECTIONS):
             bold = self.safest_refuted(sign, before=safe)
-            if time.monotonic() > self.halfway or (bold and abs(math.log(safe / bold)) <= math.log(_CLOSE)):
+            if time.monotonic() > self.halfway or (
+                bold and abs(math.log(safe / bold)) <= math.log(_CLOSE)
+            ):
                 break
             ratio = self.tried[safe].ratio
             guess = math.sqrt(safe * bold) if bold else float(safe) / 1000**sign
-            if ratio and 1e-9 < ratio and step < _BISECTIONS / 2:
+            if ratio and ratio > 1e-9 and step < _BISECTIONS / 2:
                 by_ratio = float(safe) * (ratio * 1.001 if ratio < 0.995 else 1 / 1.01) ** sign
                 guess = by_ratio if not bold or (by_ratio - bold) * sign > 0 else guess
-            if (value := self.rounded(guess)) in self.tried or (not bold and abs(math.log10(value)) > _LADDER[-1]):
+            if (value := self.rounded(guess)) in self.tried or (
+                not bold and abs(math.log10(value)) > _LADDER[-1]
+            ):
                 break
             safe = value if self.stands(value) else safe
         return safe
@@ -116,12 +124,17 @@ class _Ladder:
         """A shrunk model that refutes a value."""
         if value is None:
             return None
-        again = self.hunt(self.statement.at(value), seconds=2 * self.seconds * _SHORT_SHARE, evaluations=4 * _SHORT)
+        again = self.hunt(
+            self.statement.at(value),
+            seconds=2 * self.seconds * _SHORT_SHARE,
+            evaluations=4 * _SHORT,
+        )
         return again.counterexample or self.tried[value].counterexample
 
 
 def _growth(outcome: Outcome) -> str | None:
-    """What a constant that stood still grows with, if the ratios at the edge of the search say so."""
+    """What a constant that stood still grows with, if the ratios at the edge of the search say
+    so."""
     for part in outcome.parts:
         if part.plan:
             for name, _, _ in verdict.growing(part.plan, part.evidence, _GROWTH):
@@ -132,7 +145,9 @@ def _growth(outcome: Outcome) -> str | None:
     return None
 
 
-def search(statement: Statement, hunt: Callable[..., Outcome], seconds: float, evaluations: float) -> Outcome:
+def search(
+    statement: Statement, hunt: Callable[..., Outcome], seconds: float, evaluations: float
+) -> Outcome:
     """The outcome at the best value of a statement's constant, with what was found about it."""
     ladder, value = _Ladder(statement, hunt, seconds, evaluations), Fraction(1)
     bounds = [goal.conclusion for goal in statement.goals if goal.variables and goal.is_inequality]

@@ -31,7 +31,9 @@ def coverage(results: list[Result]) -> dict[str, Coverage]:
         explicit = [id_ for id_ in result["uses"] if id_ in found and found[id_].hunted != "no"]
         hunted, reasons = found[result["id"]]
         if hunted == "no" and explicit and reasons:
-            reasons[-1] = f"{reasons[-1].rstrip('.')}; it rests on {', '.join(explicit)}, which can be hunted"
+            reasons[-1] = (
+                f"{reasons[-1].rstrip('.')}; it rests on {', '.join(explicit)}, which can be hunted"
+            )
     return found
 
 

@@ -43,9 +43,13 @@ def hunt(
     """
     deadline, statement = time.monotonic() + seconds, statement.scaled(scale)
     if statement.constant:
-        return replace(constants.search(statement, partial(hunt, seed=seed), seconds, evaluations), scale=scale)
+        return replace(
+            constants.search(statement, partial(hunt, seed=seed), seconds, evaluations), scale=scale
+        )
     obstacles = [goal.obstacle() for goal in statement.goals]
-    plans = [Plan(goal) for goal, reason in zip(statement.goals, obstacles, strict=True) if not reason]
+    plans = [
+        Plan(goal) for goal, reason in zip(statement.goals, obstacles, strict=True) if not reason
+    ]
     runs, interrupted = Runs(plans, seed, evaluations, deadline, progress), False
     try:
         runs.spend(pool)
@@ -53,9 +57,13 @@ def hunt(
         interrupted = True
     rng = np.random.default_rng(seed) if simplify else None
     limit = math.inf if seconds == math.inf else time.monotonic() + _SHRINKING
-    hunted = (_part(plan, found, rng, limit) for plan, found in zip(plans, runs.evidence, strict=True))
+    hunted = (
+        _part(plan, found, rng, limit) for plan, found in zip(plans, runs.evidence, strict=True)
+    )
     parts = [
-        Part(goal, cause=f"it cannot be evaluated: {reason}", obstacle=reason) if reason else next(hunted)
+        Part(goal, cause=f"it cannot be evaluated: {reason}", obstacle=reason)
+        if reason
+        else next(hunted)
         for goal, reason in zip(statement.goals, obstacles, strict=True)
     ]
     return Outcome(statement, parts, interrupted, scale)
@@ -80,8 +88,8 @@ def _part(plan: Plan, evidence: Evidence, rng: np.random.Generator | None, deadl
         if rng:
             family.deadline = deadline
             found = shrink(found, rng)
-        witness = Witness.of(found.family, found.exact)
-        return Part(plan.goal, Verdict.REFUTED, evidence=evidence, witness=witness, plan=plan)
+        model = Witness.of(found.family, found.exact)
+        return Part(plan.goal, Verdict.REFUTED, evidence=evidence, witness=model, plan=plan)
     cause, witness = verdict.doubt(plan, evidence), None
     if evidence.likely:
         witness = Witness.simulated(plan, evidence.likely)

@@ -31,8 +31,8 @@ class Constant:
         how = "largest" if self.is_lower else "least"
         change = "shrinking" if self.is_lower else "growing"
         return (
-            f"it is probably false, though no single model can show that. The {how} {self.name} that "
-            f"the models allow keeps {change}{self.grows and ' '}{self.grows}."
+            f"it is probably false, though no single model can show that. The {how} {self.name} "
+            f"that the models allow keeps {change}{self.grows and ' '}{self.grows}."
         )
 
 
@@ -63,7 +63,11 @@ class Part:
     @property
     def largest(self) -> dict[str, int]:
         """The most that each type's size and each count was, in a model that met the hypotheses."""
-        sizes = zip(self.plan.sizes if self.plan and self.satisfied else (), *self.evidence.closest, strict=False)
+        sizes = zip(
+            self.plan.sizes if self.plan and self.satisfied else (),
+            *self.evidence.closest,
+            strict=False,
+        )
         return {x.data: max(values) for x, *values in sizes if values}
 
     @property
@@ -101,7 +105,11 @@ class Outcome:
         The goal of a `sorry` has held if it negates a claim that was refuted.
         """
         if self.counterexample:
-            return Verdict.HELD if self.statement.negates and self.statement.is_sorry else Verdict.REFUTED
+            return (
+                Verdict.HELD
+                if self.statement.negates and self.statement.is_sorry
+                else Verdict.REFUTED
+            )
         return Verdict.INCONCLUSIVE if self.cause else Verdict.HELD
 
     @property
@@ -115,7 +123,11 @@ class Outcome:
             return self.constant.doubt
         for part in sorted(self.parts, key=lambda part: not part.evidence.likely):
             if part.cause:
-                return part.cause if len(self.parts) == 1 else f"in the part {part.goal.text}, {part.cause}"
+                return (
+                    part.cause
+                    if len(self.parts) == 1
+                    else f"in the part {part.goal.text}, {part.cause}"
+                )
         if self.statement.negates:
             return "it says that a claim fails, and no model was found on which that claim does."
         return None if self.parts else "it claims nothing."

@@ -71,7 +71,11 @@ def _number(value: Any) -> str:
         return f"{value} ≈ {float(value):.6g}" if value.denominator > 10 else str(value)
     if isinstance(value, float | str):
         return value if isinstance(value, str) else f"{value:.6g}"
-    return f"{float(value):.6g}" if value == 0 or 1e-300 < abs(float(value)) < 1e300 else str(value.str(6, radius=False))
+    return (
+        f"{float(value):.6g}"
+        if value == 0 or 1e-300 < abs(float(value)) < 1e300
+        else str(value.str(6, radius=False))
+    )
 
 
 def _sizes(sizes: dict[str, int]) -> str:
@@ -81,7 +85,16 @@ def _sizes(sizes: dict[str, int]) -> str:
 def case(witness: Witness, exact: bool) -> str:
     """A model and the two sides on it. Unless `exact`, long fractions are shown as decimals."""
     model = {name: value if exact else short(value) for name, value in witness.model.items()}
-    lines = [output.as_text({f"{name} " * (name == "notes") or name: x for name, x in model.items()}), ""] if model else []
+    lines = (
+        [
+            output.as_text(
+                {f"{name} " * (name == "notes") or name: x for name, x in model.items()}
+            ),
+            "",
+        ]
+        if model
+        else []
+    )
     lines.append(witness.goal.text + (f", at entry {list(witness.entry)}" if witness.entry else ""))
     if witness.left is not None:
         left, right = _number(witness.left), _number(witness.right)
@@ -100,7 +113,8 @@ def _constant_text(constant: Constant) -> list[str]:
     name = "The factor on the right side" if constant.name == "factor" else constant.name
     sentence = f"{name} {', and '.join(findings)}."
     if constant.grows is not None:
-        sentence += f" It has to keep {'shrinking' if constant.is_lower else 'growing'} {constant.grows}".rstrip() + "."
+        change = "shrinking" if constant.is_lower else "growing"
+        sentence += f" It has to keep {change} {constant.grows}".rstrip() + "."
     if not constant.witness:
         return [sentence]
     return [f"{sentence} It fails on this model.", case(constant.witness, exact=True)]
@@ -122,7 +136,11 @@ def _coverage(outcome: Outcome, facts: output.Report) -> str:
 def subject(outcome: Outcome) -> str:
     """What was hunted, for a sentence about it."""
     statement = outcome.statement
-    name = f"the goal at line {statement.line} of {statement.name}" if statement.inner_goal and statement.line else statement.name
+    name = (
+        f"the goal at line {statement.line} of {statement.name}"
+        if statement.inner_goal and statement.line
+        else statement.name
+    )
     if statement.negates and outcome.counterexample:
         name = f"the claim that {name} negates"
     return name + (f" with its right side times {outcome.scale}" if outcome.scale != 1 else "")
@@ -137,12 +155,21 @@ def text(outcome: Outcome) -> str:
         headline = f"{word}: {name} is false on this model, in exact arithmetic."
         return "\n\n".join([headline, case(outcome.counterexample, exact=True), *constant])
     if outcome.cause:
-        blocks = [textwrap.fill(f"Inconclusive: {name}: {outcome.cause}", _WIDTH, break_long_words=False, break_on_hyphens=False)]
+        blocks = [
+            textwrap.fill(
+                f"Inconclusive: {name}: {outcome.cause}",
+                _WIDTH,
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+        ]
     else:
         blocks = [f"Not refuted: {name}."]
     if witness and witness.error is not None:
         return "\n\n".join([*blocks, case(witness, exact=False), *constant])
-    if facts["satisfied"] and not (outcome.statement.constant and any(p.refuted for p in outcome.parts)):
+    if facts["satisfied"] and not (
+        outcome.statement.constant and any(p.refuted for p in outcome.parts)
+    ):
         blocks[0] += ("\n" if outcome.cause else " ") + _coverage(outcome, facts)
     if outcome.statement.constant:
         return "\n\n".join([*blocks, *constant])
@@ -152,5 +179,7 @@ def text(outcome: Outcome) -> str:
         blocks.append(case(witness, exact=False))
     if len(outcome.parts) > 1:
         rows = [row | {"largest": _sizes(row["largest"])} for row in facts["parts"]]
-        blocks.append(output.table([{k: x for k, x in row.items() if k != "cause"} for row in rows]))
+        blocks.append(
+            output.table([{k: x for k, x in row.items() if k != "cause"} for row in rows])
+        )
     return "\n\n".join([*blocks, *constant])

@@ -1,8 +1,8 @@
 """Spend a hunt's budget, on one core or many.
 
 A hunt is a sequence of independent *runs*, each with its own seed and number of evaluations. Their
-evidence is merged in order, so the outcome of a given seed and number of evaluations does not depend
-on how many workers there are, nor on whether some are lost.
+evidence is merged in order, so the outcome of a given seed and number of evaluations does not
+depend on how many workers there are, nor on whether some are lost.
 """
 
 import itertools
@@ -85,7 +85,9 @@ class _Run:
                     search.conclude()
 
 
-def _remote(goals: list[Goal], seed: int, number: int, evaluations: float, end: float) -> list[Evidence]:
+def _remote(
+    goals: list[Goal], seed: int, number: int, evaluations: float, end: float
+) -> list[Evidence]:
     """A run in a worker. `end` is by the calendar clock, which processes share."""
     run = _Run(list(map(Plan, goals)), seed, number, time.monotonic() + end - time.time())
     run.advance(evaluations)
@@ -123,7 +125,9 @@ class Runs:
 
     def _show(self, evidence: list[Evidence]) -> None:
         pairs = zip(self.plans, evidence, strict=True)
-        ratios = [x for plan, found in pairs if plan.goal.is_inequality for x in found.closest.values()]
+        ratios = [
+            x for plan, found in pairs if plan.goal.is_inequality for x in found.closest.values()
+        ]
         self.progress(sum(found.evaluations for found in evidence), max(ratios, default=-math.inf))
 
     def _run_here(self) -> None:
@@ -142,9 +146,15 @@ class Runs:
         goals = [plan.goal for plan in self.plans]
         while not self._is_refuted:
             try:
-                while len(pending) < workers and not self._is_over(number := self.done + len(pending)):
+                while len(pending) < workers and not self._is_over(
+                    number := self.done + len(pending)
+                ):
                     end = time.time() + self.deadline - time.monotonic()
-                    pending.append(executor.submit(_remote, goals, self.seed, number, self._budget(number), end))
+                    pending.append(
+                        executor.submit(
+                            _remote, goals, self.seed, number, self._budget(number), end
+                        )
+                    )
                 if not pending:
                     return
                 patience = min(self.deadline + 2 * GRACE - time.monotonic(), _LOST)

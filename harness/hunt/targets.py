@@ -77,18 +77,24 @@ def _by_id(id_: str) -> Found:
 
 
 def _lean_files(folder: Path) -> list[Path]:
-    """The Lean files under a folder that may hold a `sorry`. Hidden folders, such as `.lake`, do not count."""
+    """The Lean files under a folder that may hold a `sorry`. Hidden folders, such as `.lake`, do
+    not count."""
     files = []
     for path in sorted(folder.iterdir()):
         if path.is_dir() and not path.name.startswith(".") and not path.is_symlink():
             files += _lean_files(path)
-        elif path.suffix == ".lean" and not path.name.startswith(".") and path.name != "lakefile.lean":
+        elif (
+            path.suffix == ".lean"
+            and not path.name.startswith(".")
+            and path.name != "lakefile.lean"
+        ):
             files.append(path)
     return files
 
 
 def _in_file(file: Path, names: list[str | None], alone: bool) -> Iterator[Found]:
-    """The statements of one Lean file. Unless a name is `alone`, Lean's errors become a statement."""
+    """The statements of one Lean file. Unless a name is `alone`, Lean's errors become a
+    statement."""
     lines = [int(name) for name in names if name and name.isdecimal()]
     named = [name for name in names if name and not name.isdecimal()]
     request = export.Request(notions.primitives(), named, lines, every_sorry=None in names)
@@ -109,7 +115,9 @@ def find(texts: Sequence[str]) -> list[Found]:
         if target.path is None or target.path.suffix == ".py" and target.name:
             wanted[target] = []
         elif not target.path.is_dir():
-            same = (p for p in wanted if isinstance(p, Path) and p.resolve() == target.path.resolve())
+            same = (
+                p for p in wanted if isinstance(p, Path) and p.resolve() == target.path.resolve()
+            )
             wanted.setdefault(next(same, target.path), []).append(target.name)
         elif files := _lean_files(target.path):
             for file in filter(export.may_have_sorry, files):
@@ -119,7 +127,11 @@ def find(texts: Sequence[str]) -> list[Found]:
 
     def statements(source: Path | Target) -> list[Found]:
         if isinstance(source, Path):
-            return list(_in_file(source, wanted[source], alone=len(texts) == 1 and None not in wanted[source]))
+            return list(
+                _in_file(
+                    source, wanted[source], alone=len(texts) == 1 and None not in wanted[source]
+                )
+            )
         assert source.name
         if source.path is None:
             return [_by_id(source.name)]
@@ -130,14 +142,16 @@ def find(texts: Sequence[str]) -> list[Found]:
     # The first file builds what the others import, and two builds at once would race.
     with ThreadPoolExecutor(cores()) as pool:
         first, *others = wanted or [None]
-        found = [statements(first), *pool.map(statements, others)] if first else []  # type: ignore[arg-type]
+        found = [statements(first), *pool.map(statements, others)] if first else []
     return [item for items in found for item in items]
 
 
 def load(target: str) -> Statement:
     """The one statement of a target. Only a Lean file needs Lean."""
     if len(found := find([target])) != 1:
-        raise InputError(f"{target} has {len(found)} statements; name one, as in Mine.lean:conjecture")
+        raise InputError(
+            f"{target} has {len(found)} statements; name one, as in Mine.lean:conjecture"
+        )
     return found[0].statement
 
 

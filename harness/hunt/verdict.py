@@ -39,8 +39,11 @@ class Verdict(StrEnum):
         return {Verdict.HELD: 0, Verdict.REFUTED: 1, Verdict.INCONCLUSIVE: 2}[self]
 
 
-def growing(plan: Plan, evidence: Evidence, least: float = _GROWTH) -> Iterator[tuple[str, int, float]]:
-    """Each size with which the ratio still grew at the end: its name, how far, and to what ratio."""
+def growing(
+    plan: Plan, evidence: Evidence, least: float = _GROWTH
+) -> Iterator[tuple[str, int, float]]:
+    """Each size with which the ratio still grew at the end: its name, how far, and to what
+    ratio."""
     for i, x in enumerate(plan.sizes if plan.goal.is_inequality else ()):
         best: dict[int, tuple[float, int]] = {}
         for sizes, ratio in evidence.closest.items():
@@ -56,8 +59,13 @@ def growing(plan: Plan, evidence: Evidence, least: float = _GROWTH) -> Iterator[
         is_large = size >= (_LEAST_TYPE if x.type.op == "type" else _LEAST_COUNT)
         if len(earlier) == 2 and top >= sorted(best)[-2] and is_large:
             (a, m), (b, n) = best[earlier[0]], best[earlier[1]]
-            first, second = math.log(b / a) / math.log2(n / m), math.log(ratio / b) / math.log2(size / n)
-            if min(first, second) >= math.log(least) and second >= _STEADY * min(first, math.log(2)):
+            first, second = (
+                math.log(b / a) / math.log2(n / m),
+                math.log(ratio / b) / math.log2(size / n),
+            )
+            if min(first, second) >= math.log(least) and second >= _STEADY * min(
+                first, math.log(2)
+            ):
                 yield x.data, size, ratio
 
 
@@ -100,8 +108,10 @@ def doubt(plan: Plan, evidence: Evidence) -> str | None:
         )
     if not evidence.real:
         is_event = any(map(is_probability, plan.problem.conclusion.children))
-        how = "the probability was 0 or 1, or its bound said nothing" if is_event else "a side was 0"
-        return f"it was tested only where it is trivial: in every model {how}. Try --seconds, or --scale."
+        how = (
+            "the probability was 0 or 1, or its bound said nothing" if is_event else "a side was 0"
+        )
+        return f"it was tested only where it is trivial: in every model {how}. Try --seconds."
     for position, is_size in sorted(evidence.allowed - evidence.seen):
         name = plan.goal.variables[position].data
         how = f"{name} was below 2" if is_size else f"{name} was 0"

@@ -52,7 +52,9 @@ class _Reader(NamedTuple):
             type_ = itself
         if isinstance(value, Closure):
             return None
-        if isinstance(value, Table) and (type_.op != "fun" or not is_finite(type_) or value.domains):
+        if isinstance(value, Table) and (
+            type_.op != "fun" or not is_finite(type_) or value.domains
+        ):
             return self._entries(value, type_)
         if type_.op == "fun":
             space = self.scope.space(type_.children[0])
@@ -78,7 +80,9 @@ class _Reader(NamedTuple):
     def _variant(self, value: Variant, type_: Node, itself: Node | None) -> Any:
         tag = int(value.tag.data.item())
         is_recursive = any(x.op == "self" for c in type_.children for x in c.children)
-        made = self._constructed(value.fields[tag], type_.children[tag], type_ if is_recursive else itself)
+        made = self._constructed(
+            value.fields[tag], type_.children[tag], type_ if is_recursive else itself
+        )
         if type_.data == "List":
             return [made.fields[0], *made.fields[1]] if tag == CONS else []
         return made
@@ -118,7 +122,10 @@ class Witness:
     @classmethod
     def of(cls, family: Family, exact: Exact) -> "Witness":
         """The witness of an exact evaluation."""
-        goal, reader = family.plan.goal, _Reader(Scope(Evaluation(True, terms=family.terms), family.sized))
+        goal, reader = (
+            family.plan.goal,
+            _Reader(Scope(Evaluation(True, terms=family.terms), family.sized)),
+        )
         found = {x: reader.read(value, x.type) for x, value in exact.values.items()}
         sides = [arithmetic.exact(side) for side in exact.sides] if exact.sides else [None, None]
         left, right = sides[::-1] if goal.reversed and goal.is_inequality else sides
@@ -131,18 +138,25 @@ class Witness:
         family, arrays = likely.model.in_plan(plan)
         scope = Scope(Evaluation(True, terms=family.terms), family.sized)
         for x, data in arrays.items():
-            scope.model[x] = family.slots[x].value(scope, numbers.rationals(data) if data.dtype.kind == "f" else data)
+            scope.model[x] = family.slots[x].value(
+                scope, numbers.rationals(data) if data.dtype.kind == "f" else data
+            )
         found = {x: _Reader(scope).read(scope.model[x], x.type) for x in plan.problem.variables}
-        left, right = (likely.large, likely.small) if plan.goal.reversed else (likely.small, likely.large)
+        left, right = (
+            (likely.large, likely.small) if plan.goal.reversed else (likely.small, likely.large)
+        )
         return cls(plan.goal, found, left, right, (), error=likely.error)
 
     @property
     def ratio(self) -> float | None:
         """The side of an inequality that should be smaller over the other, if that is positive.
-        In general it is `1 + (small - large) / |large|`, which passes 1 just where the inequality fails."""
+        In general it is `1 + (small - large) / |large|`, which passes 1 just where the inequality
+        fails."""
         if not self.goal.is_inequality or self.right is None:
             return None
-        small, large = arithmetic.to_flint([self.left, self.right])[:: -1 if self.goal.reversed else 1]
+        small, large = arithmetic.to_flint([self.left, self.right])[
+            :: -1 if self.goal.reversed else 1
+        ]
         if not abs(large) > 0:
             return None
         ratio = float(arb(1 + (small - large) / abs(large)))
@@ -150,13 +164,18 @@ class Witness:
 
     @property
     def model(self) -> dict[str, Any]:
-        """The values by name, for reading. A name that is bound twice gets a prime the second time."""
+        """The values by name, for reading. A name that is bound twice gets a prime the second
+        time."""
         model: dict[str, Any] = {}
         for x, value in self.values.items():
             name, entry = x.data, signature(x)[1]
             while name in model:
                 name += "'"
-            is_named = entry.op == "fin" and entry.data and entry.data[0] not in ("Bool.false", "PUnit.unit")
+            is_named = (
+                entry.op == "fin"
+                and entry.data
+                and entry.data[0] not in ("Bool.false", "PUnit.unit")
+            )
             named = _named(value, entry.data) if is_named else value
             model[name] = f"as in {self.defined.get(x)}" if value is None else named
         return model
@@ -187,7 +206,10 @@ def short(value: Any) -> Any:
     """Values for reading: a long fraction becomes a float, unless that would round it to 1."""
     if isinstance(value, list):
         return [short(item) for item in value]
-    if not isinstance(value, Fraction) or max(value.denominator, abs(value.numerator) // _READABLE) <= _READABLE:
+    if (
+        not isinstance(value, Fraction)
+        or max(value.denominator, abs(value.numerator) // _READABLE) <= _READABLE
+    ):
         return value
     if 0 < abs(1 - value) < 1 / _READABLE * 10:
         return f"1 {'-' if value < 1 else '+'} {float(abs(1 - value)):.6g}"

@@ -71,7 +71,9 @@ def _export(
     The file that runs it is no `module`, so it sees every proof.
     """
     imports = [AUDITOR, EXPORTER, *modules]
-    saved = cache / f"{library}-{digest([request.as_json(), *map(compiled.fingerprint, imports)])}.json"
+    saved = (
+        cache / f"{library}-{digest([request.as_json(), *map(compiled.fingerprint, imports)])}.json"
+    )
     if not saved.exists():
         with TemporaryDirectory(dir=cache) as folder:
             source, target = Path(folder, "Run.lean"), Path(folder, "report.json")

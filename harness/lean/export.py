@@ -84,11 +84,23 @@ def _chosen(request: Request, answers: list[Tree]) -> list[Tree]:
         chosen += _at_line(line, sorries, declarations)
     unique: dict[str, Tree] = {}
     for tree in chosen:
-        unique.setdefault(json.dumps([tree["name"], tree.get("goal") and tree["line"], tree["nodes"], tree.get("command") if tree["name"] == "example" else None]), tree)
+        unique.setdefault(
+            json.dumps(
+                [
+                    tree["name"],
+                    tree.get("goal") and tree["line"],
+                    tree["nodes"],
+                    tree.get("command") if tree["name"] == "example" else None,
+                ]
+            ),
+            tree,
+        )
     return list(unique.values())
 
 
-def export(lean: Lean, source: str, request: Request, label: str, file: Path | None = None) -> list[Tree]:
+def export(
+    lean: Lean, source: str, request: Request, label: str, file: Path | None = None
+) -> list[Tree]:
     """The trees of a text, which stands for `file` if that is given. Its imports are built first.
 
     The added imports are put on an existing line, so Lean's messages keep their line numbers.
@@ -103,12 +115,20 @@ def export(lean: Lean, source: str, request: Request, label: str, file: Path | N
     first = re.match(rf"{re.escape(label)}:(\d+):", errors)
     line = int(first[1]) if first else None
     if None not in answers:
-        advice = "\nTo hunt in a Lake project, `require` formal-rl in its lakefile." * (EXPORTER in errors or "'Hunt'" in errors)
-        raise FileErrors(f"Lean could not read {label}:\n{errors or 'it stops before its end'}{advice}", line, [])
+        advice = "\nTo hunt in a Lake project, `require` formal-rl in its lakefile." * (
+            EXPORTER in errors or "'Hunt'" in errors
+        )
+        raise FileErrors(
+            f"Lean could not read {label}:\n{errors or 'it stops before its end'}{advice}", line, []
+        )
     trees = _chosen(request, [tree for tree in answers if tree])
     # A proof that fails does no harm to a statement that is named. But it may hide a `sorry`.
     if errors and (request.every_sorry or any(map(_is_failure, trees))):
-        raise FileErrors(f"Lean found errors in {label}:\n{errors}", line, [t for t in trees if not _is_failure(t)])
+        raise FileErrors(
+            f"Lean found errors in {label}:\n{errors}",
+            line,
+            [t for t in trees if not _is_failure(t)],
+        )
     return trees
 
 
@@ -118,7 +138,8 @@ def project(file: Path) -> Lean:
 
 
 def may_have_sorry(file: Path) -> bool:
-    """Whether a file has a word that leaves a goal open. Lean need not be started for one without."""
+    """Whether a file has a word that leaves a goal open. Lean need not be started for one
+    without."""
     return bool(re.search(r"\b(sorry|admit|hunt|stop)\b", sources.text(file)))
 
 

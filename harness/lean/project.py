@@ -53,7 +53,9 @@ def enclosing_project(path: Path) -> Path | None:
 
 def _required_projects(root: Path) -> list[Path]:
     """The projects that the one at `root` requires by path, as far as its files show."""
-    texts = [(root / name).read_text(encoding="utf-8") for name in LAKEFILES if (root / name).is_file()]
+    texts = [
+        (root / name).read_text(encoding="utf-8") for name in LAKEFILES if (root / name).is_file()
+    ]
     paths = re.findall(r'(?:\bpath\s*=|\bfrom)\s*"([^"]+)"', "\n".join(texts))
     return [(root / path).resolve() for path in paths]
 
@@ -78,7 +80,9 @@ class Lean:
         default the project is the checkout or, from a wheel, the one around the working folder.
         """
         root = root or checkout() or enclosing_project(Path.cwd())
-        homes = [root.resolve(), *_required_projects(root), *filter(None, [checkout()])] if root else []
+        homes = (
+            [root.resolve(), *_required_projects(root), *filter(None, [checkout()])] if root else []
+        )
         pinning = next((home for home in homes if (home / "lean-toolchain").is_file()), None)
         if pinning is None:
             raise LeanUnavailable(
@@ -145,7 +149,9 @@ class Lean:
             (copy := Path(folder, "Input.lean")).write_text(text, encoding="utf-8")
             place = file if file and file.exists() else copy
             command: list[str | Path] = [self.lake, "--quiet", "setup-file", place.resolve(), "-"]
-            process = self._spawn(command, self.lake_environment, given=json.dumps(self._header(text)))
+            process = self._spawn(
+                command, self.lake_environment, given=json.dumps(self._header(text))
+            )
             if not process.returncode:
                 setup = json.loads(process.stdout)
                 if file and not enclosing_project(file):
@@ -160,7 +166,10 @@ class Lean:
             if m["severity"] == "error"
         )
         if process.returncode and not errors:
-            errors = process.stderr.replace(str(place.resolve()), label).strip() or "Lean stopped silently"
+            errors = (
+                process.stderr.replace(str(place.resolve()), label).strip()
+                or "Lean stopped silently"
+            )
         return Messages(errors, [m["data"] for m in said if m["severity"] == "information"])
 
     @property

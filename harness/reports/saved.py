@@ -18,7 +18,8 @@ from harness.lean.tree import Node, signature
 
 
 class _Kind(NamedTuple):
-    """A kind of `eval`: its keys by the structure's fields, and by the statement's other variables."""
+    """A kind of `eval`: its keys by the structure's fields, and by the statement's other
+    variables."""
 
     name: str
     fields: dict[str, str]
@@ -33,7 +34,15 @@ _TD = _Kind(
     {"R": ("R",), "theta0": ("θ₀",), "alpha": ("a",), "T": ("T",)},
     {"R": 1, "alpha": "1/sqrt(T)", "T": 1},
 )
-_OPE = {"P": "P", "r": "outcomes", "gamma": "γ", "pi_e": "πe", "pi_b": "πb", "init_e": "ν", "init_b": "μ"}
+_OPE = {
+    "P": "P",
+    "r": "outcomes",
+    "gamma": "γ",
+    "pi_e": "πe",
+    "pi_b": "πb",
+    "init_e": "ν",
+    "init_b": "μ",
+}
 _KINDS = {
     "Formal.DQ.Model.mk": _Kind(
         "dq", {"P0": "P₀", "P1": "P₁", "r0": "r₀", "r1": "r₁"}, {"rho0": ("ρ₀",), "rho1": ("ρ₁",)}
@@ -63,12 +72,16 @@ def _candidates(witness: Witness) -> Iterator[tuple[str, dict[str, Any]]]:
     for binder in witness.binders:
         is_structure = isinstance(binder.pattern, dict) and not binder.pattern["family"]
         if is_structure and (kind := _KINDS.get(binder.pattern["constructor"])):
-            fields = {x.data.rpartition(".")[2]: witness.values[x] for x in _variables(binder.pattern)}
+            fields = {
+                x.data.rpartition(".")[2]: witness.values[x] for x in _variables(binder.pattern)
+            }
             if "prob" in fields:
                 fields["outcomes"] = np.stack([fields["reward"], fields["prob"]], axis=-1).tolist()
             keys = kind.defaults | {key: fields[name] for key, name in kind.fields.items()}
             known = others | fields
-            extras = {key: known[n] for key, names in kind.extras.items() for n in names if known.get(n)}
+            extras = {
+                key: known[n] for key, names in kind.extras.items() for n in names if known.get(n)
+            }
             yield kind.name, keys | extras
             for key in extras:
                 yield kind.name, keys | {other: x for other, x in extras.items() if other != key}

@@ -1,6 +1,7 @@
 """What each operation of a statement's tree means, on floats and on exact numbers.
 
-`notion` says what a notion is, and `scope` evaluates a tree. Each module imported here defines some.
+`notion` says what a notion is, and `scope` evaluates a tree. Each module imported here defines
+some.
 """
 
 from typing import Any

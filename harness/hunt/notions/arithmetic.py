@@ -113,7 +113,9 @@ _operation("min", numbers.minimum)
 _operation("abs", np.abs)
 _operation("sqrt", numbers.sqrt, lean={"Formal.sqrt": 1}, examples=["√2 + √(-1)", "‖v‖₂"])
 _operation("exp", numbers.exp, lean={"Formal.exp": 1}, examples=["exp (7 / 2) + exp (-1)"])
-_operation("log", numbers.log, lean={"Formal.log": 1}, examples=["log 3 + 2 * log (-1 / 5) + log 0"])
+_operation(
+    "log", numbers.log, lean={"Formal.log": 1}, examples=["log 3 + 2 * log (-1 / 5) + log 0"]
+)
 _operation("Φ", numbers.normal_cdf, lean={"Formal.Φ": 1}, examples=["Φ 0"])
 _operation("floor", numbers.floor, lean={"Rat.floor": 1}, examples=["(Rat.floor (-7 / 2) : Int)"])
 define("le", lean={"LE.le": 2}, form=_comparison(numbers.le), examples=["test (v 0 ≤ v 0)"])
@@ -133,7 +135,9 @@ _operation(
     lean={"Nat.div": 2, "Int.ediv": 2},
     examples=["((7 / 2 + 3 / 0 : Nat) + 10 * (-7 / 2) + 100 * (-7 / -2) : Int)"],
 )
-_operation("gcd", numbers.gcd, lean={"Nat.gcd": 2}, examples=["(Nat.gcd 12 18 + Nat.gcd 0 5 : Nat)"])
+_operation(
+    "gcd", numbers.gcd, lean={"Nat.gcd": 2}, examples=["(Nat.gcd 12 18 + Nat.gcd 0 5 : Nat)"]
+)
 _operation(
     "monus",
     lambda a, b: numbers.maximum(a - b, numbers.constant([0], a.dtype == object)),
@@ -143,7 +147,12 @@ _operation(
 _alias("Nat.zero", 0, lambda: numeral(0), "(Nat.zero : Nat)")
 _alias("Nat.succ", 1, lambda n: Node("add", n, numeral(1)), "(Nat.succ 1 : Nat)")
 _alias("Int.negSucc", 1, lambda n: Node("sub", numeral(-1), n), "(Int.negSucc 2 : Int)")
-_alias("Int.toNat", 1, lambda n: Node("max", n, numeral(0)), "((-3 : Int).toNat + Int.natAbs (-4) : Nat)")
+_alias(
+    "Int.toNat",
+    1,
+    lambda n: Node("max", n, numeral(0)),
+    "((-3 : Int).toNat + Int.natAbs (-4) : Nat)",
+)
 _alias(
     "Rat.ceil", 1, lambda x: Node("neg", Node("floor", Node("neg", x))), "(Rat.ceil (-7 / 2) : Int)"
 )
@@ -168,7 +177,7 @@ define(
     lean={"Fin.mk": 1},
     value=_index,
     examples=[
-        "∑ i : Fin 3, ∑ j, (((i + j).val + 3 * (i * j - 1).val + 9 * (-j).val) * j.val : Nat) * v 0",
+        "∑ i : Fin 3, ∑ j, (((i + j).val + 3 * (i * j - 1).val + 9 * (-j).val) * j : Nat) * v 0",
         "∑ i : Fin 3, ∑ j, (test (i ≤ j) + 2 * test (i < j) + 4 * test (i.rev ≥ j)) * v 0 ^ j.val",
         "∑ a : Bool, ∑ b : Bool, (test (a && b) + 4 * test (a || !b) + 16 * test (a == b))",
     ],

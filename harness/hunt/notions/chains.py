@@ -64,7 +64,7 @@ def _is_primitive(scope: Scope, node: Node) -> Value:
     if (P := scope.data(node.children[0])).shape[-1] <= 1:
         return Table(np.ones(1, TRUTH))
     support, certain = _late_support(P)
-    verdict = Table(support.all(axis=(-2, -1)).astype(TRUTH))
+    verdict = Table(np.asarray(support.all(axis=(-2, -1)), TRUTH))
     return otherwise(scope, node, verdict, ~certain, "a matrix has a negative entry")
 
 
@@ -88,7 +88,8 @@ def _mixing_rate(P: Array) -> Array:
 
 
 def _mixing(scope: Scope, node: Node) -> Value:
-    """The least `C` that the first powers allow at the rate `lam`, and whether it serves for all."""
+    """The least `C` that the first powers allow at the rate `lam`, and whether it serves for
+    all."""
     P, rho, lam = (scope.data(child) for child in node.children)
     if not P.shape[-1]:
         raise values.TooLarge
@@ -96,7 +97,9 @@ def _mixing(scope: Scope, node: Node) -> Value:
     rate = np.where(positive, lam, scope.number(1).data)
     C, settled = mixing.least_constant(P, rho, rate, _EXACT_POWERS if scope.exact else _POWERS)
     certain = settled & (_is_fixed(P, rho) == 1)
-    serves = scope.void(~certain & positive, Table(np.ones(1, TRUTH)), "a rate of mixing is too fine to settle")
+    serves = scope.void(
+        ~certain & positive, Table(np.ones(1, TRUTH)), "a rate of mixing is too fine to settle"
+    )
     return [Table(np.asarray(C)), serves]
 
 
@@ -104,8 +107,14 @@ def _mixes(node: Node) -> Node:
     """`Mixes`, or `RowMixes`, whose distances are twice as large."""
     P, rho, C, lam, _ = node.children
     found = Node("mixing", P, rho, lam)
-    least = Node("mul", numeral(2 if node.op == "Formal.RowMixes" else 1), Node("part", found, data=0))
-    parts = Node("lt", numeral(0), lam), Node("lt", lam, numeral(1)), Node("mixesWith", least, C, found)
+    least = Node(
+        "mul", numeral(2 if node.op == "Formal.RowMixes" else 1), Node("part", found, data=0)
+    )
+    parts = (
+        Node("lt", numeral(0), lam),
+        Node("lt", lam, numeral(1)),
+        Node("mixesWith", least, C, found),
+    )
     return Node("and", *parts, data=["pos", "lt_one", "bound"])
 
 
@@ -209,7 +218,9 @@ define(
     lean={"Formal.TD.Process.IsLeastEigenvalue": 2},
     rewrite=_least_eigenvalue,
     with_definition=True,
-    examples=["test ((⟨P, ![1 / 3, 2 / 3], A, ![![1], ![2]], 0⟩ : TD.Process _ 1 ℝ).IsLeastEigenvalue 3)"],
+    examples=[
+        "test ((⟨P, ![1 / 3, 2 / 3], A, ![![1], ![2]], 0⟩ : TD.Process _ 1 ℝ).IsLeastEigenvalue 3)"
+    ],
 )
 define(
     "optimalValue",

@@ -36,7 +36,8 @@ class Clause(NamedTuple):
         return self._replace(prefix=(*self.prefix, *indices), atom=atom)
 
     def excess(self) -> Node:
-        """The table of the atom's left side less its right. Where a guard fails, the relation holds."""
+        """The table of the atom's left side less its right. Where a guard fails, the relation
+        holds."""
         clause = self.by_entries() if self.guards else self
         gap = Node("sub", *clause.atom.children[:2])
         if self.guards:
@@ -72,7 +73,9 @@ def clauses(node: Node, opens: Callable[[Node], bool] = lambda _: True) -> Itera
                 label = f"{c.label}.{atom.data[i]}" if atom.data else c.label
                 yield from split(c._replace(atom=part, label=label))
         elif atom.op == "forall" and opens(atom.children[0]):
-            yield from split(c._replace(prefix=(*c.prefix, atom.children[0]), atom=atom.children[1]))
+            yield from split(
+                c._replace(prefix=(*c.prefix, atom.children[0]), atom=atom.children[1])
+            )
         elif atom.op == "implies":
             guards = (*c.guards, *conjuncts(atom.children[0]))
             yield from split(c._replace(guards=guards, atom=atom.children[1]))

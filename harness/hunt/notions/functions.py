@@ -68,10 +68,7 @@ def _prepend(node: Node) -> Node:
 
 
 def _part(scope: Scope, node: Node) -> Value:
-    fields = scope.value(node.children[0])
-    if not isinstance(fields, list):
-        raise TooLarge
-    return fields[node.data]
+    return values.as_fields(scope.value(node.children[0]))[node.data]
 
 
 def _variant(scope: Scope, node: Node) -> Variant:
@@ -138,7 +135,12 @@ define(
     rewrite=lambda _: Node("vector"),
     examples=["∫ _, (2 : ℝ) ∂dirac (![] : Fin 0 → ℝ)"],
 )
-define("Formal.vecCons", lean={"Formal.vecCons": 2}, rewrite=_prepend, examples=["‖vecCons 7 (A *ᵥ v)‖₁"])
+define(
+    "Formal.vecCons",
+    lean={"Formal.vecCons": 2},
+    rewrite=_prepend,
+    examples=["‖vecCons 7 (A *ᵥ v)‖₁"],
+)
 define("tuple", value=lambda *fields: list(fields), linearity=Linearity.JOINT)
 define(
     "part",
@@ -149,5 +151,7 @@ define(
 define("construct", form=lambda scope, n: construct(n.data, *[scope.value(x) for x in n.children]))
 define("is", form=_is, examples=["([v 0, v 1, 3].filter (0 < ·)).sum"])
 define("argument", form=_argument, examples=["([v 0, v 1].find? (0 < ·)).getD 7"])
-define("range", lean={"List.range": 1}, form=_range, examples=["((List.range 5).reverse.head! : Nat)"])
+define(
+    "range", lean={"List.range": 1}, form=_range, examples=["((List.range 5).reverse.head! : Nat)"]
+)
 define("List.ofFn", lean={"List.ofFn": 1}, value=_of_function, examples=["(List.ofFn v).sum"])

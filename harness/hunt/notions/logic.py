@@ -58,7 +58,9 @@ def _if(scope: Scope, node: Node) -> Value:
         # Floats are only a guide, so one model without a value must not stop the whole batch.
         chosen = values.select(verdict * ~open_, scope.value(a), scope.value(b))
         is_index = isinstance(chosen, Table) and chosen.data.dtype.kind == "i"
-        return values.unless(open_, chosen) if isinstance(chosen, Table) and not is_index else chosen
+        return (
+            values.unless(open_, chosen) if isinstance(chosen, Table) and not is_index else chosen
+        )
     if not verdict.any():
         return scope.value(b)
     if (verdict == 1).all():

@@ -39,6 +39,11 @@ class Undecided(Exception):
     """Exact evaluation needs an index or a count that its enclosures leave open."""
 
 
+#: NumPy's stubs know nothing of flint's numbers.
+ZERO: Any = fmpq(0)
+ONE: Any = fmpq(1)
+
+
 def constant(value: Any, exact: bool) -> Array:
     """Integers or fractions, as floats or as exact numbers."""
     if not exact:
@@ -149,13 +154,13 @@ def choose(condition: Array, a: Array, b: Array) -> Array:
 def total(x: Array, axis: int = -1) -> Array:
     """The sum along an axis. For a short last axis a product with ones is the fastest way."""
     if is_exact(x):
-        return np.asarray(x.sum(axis=axis, initial=fmpq(0)))
+        return np.asarray(x.sum(axis=axis, initial=ZERO))
     return np.asarray(x @ np.ones(x.shape[-1]) if axis == -1 else x.sum(axis=axis))
 
 
 def product(x: Array, axis: int) -> Array:
     """The product along an axis."""
-    return np.asarray(x.prod(axis=axis, initial=fmpq(1) if is_exact(x) else 1))
+    return np.asarray(x.prod(axis=axis, initial=ONE if is_exact(x) else 1))
 
 
 def _exact_maximum(a: Any, b: Any) -> Any:
@@ -244,7 +249,9 @@ def shortened(x: Array) -> Array:
     """`x`, with balls in place of its very long fractions."""
     if not is_exact(x):
         return x
-    return each(lambda y: arb(y) if type(y) is fmpq and y.height_bits() > _LONGEST_FRACTION else y, x)
+    return each(
+        lambda y: arb(y) if type(y) is fmpq and y.height_bits() > _LONGEST_FRACTION else y, x
+    )
 
 
 def _exact_sqrt(x: Any) -> Any:
@@ -261,7 +268,9 @@ def sqrt(x: Array) -> Array:
 
 def exp(x: Array) -> Array:
     """The exponential. That of 0 is rational."""
-    return each(lambda y: fmpq(1) if y == 0 else _enclosed(y).exp(), x) if is_exact(x) else np.exp(x)
+    return (
+        each(lambda y: fmpq(1) if y == 0 else _enclosed(y).exp(), x) if is_exact(x) else np.exp(x)
+    )
 
 
 def _exact_log(x: Any) -> Any:

@@ -52,7 +52,8 @@ def degree(root: Node, unknowns: frozenset[Node]) -> float:
 
 
 def homogeneity(node: Node, x: Node) -> Fraction | None:
-    """The `d` for which scaling `x` by `c > 0` scales the term by `c ^ d`, if its form shows one."""
+    """The `d` for which scaling `x` by `c > 0` scales the term by `c ^ d`, if its form shows
+    one."""
     if node is x or x not in node.free:
         return Fraction(node is x)
     children = [c for c in node.children[len(node.bound) :] if not is_numeral(c, 0)]
@@ -112,7 +113,8 @@ class Unknowns:
         return [(at[..., 1:] - at[..., :1], at[..., 0]) for at in self.at(points, outputs, shape)]
 
     def quadratic(self, outputs: Sequence[Node], shape: Shape) -> list[Array]:
-        """For each number of degree 2 or less, the symmetric `M` with which it is `[x 1] M [x 1]ᵀ`."""
+        """For each number of degree 2 or less, the symmetric `M` with which it is
+        `[x 1] M [x 1]ᵀ`."""
         n, (i, j) = self.size, np.triu_indices(self.size, 1)
         unit = np.eye(n, dtype=int)
         points = np.concatenate([np.zeros((1, n), int), unit, -unit, unit[i] + unit[j]])

@@ -132,7 +132,7 @@ def _highs(c: Array, A: Array, b: Array) -> tuple[Array, Array]:
     which, i, j = np.nonzero(A)
     matrix = sparse.csr_array((A[which, i, j], (which * m + i, which * n + j)), (k * m, k * n))
     options = dict.fromkeys(("primal_feasibility_tolerance", "dual_feasibility_tolerance"), 1e-10)
-    result: Any = optimize.linprog(  # type: ignore[call-overload]
+    result: Any = optimize.linprog(
         np.tile(c, k), matrix, -b.ravel(), bounds=(None, None), method="highs-ds", options=options
     )
     if result.status == 0:
@@ -148,11 +148,18 @@ def _confirmed(c: Array, A: Array, b: Array, x: Array, y: Array) -> Any:
     if not (np.isfinite(x).all() and np.isfinite(y).all()):
         return numbers.NAN
     rounded, offsets = floats(A), floats(b)
-    tight = rounded @ x + offsets > -_ACCURACY * (np.abs(rounded) @ np.abs(x) + np.abs(offsets) + 1e-6)
+    tight = rounded @ x + offsets > -_ACCURACY * (
+        np.abs(rounded) @ np.abs(x) + np.abs(offsets) + 1e-6
+    )
     primal = numbers.solution_near(A[tight], b[tight], numbers.rationals(x))
     costs, used = numbers.constant(c, exact=True), y > _ACCURACY
     dual = numbers.solution_near(A[used].T, costs, numbers.rationals(y[used]))
-    if primal is None or dual is None or (numbers.total(A * primal) + b > 0).any() or (dual < 0).any():
+    if (
+        primal is None
+        or dual is None
+        or (numbers.total(A * primal) + b > 0).any()
+        or (dual < 0).any()
+    ):
         return numbers.NAN
     lower, upper = numbers.total(b[used] * dual).item(), numbers.total(costs * primal).item()
     return upper if lower == upper else arb(lower).union(arb(upper))
@@ -168,15 +175,21 @@ def _least(c: Array, A: Array, b: Array, floor: int, wanted: Array) -> Array:
     A = np.concatenate([A[wanted], numbers.constant(np.tile(-c, (count, 1, 1)), exact)], axis=1)
     b = np.concatenate([b[wanted], numbers.constant(np.full((count, 1), floor), exact)], axis=1)
     x, y = _highs(c, floats(A), floats(b))
-    result[wanted] = [_confirmed(c, *one) for one in zip(A, b, x, y, strict=True)] if exact else x @ c
+    result[wanted] = (
+        [_confirmed(c, *one) for one in zip(A, b, x, y, strict=True)] if exact else x @ c
+    )
     return result
 
 
 def _shortfall(system: _System, relaxed: Array, floor: int, wanted: Array) -> Array:
     """The least `t ≥ floor` by which the `relaxed` rows have to be loosened to hold."""
     A, b = system.A, system.b
-    column = numbers.constant(np.tile(-relaxed.astype(int), (len(A), 1))[..., None], A.dtype == object)
-    return _least(np.eye(A.shape[-1] + 1, dtype=int)[-1], np.concatenate([A, column], -1), b, floor, wanted)
+    column = numbers.constant(
+        np.tile(-relaxed.astype(int), (len(A), 1))[..., None], A.dtype == object
+    )
+    return _least(
+        np.eye(A.shape[-1] + 1, dtype=int)[-1], np.concatenate([A, column], -1), b, floor, wanted
+    )
 
 
 def _is_feasible(system: _System) -> Array:

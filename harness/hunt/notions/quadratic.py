@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq, fmpq_mat
 
-from harness.arithmetic import Array, floats, is_exact
+from harness.arithmetic import Array, expand, floats, is_exact
 from harness.hunt.notions import numbers
 from harness.hunt.notions.notion import define
 from harness.hunt.notions.numbers import TRUTH, UNKNOWN
@@ -47,7 +47,7 @@ def is_semidefinite(M: Array) -> Array:
     if is_exact(M):
         return per_matrix(_exactly_semidefinite, M).astype(TRUTH)
     known, scale = np.isfinite(M).all(axis=(-2, -1)), np.abs(M).max(axis=(-2, -1), initial=0)
-    least = np.linalg.eigvalsh(np.where(known[..., None, None], M, 0)).min(axis=-1, initial=0)
+    least = np.linalg.eigvalsh(np.where(expand(known, 2), M, 0)).min(axis=-1, initial=0)
     return np.where(known, least >= -_NEGLIGIBLE * scale, UNKNOWN).astype(TRUTH)
 
 
@@ -55,7 +55,7 @@ def _exact_projector(A: Array) -> Array:
     identity = numbers.constant(np.eye(A.shape[1], dtype=int), exact=True)
     if not numbers.is_rational(A):
         return identity * numbers.NAN
-    reduced, rank = fmpq_mat(*A.shape, list(A.flat)).rref()
+    reduced, rank = fmpq_mat(len(A), A.shape[1], list(A.flat)).rref()
     rows = np.array(reduced.tolist(), object).reshape(A.shape)[:rank]
     return identity - rows.T @ elimination.inverse(rows @ rows.T) @ rows if rank else identity
 
@@ -90,7 +90,8 @@ def _semidefinite(scope: Scope, node: Node) -> Table:
 
 
 def _float_least_ratio(N: Array, D: Array) -> Array:
-    """The least eigenvalue of `N` in the basis that whitens `D`, with `D`'s kernel minimised out."""
+    """The least eigenvalue of `N` in the basis that whitens `D`, with `D`'s kernel minimised
+    out."""
     known = np.isfinite(N + D).all(axis=(-2, -1))
     N, D = (np.where(known[..., None, None], M, 0) for M in (N, D))
     sizes, basis = np.linalg.eigh(D)

@@ -73,7 +73,9 @@ def _grows_with(node: Node, k: Node) -> bool:
 
 def _range(node: Node) -> _Range:
     k, body = node.children
-    found = _Range([], [], any(x.op in _COSTLY for y in body.walk(using=k) for x in (y, *y.children)))
+    found = _Range(
+        [], [], any(x.op in _COSTLY for y in body.walk(using=k) for x in (y, *y.children))
+    )
     for guard in _guards(body):
         if guard.op not in (*COMPARISONS, "Eq") or (guard.op == "Eq" and not guard.data):
             continue
@@ -89,13 +91,18 @@ def _range(node: Node) -> _Range:
 
 
 def _reach(scope: Scope, bounds: list[Node], sign: int) -> float:
-    """How far the tightest of some upper bounds (`sign` 1) or lower ones (-1) reaches, times `sign`."""
+    """How far the tightest of some upper bounds (`sign` 1) or lower ones (-1) reaches, times
+    `sign`."""
     reaches = [math.inf]
     for bound in bounds:
         x = scope.data(bound) * sign
         if not scope.exact:
             # One wild model of a batch must not set the range for all.
-            reaches.append(float(np.floor(x[x <= _RANGE].max(initial=-_RANGE)) + 1) if (x <= _RANGE).any() else math.inf)
+            reaches.append(
+                float(np.floor(x[x <= _RANGE].max(initial=-_RANGE)) + 1)
+                if (x <= _RANGE).any()
+                else math.inf
+            )
         elif all(y <= _RANGE and y >= -(2**62) for y in x.flat):
             reaches.append(max((math.ceil(float(Span.of(y).high.at)) for y in x.flat), default=0))
     return min(reaches)
@@ -120,7 +127,11 @@ def _is_steady(scope: Scope, node: Node) -> Array | None:
     """
     k, atom = node.children
     atom = atom.children[0] if atom.op == "Not" else atom
-    if atom.op not in (*COMPARISONS, "Eq") or len(atom.children) > 2 or (atom.op == "Eq" and not atom.data):
+    if (
+        atom.op not in (*COMPARISONS, "Eq")
+        or len(atom.children) > 2
+        or (atom.op == "Eq" and not atom.data)
+    ):
         return None
     gap = Node("lambda", k, Node("sub", *atom.children))
     with suppress(numbers.Undecided, TooLarge):

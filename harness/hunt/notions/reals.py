@@ -85,7 +85,7 @@ def _block(node: Node) -> tuple[list[Node], list[Node], list[Node]]:
 
     A real number that an equation gives outright is replaced by its value.
     """
-    reals, others, parts, pending = [], list[Node](), [], conjuncts(node)
+    reals, others, parts, pending = list[Node](), list[Node](), [], conjuncts(node)
     while pending:
         part = pending.pop(0)
         if part.op == "exists":
@@ -139,9 +139,13 @@ def _through_origin(equations: Sequence[Node], x: Node) -> bool:
 
 
 def _quadratic(unknowns: Sequence[Node], guards: Sequence[Node], atom: Node) -> Node | None:
-    """`∀ unknowns, guards → atom`, for a quadratic inequality under linear equations or on a sphere."""
+    """`∀ unknowns, guards → atom`, for a quadratic inequality under linear equations or on a
+    sphere."""
     free = frozenset(unknowns)
-    if not (atom.op == "le" or (atom.op, atom.data) == ("Eq", "real")) or degree(Node("sub", *atom.children), free) != 2:
+    if (
+        not (atom.op == "le" or (atom.op, atom.data) == ("Eq", "real"))
+        or degree(Node("sub", *atom.children), free) != 2
+    ):
         return None
     low, high = atom.children
     spheres = [(guard, D) for guard in guards if (D := _unit_form(guard, unknowns))][:1]
@@ -155,7 +159,9 @@ def _quadratic(unknowns: Sequence[Node], guards: Sequence[Node], atom: Node) -> 
         ratio = Node("leastRatio", *unknowns, Node("tuple", high, spheres[0][1], *equations))
         return Node("le", low, ratio)
     gaps = [Node("sub", high, low), Node("sub", low, high)][: 1 if atom.op == "le" else 2]
-    return Node("and", *(Node("semidefinite", *unknowns, Node("tuple", gap, *equations)) for gap in gaps))
+    return Node(
+        "and", *(Node("semidefinite", *unknowns, Node("tuple", gap, *equations)) for gap in gaps)
+    )
 
 
 def _for_all(clause: Clause) -> Node:
@@ -210,7 +216,9 @@ def aims(node: Node) -> Iterator[Node]:
         if low.op == "mul" and equations is not None and degree(clause.excess(), free) == 2:
             for c, D in (low.children, low.children[::-1]):
                 if free.isdisjoint(c.free):
-                    yield Node("le", c, Node("leastRatio", *unknowns, Node("tuple", high, D, *equations)))
+                    yield Node(
+                        "le", c, Node("leastRatio", *unknowns, Node("tuple", high, D, *equations))
+                    )
         elif clause.guards and (form := _quadratic(unknowns, clause.guards, clause.atom)):
             yield form
 
@@ -228,7 +236,9 @@ def _rayleigh(unknowns: Sequence[Node], parts: Sequence[Node], value: Node) -> N
         is_nonzero = is_nonzero and {D} == {side for side in sides if not is_numeral(side, 0)}
         if condition.op == "Not" and condition.children[0].op != "Eq":
             is_nonzero = False
-        if not D or (value.op == "div" and not (is_nonzero and (condition.op == "Not" or sides[1] is D))):
+        if not D or (
+            value.op == "div" and not (is_nonzero and (condition.op == "Not" or sides[1] is D))
+        ):
             continue
         equations = _affine_equations(frozenset(unknowns), [p for p in parts if p is not condition])
         if equations is None or not (_is_form(N, unknowns) and _is_form(D, unknowns)):
@@ -259,7 +269,9 @@ def _candidates(node: Node) -> tuple[list[Node], Node] | None:
     inside = [part for part in parts if not part.free.isdisjoint(free)]
     if not inside or not (best := programme("maximum", free, _finite_clauses(inside))):
         return None
-    reached = Node("and", *(part for part in parts if part not in inside), Node("part", best, data=0))
+    reached = Node(
+        "and", *(part for part in parts if part not in inside), Node("part", best, data=0)
+    )
     return others, Node("tuple", reached, Node("part", best, data=1))
 
 

@@ -67,7 +67,9 @@ class _Function:
     def curried(self, given: list[Value]) -> Value:
         if len(given) == len(self.parameters):
             return self.call(given)
-        return Closure(lambda x: self.curried([*given, x]), values.joint(self.lead, values.lead(given)))
+        return Closure(
+            lambda x: self.curried([*given, x]), values.joint(self.lead, values.lead(given))
+        )
 
     def call(self, arguments: list[Value]) -> Value:
         for i in self.counters:
@@ -151,7 +153,9 @@ class _Function:
             return invariant
 
         for _ in range(_WIDENINGS):
-            following = self._run(self.outer.bind(self.name, Closure(earlier, self.lead)), [Table(n)])
+            following = self._run(
+                self.outer.bind(self.name, Closure(earlier, self.lead)), [Table(n)]
+            )
             if _holds(invariant, following):
                 return following
             invariant = _combined(Span.widened, invariant, following)
@@ -197,5 +201,10 @@ def _holds(spans: Value, value: Value) -> bool:
 define(
     "recursion",
     form=lambda scope, node: _Function(scope, node).curried([]),
-    examples=["(factorial 6 : Nat)", "Nat.repeat (A *ᵥ ·) 3 v 0", "(fibonacci 12 : Nat)", "spread 6 1"],
+    examples=[
+        "(factorial 6 : Nat)",
+        "Nat.repeat (A *ᵥ ·) 3 v 0",
+        "(fibonacci 12 : Nat)",
+        "spread 6 1",
+    ],
 )

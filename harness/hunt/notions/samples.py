@@ -12,7 +12,7 @@ from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from harness.arithmetic import Array, floats
 from harness.hunt.notions import numbers, values
@@ -80,7 +80,7 @@ def _draws(root: Node, x: Node, rank: int) -> list[Node] | None:
 
 def _weights(factor: Node, x: Node) -> Node | None:
     """The table of `w`, if the factor is `∏ … ∏ i, w (x … i)`."""
-    (domains, outcomes), indices = signature(x), []
+    (domains, outcomes), indices = signature(x), list[Node]()
     while factor.op == "product" and len(indices) < len(domains):
         indices.append(factor.children[0])
         factor = factor.children[1]
@@ -165,7 +165,7 @@ def _exact_weight(counts: Array, w: Array, as_ball: bool) -> Any:
     """The total weight of the samples of one row that have these counts."""
 
     def factorial(k: int) -> Any:
-        return arb(k + 1).gamma() if as_ball else fmpq(fmpz.fac_ui(k))
+        return arb(k + 1).gamma() if as_ball else fmpq(math.factorial(k))
 
     result = factorial(int(counts.sum()))
     for k, weight in zip(counts.tolist(), w, strict=True):
@@ -176,7 +176,7 @@ def _exact_weight(counts: Array, w: Array, as_ball: bool) -> Any:
 
 def _row_counts(w: Array, n: int) -> tuple[Array, Array]:
     """The possible counts (k, S) of one row, and their log-probabilities, the likeliest first."""
-    support = np.flatnonzero([not weight == 0 for weight in w])
+    support = np.flatnonzero(~(w == 0))
     if math.comb(n + max(len(support), 1) - 1, n) > _CANDIDATES:
         raise TooLarge
     inside = _compositions(n, len(support))
@@ -223,12 +223,16 @@ def _all_counts(w: Array, n: int) -> tuple[Array, Array]:
     """Every table of counts (k, 1…, rows, S) for weights (…, rows, S), and their weights (k, …)."""
     *lead, rows, outcomes = w.shape
     options = _compositions(n, outcomes)
-    chosen = np.indices([len(options)] * rows).reshape(rows, -1).T if rows else np.zeros((1, 0), int)
+    chosen = (
+        np.indices([len(options)] * rows).reshape(rows, -1).T if rows else np.zeros((1, 0), int)
+    )
     counts = options[chosen].reshape(len(chosen), *[1] * len(lead), rows, outcomes)
     ways = [math.factorial(n) // math.prod(map(math.factorial, row)) for row in options.tolist()]
     exact = w.dtype == object
     factors = numbers.product(numbers.constant(np.array(ways, object), exact)[chosen], 1)
-    powers = numbers.product(numbers.product(numbers.power(w, numbers.constant(counts, exact)), -1), -1)
+    powers = numbers.product(
+        numbers.product(numbers.power(w, numbers.constant(counts, exact)), -1), -1
+    )
     return counts, factors.reshape(-1, *[1] * len(lead)) * powers
 
 
@@ -267,7 +271,11 @@ def _over_counts(scope: Scope, node: Node, sample: Sample) -> Table:
     w = w.reshape(*w.shape[: len(shape)], math.prod(sizes[:-1]), sizes[-1])
     tables, missing = math.comb(n + max(sizes[-1], 1) - 1, n) ** w.shape[-2], None
     is_one_exact_model = scope.exact and w.shape[:-2] == (1,) * len(shape)
-    if tables <= (_LISTED if not sample.weights else _FEW * 2) and n <= _LISTED and not is_one_exact_model:
+    if (
+        tables <= (_LISTED if not sample.weights else _FEW * 2)
+        and n <= _LISTED
+        and not is_one_exact_model
+    ):
         scope.require_room(tables, shape)
         counts, weights = _all_counts(w, n)
     elif is_one_exact_model:
@@ -367,7 +375,9 @@ def _path_mean(scope: Scope, node: Node) -> Value:
     scope.require_room(len(paths), shape)
     states_space = scope.table(chain).domains[0]
     path = values.element(states_space, paths, scope.exact, (Space("nat", T + 1),))
-    return Table(numbers.total(weights * values.as_table(values.apply(scope.value(F), path)).data, 0))
+    return Table(
+        numbers.total(weights * values.as_table(values.apply(scope.value(F), path)).data, 0)
+    )
 
 
 define(

@@ -177,7 +177,8 @@ class Scope:
             raise BatchTooLarge
 
     def across(self, node: Node) -> tuple[Value, Space, int]:
-        """A binder's body at all values of its variable, their space, and the axes behind theirs."""
+        """A binder's body at all values of its variable, their space, and the axes behind
+        theirs."""
         variable, body = node.children
         space, shape = self.space(variable.type), self.lead(node)
         self.require_room(space.size, shape)

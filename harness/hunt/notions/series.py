@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from harness.arithmetic import Array
+from harness.arithmetic import Array, expand
 from harness.hunt.notions import numbers, values
 from harness.hunt.notions.notion import NOTIONS, Linearity, define, obstacle
 from harness.hunt.notions.numbers import TRUTH, UNKNOWN
@@ -45,7 +45,8 @@ def _is_step_count(node: Node, n: Node) -> bool:
 
 
 def _is_affine_iteration(f: Node) -> bool:
-    """Whether a recursion on `Nat` has a step that is affine in earlier terms, and the same at all."""
+    """Whether a recursion on `Nat` has a step that is affine in earlier terms, and the same at
+    all."""
     if f.op != "recursion" or (f.data["arity"], f.data["decreasing"]) != (1, 0):
         return False
     itself, (k, body) = f.children[0], f.children[1].children
@@ -94,7 +95,11 @@ def basis(root: Node, n: Node) -> Basis | None:
                 return frozenset([(node,)])
         parts = [part for child in node.children if (part := of(child)) is not None]
         if node.op == "given" and n not in node.children[1].free and (value := of(first)):
-            return None if of(last) is None and not last.derived(obstacle) else value | (of(last) or value)
+            return (
+                None
+                if of(last) is None and not last.derived(obstacle)
+                else value | (of(last) or value)
+            )
         if len(parts) < len(node.children):
             return None
         linearity = NOTIONS[node.op].linearity
@@ -105,7 +110,9 @@ def basis(root: Node, n: Node) -> Basis | None:
         if linearity is Linearity.FIRST and n not in last.free:
             return parts[0]
         if linearity is Linearity.JOINT or (node.op == "ite" and n not in first.free):
-            return frozenset().union(*(p for c, p in zip(node.children, parts, strict=True) if c not in node.bound))
+            return frozenset().union(
+                *(p for c, p in zip(node.children, parts, strict=True) if c not in node.bound)
+            )
         return None
 
     return of(root)
@@ -202,7 +209,7 @@ def _exact_sum(terms: Array) -> tuple[float, Any]:
 def _float_sums(terms: Array, m: int) -> tuple[Array, Array]:
     """Prony's method. The recurrence of least norm adds only roots that are inside the circle."""
     known = np.isfinite(terms).all(axis=-1)
-    terms = np.where(known[..., None], terms, 0)
+    terms = np.where(expand(known), terms, 0)
     windows = np.lib.stride_tricks.sliding_window_view(terms, m + 1, axis=-1)[..., ::-1]
     predictors = (np.linalg.pinv(windows[..., 1:], _RANK) @ windows[..., :1])[..., 0]
     companion = np.broadcast_to(np.eye(m, k=-1), (*predictors.shape, m)).copy()
@@ -214,7 +221,8 @@ def _float_sums(terms: Array, m: int) -> tuple[Array, Array]:
 
 
 def _converged(scope: Scope, node: Node) -> Value:
-    """Whether a series converges, and its sum. With `data`, the same for a sequence and its limit."""
+    """Whether a series converges, and its sum. With `data`, the same for a sequence and its
+    limit."""
     f = node.children[0]
     if (m := order(scope, f)) is None:
         raise TooLarge
@@ -254,7 +262,8 @@ def free_sequences(root: Node) -> list[Node]:
 
 
 def _define(name: str, arity: int, is_limit: bool, *examples: str) -> None:
-    """With one argument the constant is the value, or for `Summable` the verdict; with two, both."""
+    """With one argument the constant is the value, or for `Summable` the verdict; with two,
+    both."""
 
     def rewrite(node: Node) -> Node:
         both = Node("converged", binder("lambda", Node("nat"), node.children[0]), data=is_limit)

@@ -67,8 +67,8 @@ class Closure(NamedTuple):
 class Variant(NamedTuple):
     """An element of an inductive type, whose constructor may differ from model to model.
 
-    `tag` holds the constructor's number. `fields` has the fields of each constructor that may occur;
-    where the tag is another one, they hold arbitrary values.
+    `tag` holds the constructor's number. `fields` has the fields of each constructor that may
+    occur; where the tag is another one, they hold arbitrary values.
     """
 
     tag: Table
@@ -82,6 +82,13 @@ Value: TypeAlias = Table | Closure | Variant | list["Value"]
 def as_table(value: Value) -> Table:
     """A value that has to be a table here."""
     if not isinstance(value, Table):
+        raise TooLarge
+    return value
+
+
+def as_fields(value: Value) -> list[Value]:
+    """A value that has to be a structure here."""
+    if not isinstance(value, list):
         raise TooLarge
     return value
 
@@ -146,7 +153,7 @@ def element(space: Space, code: Array, exact: bool, domains: tuple[Space, ...] =
     if space.kind == "data":
         starts = _starts(space)
         fields = {
-            c: list(element(part, code - starts[c], exact, domains))  # type: ignore[arg-type]
+            c: as_fields(element(part, code - starts[c], exact, domains))
             for c, part in enumerate(space.parts)
             if part.size
         }
@@ -265,7 +272,7 @@ def tabulate(f: Value, space: Space, exact: bool) -> Value:
 def vector(*items: Value) -> Value:
     """The function on `Fin n` with these `n` values."""
     if items and all(isinstance(item, list) for item in items):
-        return [vector(*parts) for parts in zip(*items, strict=True)]  # type: ignore[arg-type]
+        return [vector(*parts) for parts in zip(*map(as_fields, items), strict=True)]
     if not items or not all(isinstance(item, Table) for item in items):
         return Closure(lambda i: pick(as_table(i).data, items), lead(list(items)))
     tables = [as_table(item) for item in items]
@@ -297,7 +304,9 @@ def select(condition: Array, a: Value, b: Value) -> Value:
     if isinstance(a, Variant) and isinstance(b, Variant):
         fields = b.fields | a.fields
         for c in a.fields.keys() & b.fields.keys():
-            fields[c] = [select(condition, *xs) for xs in zip(a.fields[c], b.fields[c], strict=True)]
+            fields[c] = [
+                select(condition, *xs) for xs in zip(a.fields[c], b.fields[c], strict=True)
+            ]
         return Variant(as_table(select(condition, a.tag, b.tag)), fields)
     assert isinstance(a, list) and isinstance(b, list)
     return [select(condition, *pair) for pair in zip(a, b, strict=True)]

@@ -60,7 +60,11 @@ class Trait(NamedTuple):
 def traits(family: Family, arrays: Arrays) -> dict[Trait, Array]:
     """For each trait of a family's variables, the models of a batch that have it."""
     position = family.plan.goal.variables.index
-    found = {Trait(position(x), True): np.array([n >= 2]) for x, n in family.sized.items() if x.type.op != "int"}
+    found = {
+        Trait(position(x), True): np.array([n >= 2])
+        for x, n in family.sized.items()
+        if x.type.op != "int"
+    }
     for x, data in arrays.items():
         if _must_vary(family.plan, x):
             found[Trait(position(x), False)] = (data != 0).any(axis=tuple(range(1, data.ndim)))

@@ -19,7 +19,7 @@ from harness.hunt.search.layout import EDGE, Encoded, Slot
 from harness.hunt.search.plan import Plan
 from harness.hunt.search.precision import precision
 from harness.hunt.search.recipes import Recipe
-from harness.hunt.search.scoring import Noise, Status
+from harness.hunt.search.scoring import ORDINARY, Noise, Status
 from harness.hunt.search.solving import eigenpairs
 from harness.lean.tree import Node, signature
 
@@ -126,7 +126,9 @@ class Family:
         with np.errstate(all="ignore"):
             if not all(scope.data(check).all() for check in plan.size_checks):
                 raise NoModels
-        self.recipes, self.checks, self.eigenproblem = plan.methods[shape.method] if shape.method else plan.usual
+        self.recipes, self.checks, self.eigenproblem = (
+            plan.methods[shape.method] if shape.method else plan.usual
+        )
         self.slots: dict[Node, Slot] = {}
         #: How many genes a model has. A far one has one more for each variable, for its scale.
         self.genes = 0
@@ -138,10 +140,13 @@ class Family:
         self.genes += len(self.recipes) * shape.far
 
     def _scope(self, exact: bool, **settings: Any) -> Scope:
-        return Scope(Evaluation(exact, terms=self.terms, deadline=self.deadline, **settings), self.sized)
+        return Scope(
+            Evaluation(exact, terms=self.terms, deadline=self.deadline, **settings), self.sized
+        )
 
-    def from_genes(self, genes: Array, noise: Noise = Noise(), **settings: Any) -> Batch:  # noqa: B008
-        """Make and score a model for each row of `genes`. `settings` are those of an `Evaluation`."""
+    def from_genes(self, genes: Array, noise: Noise = ORDINARY, **settings: Any) -> Batch:
+        """Make and score a model for each row of `genes`. `settings` are those of an
+        `Evaluation`."""
         scales = dict(zip(self.slots, genes.T[self.genes - len(self.slots) :], strict=False))
 
         def propose(scope: Scope, recipe: Recipe, slot: Slot) -> tuple[Array, making.Range]:
@@ -150,15 +155,27 @@ class Family:
                 positions = np.minimum(u * slot.entries.size, slot.entries.size - 1)
                 return positions.astype(int), making.Range(None, None)
             scale = expand(scales[recipe.variable], len(slot.shape)) if self.shape.far else None
-            stretch = None if scale is None else _MOST_STRETCH ** (np.maximum(scale - _UNSTRETCHED, 0) / (1 - _UNSTRETCHED)) ** 2
-            limits = making.value_range(scope, recipe, slot, EDGE if stretch is None else np.maximum(EDGE**stretch, 0))
+            stretch = (
+                None
+                if scale is None
+                else _MOST_STRETCH
+                ** (np.maximum(scale - _UNSTRETCHED, 0) / (1 - _UNSTRETCHED))
+                ** 2
+            )
+            limits = making.value_range(
+                scope, recipe, slot, EDGE if stretch is None else np.maximum(EDGE**stretch, 0)
+            )
             if recipe.distribution:
                 return u if stretch is None else u**stretch, limits
             x = layout.spread(u, *limits, whole=slot.entries != "real", stretch=stretch)
             if isinstance(slot.entries, Encoded):  # Half of them get whole numbers alone.
                 x = np.where(expand(np.arange(len(x)) % 2 == 0, len(slot.shape)), np.floor(x), x)
             if scale is not None:
-                x = np.where(scale < _AT_CONSTANT, layout.beside_constants(u, np.array(self.plan.constants)), x)
+                x = np.where(
+                    scale < _AT_CONSTANT,
+                    layout.beside_constants(u, np.array(self.plan.constants)),
+                    x,
+                )
             return x, limits
 
         if not (eigen := self.eigenproblem):
@@ -176,7 +193,9 @@ class Family:
 
         return self._scored(with_pair, len(genes), noise, settings)
 
-    def from_values(self, arrays: Arrays, count: int, noise: Noise = Noise(), **settings: Any) -> Batch:  # noqa: B008
+    def from_values(
+        self, arrays: Arrays, count: int, noise: Noise = ORDINARY, **settings: Any
+    ) -> Batch:
         """Repair and score `count` proposed models."""
 
         def propose(scope: Scope, recipe: Recipe, slot: Slot) -> tuple[Array, making.Range]:
@@ -184,7 +203,9 @@ class Family:
 
         return self._scored(propose, count, noise, settings)
 
-    def _build(self, scope: Scope, propose: "_Proposer", recipes: list[Recipe] | None = None) -> tuple[Arrays, list[tuple[Recipe, Array]]]:
+    def _build(
+        self, scope: Scope, propose: "_Proposer", recipes: list[Recipe] | None = None
+    ) -> tuple[Arrays, list[tuple[Recipe, Array]]]:
         """Each variable's entries, and for each recipe the models in which it met its equations."""
         arrays, solved = {}, []
         for recipe in recipes or self.recipes:
@@ -198,7 +219,9 @@ class Family:
                 arrays[recipe.factor] = scope.data(recipe.factor)
         return arrays, solved
 
-    def _scored(self, propose: "_Proposer", count: int, noise: Noise, settings: dict[str, Any]) -> Batch:
+    def _scored(
+        self, propose: "_Proposer", count: int, noise: Noise, settings: dict[str, Any]
+    ) -> Batch:
         scope = self._scope(exact=False, batch=count, **settings)
         try:
             with np.errstate(all="ignore"):
@@ -206,11 +229,15 @@ class Family:
         except (numbers.Undecided, RecursionError, np.linalg.LinAlgError):
             raise TooLarge from None
 
-    def _judge(self, scope: Scope, arrays: Arrays, solved: list[tuple[Recipe, Array]], noise: Noise) -> Batch:
+    def _judge(
+        self, scope: Scope, arrays: Arrays, solved: list[tuple[Recipe, Array]], noise: Noise
+    ) -> Batch:
         evaluation, count = scope.evaluation, scope.evaluation.batch
         missed, is_open = np.zeros(count), np.zeros(count, bool)
         for recipe, met in solved:
-            missed += ~met * any(h.clause in recipe.equations + recipe.totals for h in self.plan.problem.hypotheses)
+            missed += ~met * any(
+                h.clause in recipe.equations + recipe.totals for h in self.plan.problem.hypotheses
+            )
         for x in arrays.values():
             missed += ~np.isfinite(x).all(axis=tuple(range(1, x.ndim)))
         for check in self.checks:
@@ -219,7 +246,11 @@ class Family:
             is_open |= verdict == UNKNOWN
             if (failed := verdict == 0).any():
                 # Only where most models fail is it worth knowing by how much.
-                how_badly = np.abs(scoring.violation(scope, check.whole)).reshape(-1) if failed.mean() > 1 / 2 else 1 / 2
+                how_badly = (
+                    np.abs(scoring.violation(scope, check.whole)).reshape(-1)
+                    if failed.mean() > 1 / 2
+                    else 1 / 2
+                )
                 missed += failed * (1 + how_badly)
         evaluation.live = missed == 0
         score = scoring.Score(np.zeros(1), np.zeros(1, bool), np.zeros(1, bool))
@@ -232,13 +263,20 @@ class Family:
             Status.TESTED,
         )
         closeness = np.where(missed > 0, -missed, closeness)
-        return Batch(arrays, status, closeness, seems_false & (missed == 0), trivial, score.sides, evaluation)
+        return Batch(
+            arrays, status, closeness, seems_false & (missed == 0), trivial, score.sides, evaluation
+        )
 
     def exactly(self, arrays: Arrays) -> Exact:
         """Read one model in floats as rationals, repair it, and decide everything about it."""
         exact = self._decided(arrays, _BITS, balls=None)
         is_open = exact.satisfied == 0.5 or (exact.satisfied == 1 and exact.holds == 0.5)
-        if is_open and not exact.gaps and not exact.sides_agree and time.monotonic() < self.deadline:
+        if (
+            is_open
+            and not exact.gaps
+            and not exact.sides_agree
+            and time.monotonic() < self.deadline
+        ):
             again = self._decided(arrays, _MORE_BITS if self.shape.far else _BITS, balls={})
             return replace(again, work=exact.work + again.work)
         return exact
@@ -246,7 +284,9 @@ class Family:
     def _decided(self, arrays: Arrays, bits: int, balls: dict[Any, Any] | None) -> Exact:
         def propose(scope: Scope, recipe: Recipe, slot: Slot) -> tuple[Array, making.Range]:
             x = arrays[recipe.variable]
-            return numbers.rationals(x) if x.dtype.kind == "f" else x, making.value_range(scope, recipe, slot, 0)
+            return numbers.rationals(x) if x.dtype.kind == "f" else x, making.value_range(
+                scope, recipe, slot, 0
+            )
 
         scope = self._scope(exact=True, balls=balls)
         evaluation, problem, satisfied = scope.evaluation, self.plan.problem, 0.5
@@ -265,7 +305,8 @@ class Family:
         return replace(exact, work=evaluation.work)
 
     def _satisfied(self, scope: Scope, solved: list[tuple[Recipe, Array]]) -> float:
-        """Every hypothesis is checked, but for an equation whose solution is known only as a ball."""
+        """Every hypothesis is checked, but for an equation whose solution is known only as a
+        ball."""
         enclosed = [
             clause
             for recipe, met in solved
@@ -283,11 +324,16 @@ class Family:
         """The verdict, with the values of the variables and of the two sides."""
         problem = self.plan.problem
         nodes = {x: d.value for x, d in problem.definitions.items()}
-        shown = {x: _first_terms(scope, x, scope.value(nodes.get(x, x))) for x in self.plan.goal.variables}
+        shown = {
+            x: _first_terms(scope, x, scope.value(nodes.get(x, x)))
+            for x in self.plan.goal.variables
+        }
         exact = replace(exact, values=shown)
         if not self.plan.goal.relation:
             return exact
-        a, b = np.broadcast_arrays(*(scope.data(side)[0] for side in problem.conclusion.children[:2]))
+        a, b = np.broadcast_arrays(
+            *(scope.data(side)[0] for side in problem.conclusion.children[:2])
+        )
         if not a.size:
             return replace(exact, trivial=True)
         a, b = (np.asarray(x, object) for x in (a, b))

@@ -74,7 +74,9 @@ class Island:
             )
             self._has_tight[slot.genes] = below or above
             self._tight[slot.genes] = bool(not below and recipe.lower)
-            self._unbounded[slot.genes] = slot.entries == "real" and not (recipe.lower or recipe.upper or recipe.distribution)
+            self._unbounded[slot.genes] = slot.entries == "real" and not (
+                recipe.lower or recipe.upper or recipe.distribution
+            )
             if slot.domains and slot.domains[0].kind == "nat":
                 self._sequences.append(slot.genes)
             for other in family.recipes[:i]:
@@ -109,19 +111,29 @@ class Island:
         if not len(self.genes):
             return self.sample(rng, count)
         rank, first, second, breadth, reach, move = rng.random((6, count, 1))
-        parent, a, b = (self.genes[(u[:, 0] * len(self.genes)).astype(int)] for u in (rank**3, first, second))
+        parent, a, b = (
+            self.genes[(u[:, 0] * len(self.genes)).astype(int)] for u in (rank**3, first, second)
+        )
         changed = rng.random((count, n)) < np.maximum(breadth**2, 1.5 / max(n, 1))
         step = rng.standard_normal((count, n)) * 10 ** np.interp(reach, (0, 1), _STEP_POWERS)
         # A step in the log-odds is small near 0 and 1, where models are the most sensitive.
         odds = (parent + EDGE) / (1 + EDGE - parent) * np.exp(step)
         local = (1 + 2 * EDGE) * odds / (1 + odds) - EDGE
-        moved = np.select([move < _MOVES[0], move < _MOVES[1]], [local, parent + step / 4], self.sample(rng, count))
-        children = np.where(move > _MOVES[2], parent + 2 * reach * (a - b), np.where(changed, moved, parent))
+        moved = np.select(
+            [move < _MOVES[0], move < _MOVES[1]],
+            [local, parent + step / 4],
+            self.sample(rng, count),
+        )
+        children = np.where(
+            move > _MOVES[2], parent + 2 * reach * (a - b), np.where(changed, moved, parent)
+        )
         return np.clip(children, 0, 1)
 
     def adopt(self, other: "Island", rng: np.random.Generator) -> None:
         """Start from the best genes of an island whose variables have the same shapes."""
-        same = [(x, s.genes) for x, s in self.family.slots.items()] == [(x, s.genes) for x, s in other.family.slots.items()]
+        same = [(x, s.genes) for x, s in self.family.slots.items()] == [
+            (x, s.genes) for x, s in other.family.slots.items()
+        ]
         if same and len(other.genes) and not len(self.genes):
             shared = min(self.family.genes, other.family.genes)
             self.genes = self.sample(rng, len(other.genes))
@@ -135,18 +147,25 @@ class Island:
         return (int(self.status[0]), float(self.closeness[0])) if len(self.genes) else (-1, -np.inf)
 
     def keep(self, genes: Array, batch: Batch) -> None:
-        """Keep the best of the old and the new, one for each score, and fit the batch to its cost."""
+        """Keep the best of the old and the new, one for each score, and fit the batch to its
+        cost."""
         status_before, before = self.best
         genes = np.concatenate([self.genes, genes])
         status = np.concatenate([self.status, batch.status])
         closeness = np.concatenate([self.closeness, np.nan_to_num(batch.closeness, nan=-1)])
         rounded = closeness.round(7)
         order = np.lexsort((-rounded, -status))
-        is_new = np.append(True, (rounded[order][1:] != rounded[order][:-1]) | (status[order][1:] != status[order][:-1]))
+        is_new = np.append(
+            True,
+            (rounded[order][1:] != rounded[order][:-1]) | (status[order][1:] != status[order][:-1]),
+        )
         best = order[is_new][:_ELITE]
         self.genes, self.status, self.closeness = genes[best], status[best], closeness[best]
         status_now, now = self.best
-        progress = status_now > status_before or now - before > _PROGRESS * min(abs(1 - now), 2 * abs(now)) + 1e-6
+        progress = (
+            status_now > status_before
+            or now - before > _PROGRESS * min(abs(1 - now), 2 * abs(now)) + 1e-6
+        )
         self.stalls = 0 if progress else self.stalls + 1
         if self.stalls >= _PATIENCE:
             self.forget()
@@ -166,5 +185,9 @@ class Island:
 
     def forget(self) -> None:
         """Start afresh."""
-        self.genes, self.status, self.closeness = self.genes[:0], self.status[:0], self.closeness[:0]
+        self.genes, self.status, self.closeness = (
+            self.genes[:0],
+            self.status[:0],
+            self.closeness[:0],
+        )
         self.stalls = 0

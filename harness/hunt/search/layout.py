@@ -70,7 +70,10 @@ class Encoded(NamedTuple):
                 raise TooLarge
             tag = np.array(options)[whole(len(options))]
             inside = type_ if any(recurs) else itself
-            fields = {c: [field(x, inside, depth, outermost) for x in type_.children[c].children] for c in options}
+            fields = {
+                c: [field(x, inside, depth, outermost) for x in type_.children[c].children]
+                for c in options
+            }
             return Variant(Table(tag, domains), fields)
 
         def field(type_: Node, itself: Node | None, depth: int, outermost: bool) -> Value:
@@ -129,7 +132,9 @@ class Slot(NamedTuple):
         return Table(x, self.domains)
 
 
-def spread(u: Array, low: Array | None, high: Array | None, whole: bool, stretch: Array | None) -> Array:
+def spread(
+    u: Array, low: Array | None, high: Array | None, whole: bool, stretch: Array | None
+) -> Array:
     """Genes as numbers: evenly between two bounds, and by their odds towards a missing one.
 
     A `stretch` raises the odds to that power, which reaches every scale.
@@ -144,19 +149,28 @@ def spread(u: Array, low: Array | None, high: Array | None, whole: bool, stretch
         if stretch is None:
             return np.asarray(low + width * u)
         near, far = odds(np.minimum(u, 1 - u)), u > 1 / 2
-        return np.where(far, high + whole - width * near / (1 + near), low + width * near / (1 + near))
+        return np.where(
+            far, high + whole - width * near / (1 + near), low + width * near / (1 + near)
+        )
     unit = _TYPICAL_WHOLE if whole else 1
     if low is not None:
         return np.asarray(low + unit * odds(u) * (1 if whole else np.maximum(np.abs(low), 1)))
     if high is not None:
-        return np.asarray(high + whole - unit * odds(u) * (1 if whole else np.maximum(np.abs(high), 1)))
+        return np.asarray(
+            high + whole - unit * odds(u) * (1 if whole else np.maximum(np.abs(high), 1))
+        )
     return np.asarray(np.sign(2 * u - 1) * unit * odds(np.abs(2 * u - 1)) + whole / 2)
 
 
 def beside_constants(u: Array, constants: Array) -> Array:
-    """Genes as the statement's own numerals, their neighbours, inverses and roots, of either sign."""
+    """Genes as the statement's own numerals, their neighbours, inverses and roots, of either
+    sign."""
     c = constants[:, None]
-    nearby = np.hstack([c, c + 1, c - 1, c * (1 + EDGE**2), c * (1 - EDGE**2), 1 / c, 1 - 1 / c, 2 * c, c / 2])
-    options = np.concatenate([nearby.ravel(), np.sqrt(constants), constants**2, -constants, -constants - 1])
+    nearby = np.hstack(
+        [c, c + 1, c - 1, c * (1 + EDGE**2), c * (1 - EDGE**2), 1 / c, 1 - 1 / c, 2 * c, c / 2]
+    )
+    options = np.concatenate(
+        [nearby.ravel(), np.sqrt(constants), constants**2, -constants, -constants - 1]
+    )
     # Neighbouring genes are spread over the options, so that a small change tries another one.
     return np.asarray(options[(u * 1e6).astype(int) % len(options)])

@@ -1,8 +1,8 @@
-"""Make one variable by its recipe, from a proposed value. The same code runs on floats and exactly."""
+"""Make one variable by its recipe from a proposed value, in floats or exactly."""
 
 import math
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq
@@ -18,7 +18,8 @@ from harness.hunt.search.solving import Solution, solve
 #: A float this near a bound, relatively, was clipped to it.
 _CLIPPED = 1e-13
 #: Where a model has no limit, floats keep within this one; exact numbers are not held back.
-_LOOSE, _NO_LIMIT = 10, fmpq(10) ** 400
+_LOOSE = 10
+_NO_LIMIT: Any = fmpq(10) ** 400
 
 
 class Range(NamedTuple):
@@ -40,7 +41,8 @@ def _inward(bound: Array, strict: bool, whole: bool, margin: Array) -> Array | N
 
 
 def value_range(scope: Scope, recipe: Recipe, slot: Slot, edge: Array | float) -> Range:
-    """A variable's range. Floats stay off a strict bound by the share `edge` of it, or of the range."""
+    """A variable's range. Floats stay off a strict bound by the share `edge` of it, or of the
+    range."""
     whole, rank = slot.entries in ("nat", "int"), len(slot.shape)
 
     def limits(bounds: list[Bound], sign: int) -> list[tuple[Array, bool]]:
@@ -59,7 +61,11 @@ def value_range(scope: Scope, recipe: Recipe, slot: Slot, edge: Array | float) -
     def tightest(side: list[tuple[Array, bool]]) -> Array | None:
         found = []
         for x, strict in side:
-            margin = x if scope.exact or not strict else edge * np.minimum(np.where(x == 0, 1, np.abs(x)), width)
+            margin = (
+                x
+                if scope.exact or not strict
+                else edge * np.minimum(np.where(x == 0, 1, np.abs(x)), width)
+            )
             if (least := _inward(x, strict, whole, margin)) is not None:
                 found.append(least)
         return reduce(numbers.maximum, found) if found else None
@@ -73,7 +79,9 @@ def _clipped(x: Array, limits: Range) -> Array:
         if limit is not None:
             x = clip(x, limit)
             if is_exact(x):
-                was_clipped = abs(x - limit) <= abs(limit) * numbers.rational(_CLIPPED)
+                was_clipped = abs(x - limit) <= abs(limit) * numbers.constant(
+                    [_CLIPPED], exact=True
+                )
                 x = np.where(was_clipped, limit, x)
     return x
 
@@ -92,10 +100,14 @@ def _capped(scope: Scope, recipe: Recipe, slot: Slot, x: Array) -> Array:
         ratio = numbers.divide(scope.table(cap.limit).padded(len(size.domains)), size.data)
         ratio = numbers.sqrt(ratio) if cap.power == 2 else ratio
         ratio = -each(numbers.rational_above, -ratio) if scope.exact else ratio
-        shrinkage = np.where((ratio < 1) & (ratio >= 0) & (size.data != 0), ratio, scope.number(1).data)
+        shrinkage = np.where(
+            (ratio < 1) & (ratio >= 0) & (size.data != 0), ratio, scope.number(1).data
+        )
         x = x * expand(shrinkage, len(slot.domains) - len(size.domains))
         if recipe.factor:
-            scope.replace(recipe.factor, Table(numbers.divide(scope.data(recipe.factor), shrinkage)))
+            scope.replace(
+                recipe.factor, Table(numbers.divide(scope.data(recipe.factor), shrinkage))
+            )
     return x
 
 
@@ -110,6 +122,9 @@ def make(scope: Scope, recipe: Recipe, slot: Slot, x: Array, limits: Range) -> S
     if recipe.equations and x.size:
         x, solved = solve(scope, recipe, x)
     elif not x.size and (recipe.equations or recipe.distribution):
-        verdicts = [scope.bind(recipe.variable, Table(x, slot.domains)).data(c.whole) for c in recipe.equations + recipe.totals]
+        verdicts = [
+            scope.bind(recipe.variable, Table(x, slot.domains)).data(c.whole)
+            for c in recipe.equations + recipe.totals
+        ]
         solved = reduce(np.minimum, verdicts) == 1
     return Solution(_capped(scope, recipe, slot, x), solved)

@@ -1,4 +1,4 @@
-"""How to make the models of a goal: which variables fix a model's shape, and methods for the rest."""
+"""How to make a goal's models: the variables that fix a shape, and methods for the rest."""
 
 import itertools
 import random
@@ -49,10 +49,34 @@ def _aims(clause: Clause) -> Iterator[Clause]:
         yield clause
         return
     notion = NOTIONS.get(atom.op)
-    conditions = atom.children[:2] if atom.op == "given" else notion.aims(atom) if notion and notion.aims else ()
+    conditions = (
+        atom.children[:2]
+        if atom.op == "given"
+        else notion.aims(atom)
+        if notion and notion.aims
+        else ()
+    )
     for condition in conditions:
         for part in clauses(condition):
-            yield from _aims(Clause(clause.prefix + part.prefix, clause.guards + part.guards, part.atom))
+            yield from _aims(
+                Clause(clause.prefix + part.prefix, clause.guards + part.guards, part.atom)
+            )
+
+
+def _eigenpairs(clause: Clause) -> Iterator[tuple[Node, Node]]:
+    """`f` and `λ`, if the clause is `A f = λ f` for a linear `A`, entry by entry or as a whole."""
+    if not clause.is_equation or clause.guards:
+        return
+    for side, image in itertools.permutations(clause.atom.children[:2]):
+        factors = side.children if side.op in ("scale", "mul") else ()
+        for value, entry in itertools.permutations(factors, 2):
+            f, indices = spine(entry)
+            if f.op != "var" or value.op != "var" or indices != clause.prefix:
+                continue
+            is_pair = value.type.op == "real" and is_real_table(f) and len(signature(f)[0]) == 1
+            is_linear = homogeneity(image, f) == degree(image, frozenset([f])) == 1
+            if is_pair and is_linear and value not in image.free:
+                yield f, value
 
 
 def _counts(node: Node) -> Iterable[Node]:
@@ -119,19 +143,15 @@ class Plan:
 
     @cached_property
     def _eigenproblem(self) -> Eigenproblem | None:
-        for clause in filter(lambda c: c.is_equation and not c.guards, self._wanted):
-            for side, image in itertools.permutations(clause.atom.children[:2]):
-                for value, entry in itertools.permutations(side.children) if side.op in ("scale", "mul") else ():
-                    f, indices = spine(entry)
-                    is_pair = {f, value} <= set(self.problem.variables) and value.type.op == "real"
-                    is_vector = is_pair and is_real_table(f) and len(signature(f)[0]) == 1
-                    if is_vector and indices == clause.prefix and value not in image.free:
-                        if homogeneity(image, f) == degree(image, frozenset([f])) == 1:
-                            without = self._planner(True, without=f)
-                            return Eigenproblem(clause, f, value, without.order())
+        for clause in self._wanted:
+            for f, value in _eigenpairs(clause):
+                if f in self.problem.variables and value in self.problem.variables:
+                    return Eigenproblem(clause, f, value, self._planner(True, without=f).order())
         return None
 
-    def _planner(self, boldly: bool, chance: random.Random | None = None, without: Node | None = None) -> Planner:
+    def _planner(
+        self, boldly: bool, chance: random.Random | None = None, without: Node | None = None
+    ) -> Planner:
         planner = Planner([x for x in self.problem.variables if x not in self.sizes])
         aims = [c for c in self._wanted if boldly or c.is_equation or not c.guards]
         aims = [c for c in aims if without not in c.atom.free]
@@ -139,7 +159,9 @@ class Plan:
         equations = [c for c in aims if c.is_equation and not planner.distribution(c, aims)]
         for clause in equations:
             is_eigen = eigen and clause == eigen.clause
-            planner.equation(clause, chance, (eigen.vector, eigen.value) if eigen and is_eigen else ())
+            planner.equation(
+                clause, chance, (eigen.vector, eigen.value) if eigen and is_eigen else ()
+            )
         for clause in aims:
             if clause.atom.op in COMPARISONS and clause not in planner.met:
                 planner.bound(clause, boldly)
@@ -149,7 +171,7 @@ class Plan:
 
     def _meet_premises(self, planner: Planner) -> None:
         """Make the variables that no hypothesis makes so that the rules of the statement apply."""
-        known, premises = set(self.problem.variables), []
+        known, premises = set(self.problem.variables), list[Clause]()
         for node in self.roots.walk():
             if node.op == "given" and node.children[1].free <= known:
                 premises += clauses(node.children[1])

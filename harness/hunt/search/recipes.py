@@ -17,11 +17,11 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.hunt.notions import numbers, values
+from harness.hunt.notions.clauses import COMPARISONS, Clause, without_maxima
 from harness.hunt.notions.notion import define
+from harness.hunt.notions.polynomials import degree, homogeneity
 from harness.hunt.notions.scope import Scope
 from harness.hunt.notions.values import Table, Value
-from harness.hunt.notions.clauses import COMPARISONS, Clause, without_maxima
-from harness.hunt.notions.polynomials import degree, homogeneity
 from harness.hunt.statements.problem import is_distribution
 from harness.lean.tree import Node, bare, is_finite, is_numeral, numeral, over, signature, spine
 
@@ -71,7 +71,8 @@ def _entry(node: Node, prefix: Sequence[Node]) -> tuple[Node, tuple[Node, ...]] 
 
 
 def _is_listed(variables: Sequence[Node]) -> bool:
-    """Whether a table can range over these variables. Over `Nat` it has a sequence's first terms."""
+    """Whether a table can range over these variables. Over `Nat` it has a sequence's first
+    terms."""
     return all(is_finite(x.type) or x.type.op == "nat" for x in variables)
 
 
@@ -80,7 +81,8 @@ def _if_positive(divisor: Node, limit: Node) -> Node:
 
 
 def _limit_if(condition: Table, limit: Table) -> Value:
-    """A limit where a condition holds. Elsewhere there is none, which is held as an unknown number."""
+    """A limit where a condition holds. Elsewhere there is none, which is held as an unknown
+    number."""
     return values.unless(condition.data != 1, limit)
 
 
@@ -116,14 +118,24 @@ def _inverse(node: Node, x: Node, limit: Node) -> tuple[Node, Node, bool] | None
         case "add", _:
             return child, Node("sub", limit, other), False
         case "sub", _:
-            return child, Node("add", limit, other) if is_first else Node("sub", other, limit), not is_first
-        case ("mul" | "scale"), _:
+            return (
+                child,
+                Node("add", limit, other) if is_first else Node("sub", other, limit),
+                not is_first,
+            )
+        case (("mul" | "scale"), _):
             return child, _if_positive(other, Node("div", limit, other)), False
         case "div", _:
-            return child, Node("mul", limit, other) if is_first else _if_positive(limit, Node("div", other, limit)), not is_first
+            return (
+                child,
+                Node("mul", limit, other)
+                if is_first
+                else _if_positive(limit, Node("div", other, limit)),
+                not is_first,
+            )
         case "sqrt", _:
             return child, Node("mul", limit, limit), False
-        case ("exp" | "log"), _:
+        case (("exp" | "log"), _):
             return child, Node("log" if node.op == "exp" else "exp", limit), False
         case "pow", True:
             root = Node("exp", Node("div", Node("log", limit), other))
@@ -131,8 +143,11 @@ def _inverse(node: Node, x: Node, limit: Node) -> tuple[Node, Node, bool] | None
     return None
 
 
-def _isolated(atom: Node, x: Node, prefix: Sequence[Node]) -> tuple[tuple[Node, ...], Node, bool] | None:
-    """`low ≤ high` solved for `x`, which it holds once: the indices, a limit, and if that is above."""
+def _isolated(
+    atom: Node, x: Node, prefix: Sequence[Node]
+) -> tuple[tuple[Node, ...], Node, bool] | None:
+    """`low ≤ high` solved for `x`, which it holds once: the indices, a limit, and if that is
+    above."""
     is_upper = x in atom.children[0].free
     side, limit = atom.children if is_upper else atom.children[::-1]
     while x not in limit.free:
@@ -194,7 +209,9 @@ class Planner:
                     return True
         return False
 
-    def equation(self, clause: Clause, chance: random.Random | None, spared: Sequence[Node] = ()) -> None:
+    def equation(
+        self, clause: Clause, chance: random.Random | None, spared: Sequence[Node] = ()
+    ) -> None:
         """Take an equation: for the variable that it seems to define, or for any by `chance`.
 
         One of the `spared` variables gets it only if no other can.
@@ -210,7 +227,14 @@ class Planner:
             if chance:
                 return x not in spared, is_affine or x in sides, chance.random()
             is_subject = x in sides and (rank == 1 or is_free)
-            return bool(spared) and x not in spared and is_affine, is_affine or (is_subject and is_free), is_subject, rank > 0, is_free, is_affine
+            return (
+                bool(spared) and x not in spared and is_affine,
+                is_affine or (is_subject and is_free),
+                is_subject,
+                rank > 0,
+                is_free,
+                is_affine,
+            )
 
         for x in sorted(self._numbers_in(residual, ["real"]), key=preference)[::-1]:
             recipe, is_affine = self.recipes[x], degree(residual, frozenset([x])) == 1
@@ -234,11 +258,15 @@ class Planner:
                     return
 
     def bound(self, clause: Clause, boldly: bool) -> None:
-        """Take an inequality. `boldly`, it may be solved for a variable as if all terms were positive."""
+        """Take an inequality. `boldly`, it may be solved for a variable as if all terms were
+        positive."""
         for part in without_maxima(clause):
             candidates = self._numbers_in(part.atom)[::-1]
             candidates.sort(key=lambda x: len(signature(x)[0]))
-            if not any(self._plain_bound(part, x) or self._cap(part, x) for x in candidates) and boldly:
+            if (
+                not any(self._plain_bound(part, x) or self._cap(part, x) for x in candidates)
+                and boldly
+            ):
                 any(
                     self._limit(part, x, *found)
                     for x in candidates
@@ -247,14 +275,24 @@ class Planner:
 
     def _plain_bound(self, clause: Clause, x: Node) -> bool:
         """`x i ≤ limit`, `limit ≤ x i`, or `-limit ≤ x i`."""
-        for (side, limit), is_upper in zip(itertools.permutations(clause.atom.children), (True, False), strict=True):
+        for (side, limit), is_upper in zip(
+            itertools.permutations(clause.atom.children), (True, False), strict=True
+        ):
             if (entry := _entry(side, clause.prefix)) and entry[0] is x and x not in limit.free:
                 return self._limit(clause, x, entry[1], limit, is_upper)
-            if side.op == "neg" and (entry := _entry(side.children[0], clause.prefix)) and entry[0] is x:
-                return x not in limit.free and self._limit(clause, x, entry[1], Node("neg", limit), not is_upper)
+            if (
+                side.op == "neg"
+                and (entry := _entry(side.children[0], clause.prefix))
+                and entry[0] is x
+            ):
+                return x not in limit.free and self._limit(
+                    clause, x, entry[1], Node("neg", limit), not is_upper
+                )
         return False
 
-    def _tightest(self, clause: Clause, x: Node, indices: Sequence[Node], limit: Node, is_upper: bool) -> Node | None:
+    def _tightest(
+        self, clause: Clause, x: Node, indices: Sequence[Node], limit: Node, is_upper: bool
+    ) -> Node | None:
         """A limit as a table over `indices`, at its tightest over the rest of the prefix."""
         guards = [guard for guard in clause.guards if x not in guard.free]
         if guards and not Node("and", *guards).free.isdisjoint(set(clause.prefix) - set(indices)):
@@ -269,10 +307,16 @@ class Planner:
             limit = limit if is_upper else Node("neg", limit)
         return over("table", indices, limit) if limit.free & set(indices) else limit
 
-    def _limit(self, clause: Clause, x: Node, indices: Sequence[Node], limit: Node, is_upper: bool) -> bool:
+    def _limit(
+        self, clause: Clause, x: Node, indices: Sequence[Node], limit: Node, is_upper: bool
+    ) -> bool:
         recipe, table = self.recipes[x], self._tightest(clause, x, indices, limit, is_upper)
         is_solved = recipe.equations and recipe.is_affine
-        if not table or (is_solved and table.free & self.recipes.keys()) or not self._depend(x, table):
+        if (
+            not table
+            or (is_solved and table.free & self.recipes.keys())
+            or not self._depend(x, table)
+        ):
             return False
         (recipe.upper if is_upper else recipe.lower).append(Bound(table, clause.atom.op == "lt"))
         return not is_solved
@@ -285,12 +329,16 @@ class Planner:
             return False
         rows = [i for i in clause.prefix if i in size.free]
         uses = [spine(node)[1] for node in size.walk(using=x) if spine(node)[0] is x]
-        if size.free & self.recipes.keys() != {x} or any(list(use[: len(rows)]) != rows[: len(use)] for use in uses):
+        if size.free & self.recipes.keys() != {x} or any(
+            list(use[: len(rows)]) != rows[: len(use)] for use in uses
+        ):
             return False
         factor = self._factor(recipe) if recipe.equations else None
         if factor and rows:  # One factor serves all rows, so they are scaled alike.
             size, rows = over("sup", rows, size), []
-        if (recipe.equations and not factor) or not (table := self._tightest(clause, x, rows, limit, True)):
+        if (recipe.equations and not factor) or not (
+            table := self._tightest(clause, x, rows, limit, True)
+        ):
             return False
         if not self._depend(x, table):
             return False
@@ -308,7 +356,9 @@ class Planner:
 
     def loose(self) -> set[Node]:
         """The variables that nothing makes yet."""
-        return {x for x, r in self.recipes.items() if not (r.lower or r.upper or r.residuals or r.caps)}
+        return {
+            x for x, r in self.recipes.items() if not (r.lower or r.upper or r.residuals or r.caps)
+        }
 
     def summary(self) -> Iterator[tuple[int, ...]]:
         """Enough to tell two plans apart."""

@@ -36,6 +36,9 @@ class Noise(NamedTuple):
     floor: float = 1
 
 
+ORDINARY = Noise()
+
+
 class Score(NamedTuple):
     """A conclusion on a batch of models."""
 
@@ -63,11 +66,19 @@ def violation(scope: Scope, node: Node) -> Array:
     if node.op == "Not":
         return -violation(scope, parts[0])
     if node.op in ("and", "or") and parts:
-        return reduce(np.maximum if node.op == "and" else np.minimum, [violation(scope, p) for p in parts])
+        return reduce(
+            np.maximum if node.op == "and" else np.minimum, [violation(scope, p) for p in parts]
+        )
     if node.op == "implies" and (scope.data(parts[0]) != 0).any():
         premise = -violation(scope, parts[0])
-        return np.where(scope.data(parts[0]) == 1, violation(scope, parts[1]), np.minimum(premise, 0) - 1e-3)
-    if node.op in ("forall", "exists") and is_finite(parts[0].type) and (space := scope.space(parts[0].type)).size:
+        return np.where(
+            scope.data(parts[0]) == 1, violation(scope, parts[1]), np.minimum(premise, 0) - 1e-3
+        )
+    if (
+        node.op in ("forall", "exists")
+        and is_finite(parts[0].type)
+        and (space := scope.space(parts[0].type)).size
+    ):
         depth = len(scope.lead(node))
         inner = scope.bind(parts[0], values.every(space, depth, exact=False))
         cases = values.along(violation(inner, parts[1]), space.size, depth + 1)
@@ -83,7 +94,8 @@ def is_probability(node: Node) -> bool:
 
 
 def is_trivial(conclusion: Node, a: Array, b: Array) -> Array:
-    """Where a relation between the values `a` and `b` of its sides tests nothing. They may be exact."""
+    """Where a relation between the values `a` and `b` of its sides tests nothing. They may be
+    exact."""
     small, large = conclusion.children[:2]
     if conclusion.op == "Eq":
         return np.asarray((a == 0) & (b == 0) & bool(small.free and large.free))
@@ -102,7 +114,9 @@ def score(scope: Scope, conclusion: Node, noise: Noise) -> Score:
     if not is_equation and conclusion.op not in COMPARISONS:
         verdict = scope.data(conclusion)
         closeness = np.where(verdict == 0, 2, 1 + np.minimum(violation(scope, conclusion), 0))
-        return Score(np.where(verdict == UNKNOWN, np.nan, closeness), verdict == 0, np.zeros(1, bool))
+        return Score(
+            np.where(verdict == UNKNOWN, np.nan, closeness), verdict == 0, np.zeros(1, bool)
+        )
     left, right = scope.table(conclusion.children[0]), scope.table(conclusion.children[1])
     a, b = left.data, right.data
     size = np.abs(a) + np.abs(b)
@@ -112,14 +126,23 @@ def score(scope: Scope, conclusion: Node, noise: Noise) -> Score:
     trivial = is_trivial(conclusion, a, b)
     if is_equation:
         axes = tuple(range(-len(left.domains), 0))
-        gap = (np.maximum(np.abs(a - b) - rounding, 0) / (size + rounding + 1e-300)).max(axis=axes, initial=0)
-        return Score(1 + gap, gap > 0, trivial.all(axis=axes))
+        gap = (np.maximum(np.abs(a - b) - rounding, 0) / (size + rounding + 1e-300)).max(
+            axis=axes, initial=0
+        )
+        return Score(1 + gap, gap > 0, np.asarray(trivial.all(axis=axes)))
     gap = a - b - rounding
     seems_false = gap > 0
     if conclusion.op == "lt":  # Equal sides refute it, until rounding has raised a false alarm.
         is_tie = np.abs(a - b) <= numbers.ROUNDING * size
-        seems_false |= is_tie & (noise.share == Noise().share or conclusion.data == "whole")
-    if any(not side.free and not x.any() for side, x in zip(conclusion.children, (a, b), strict=True)):
+        seems_false |= is_tie & (noise.share == ORDINARY.share or conclusion.data == "whole")
+    if any(
+        not side.free and not x.any() for side, x in zip(conclusion.children, (a, b), strict=True)
+    ):
         return Score(1 + gap / (1 + np.abs(gap)), seems_false, trivial, (a, b))
     ratio = 1 + gap / (np.abs(b) + rounding + 1e-300)
-    return Score(np.where(ratio < 0, ratio / (1 - ratio), np.minimum(ratio, _LARGEST_RATIO)), seems_false, trivial, (a, b))
+    return Score(
+        np.where(ratio < 0, ratio / (1 - ratio), np.minimum(ratio, _LARGEST_RATIO)),
+        seems_false,
+        trivial,
+        (a, b),
+    )

@@ -2,7 +2,8 @@
 
 Effort goes to new shapes and to the best islands that still improve. Floats propose and exact
 arithmetic decides: it checks each model that seems to refute the goal, and a sample of the others.
-Every choice depends on the seed and on counted work, never on the clock, so a search repeats exactly.
+Every choice depends on the seed and on counted work, never on the clock, so a search repeats
+exactly.
 """
 
 import math
@@ -102,9 +103,15 @@ class Search:
         active = [island for island in self.islands.values() if island and len(island.genes)]
         if active and self.rng.random() < (_EXPLOIT if has_models else 1 - _EXPLOIT):
             active.sort(key=lambda island: island.best, reverse=True)
-            weights = np.cumsum([0.4 ** (x.stalls + min(x.alarms, 4)) / rank**2 for rank, x in enumerate(active, 1)])
+            weights = np.cumsum(
+                [0.4 ** (x.stalls + min(x.alarms, 4)) / rank**2 for rank, x in enumerate(active, 1)]
+            )
             chosen = active[int(np.searchsorted(weights, self.rng.random() * weights[-1]))]
-            climbs = varied and chosen.best[0] == Status.TESTED and (chosen.stalls or not chosen.family.genes)
+            climbs = (
+                varied
+                and chosen.best[0] == Status.TESTED
+                and (chosen.stalls or not chosen.family.genes)
+            )
             if not (climbs and self.rng.random() < (_CLIMB if chosen.family.genes else 1)):
                 return chosen
             if beyond := self._island(self.shapes.beyond(chosen.family.shape)):
@@ -145,10 +152,19 @@ class Search:
         tested = batch.status == Status.TESTED
         evidence.reached, evidence.satisfied = True, evidence.satisfied + int(tested.sum())
         evidence.simulated |= batch.evaluation.simulated and bool(tested.any())
-        suspects = np.flatnonzero(batch.seems_false & tested & (batch.closeness >= 1 + self.margin if self.margin else True))
+        suspects = np.flatnonzero(
+            batch.seems_false
+            & tested
+            & (batch.closeness >= 1 + self.margin if self.margin else True)
+        )
         if len(suspects):
-            # Once rounding has fooled it, the closest model is the likeliest to be fooling it again.
-            i = self.rng.choice(suspects) if island.alarms else suspects[batch.closeness[suspects].argmax()]
+            # Once rounding has fooled it, the closest model is the likeliest to be fooling it
+            # again.
+            i = (
+                self.rng.choice(suspects)
+                if island.alarms
+                else suspects[batch.closeness[suspects].argmax()]
+            )
             self._try(island, batch, int(i))
             return
         if tested.any():
@@ -187,14 +203,18 @@ class Search:
         gaps = [gap for gap in exact.gaps if gap != TOO_LARGE or not family.shape.far]
         if not is_open or (family.shape.far and not gaps) or exact.sides_agree:
             return False
-        self.evidence.gaps.update(dict.fromkeys(gaps or ["irrational numbers could not be told apart"]))
+        self.evidence.gaps.update(
+            dict.fromkeys(gaps or ["irrational numbers could not be told apart"])
+        )
         return True
 
     def _try(self, island: Island, batch: Batch, i: int) -> None:
         """Follow up a model that seems to refute the goal."""
         family, arrays, closeness = island.family, batch.model(i), float(batch.closeness[i])
         simulated = self._simulate(family, arrays) if batch.evaluation.simulated else None
-        if not batch.evaluation.simulated or (simulated and simulated.standard_errors > _WORTH_CHECKING):
+        if not batch.evaluation.simulated or (
+            simulated and simulated.standard_errors > _WORTH_CHECKING
+        ):
             exact = self._decide(family, arrays, closeness)
             if simulated and not exact.complete:
                 if exact.satisfied and simulated.standard_errors > _LIKELY:
@@ -231,7 +251,12 @@ class Search:
         is_open = (batch.status == Status.OPEN) & (batch.seems_false | np.isnan(batch.closeness))
         open_ = np.flatnonzero(is_open | (batch.status == Status.VALUELESS))
         has_reason = batch.evaluation.gaps or not island.family.shape.far
-        if len(open_) and island.inquiries < _INQUIRIES and has_reason and not self.evidence.valueless:
+        if (
+            len(open_)
+            and island.inquiries < _INQUIRIES
+            and has_reason
+            and not self.evidence.valueless
+        ):
             island.inquiries += 1
             exact = self._decide(island.family, batch.model(int(self.rng.choice(open_))), 2)
             if exact.complete and exact.gaps and self._leave_open(island.family, exact):
@@ -248,7 +273,10 @@ class Search:
         is_news = worth.max() > 1 or not evidence.confirmed
         share = _AUDIT_SHARE * (4 if is_news else 1)
         if self.audit_work <= share * self.work:
-            before, i = self.work, int((tested * (1 + worth + self.rng.random(len(tested)) / 4)).argmax())
+            before, i = (
+                self.work,
+                int((tested * (1 + worth + self.rng.random(len(tested)) / 4)).argmax()),
+            )
             exact = self._decide(family, batch.model(i), float(batch.closeness[i]))
             if not evidence.confirmed and exact.satisfied:
                 evidence.gaps.update(dict.fromkeys(exact.gaps))
@@ -271,7 +299,7 @@ class Search:
         islands.sort(key=lambda island: -island.record_closeness)
         ordinary = [x for x in islands if not x.family.shape.far]
         far = [x for x in islands if x.family.shape.far and not x.alarms]
-        found = []
+        found: list[Model] = []
         for island in ordinary[:3] + far[:1] + ordinary[3:8]:
             if self.evidence.counterexample or (found and island in ordinary[3:]):
                 break

@@ -35,9 +35,15 @@ class Shapes:
             size = usual[rng.integers(len(usual))]
         elif rng.random() < 0.4:
             constants = self.plan.constants
-            size = int(min(constants[rng.integers(len(constants))], 2**31)) + int(rng.integers(-1, 3))
+            size = int(min(constants[rng.integers(len(constants))], 2**31)) + int(
+                rng.integers(-1, 3)
+            )
         else:
-            size = int(rng.integers(1, _RARE_TYPE) if kind == "type" else 2 ** rng.uniform(2, _RARE_OCTAVES))
+            size = int(
+                rng.integers(1, _RARE_TYPE)
+                if kind == "type"
+                else 2 ** rng.uniform(2, _RARE_OCTAVES)
+            )
         return self._allowed(kind, size) * (-1 if kind == "int" and rng.random() < 0.4 else 1)
 
     def _allowed(self, kind: str, size: int) -> int:
@@ -48,7 +54,9 @@ class Shapes:
     def draw(self, rarity: float, varied: bool) -> Shape:
         """A shape at random. `rarity` is each size's chance of being a rare one. Unless `varied`,
         the models are ordinary ones, made in the usual way."""
-        sizes = tuple(self._size(kind, rarity if kind != "type" else min(rarity, 0.1)) for kind in self.kinds)
+        sizes = tuple(
+            self._size(kind, rarity if kind != "type" else min(rarity, 0.1)) for kind in self.kinds
+        )
         if not varied:
             return Shape(sizes)
         other = self.rng.random() < _OTHER_METHOD

@@ -42,7 +42,8 @@ class _Shrinker:
         self.best, self.rng = found, rng
 
     def search(self, shape: Shape, work: float, margin: float = 0) -> tuple[Found | None, int]:
-        """A counterexample of one shape, if this much work finds one, and the work that was done."""
+        """A counterexample of one shape, if this much work finds one, and the work that was
+        done."""
         plan, deadline = self.best.family.plan, self.best.family.deadline
         search = Search(plan, self.rng, deadline, only=shape, margin=margin)
         while not search.finished and search.work < work:
@@ -52,17 +53,28 @@ class _Shrinker:
                 break
         if not (search.evidence.counterexample and search.refutation):
             return None, search.work
-        return Found(*search.evidence.counterexample.in_plan(plan, deadline), search.refutation), search.work
+        return Found(
+            *search.evidence.counterexample.in_plan(plan, deadline), search.refutation
+        ), search.work
 
     def fewer_states(self) -> None:
         shape, plan = self.best.family.shape, self.best.family.plan
         least = [int(x.type.op == "type") for x in plan.sizes] + [0] * len(shape.sizes)
         options = [
-            sorted({m * (1 if n >= 0 else -1) for m in (abs(n) // 8, abs(n) // 2, abs(n) - 1, abs(n), *range(4)) if low <= m <= abs(n)} | {n})
+            sorted(
+                {
+                    m * (1 if n >= 0 else -1)
+                    for m in (abs(n) // 8, abs(n) // 2, abs(n) - 1, abs(n), *range(4))
+                    if low <= m <= abs(n)
+                }
+                | {n}
+            )
             for n, low in zip(shape.sizes, least, strict=False)
         ]
         smaller = sorted(itertools.islice(itertools.product(*options), 5000), key=_total)
-        shapes = [shape._replace(sizes=sizes) for sizes in smaller if _total(sizes) < _total(shape.sizes)]
+        shapes = [
+            shape._replace(sizes=sizes) for sizes in smaller if _total(sizes) < _total(shape.sizes)
+        ]
         if shape.far:
             shapes = [s._replace(far=False) for s in [*shapes[: _SHAPES // 2], shape]] + shapes
         spent = 0
@@ -103,7 +115,9 @@ class _Shrinker:
         trail, stalls, cost, spent = [found.arrays], 0, _cost(found.arrays, 1)[0], 0
         for _ in range(_ROUNDS):
             batch = family.from_values(_neighbours(trail[-1], count, self.rng), count, noise)
-            refutes = (batch.status == Status.TESTED) & batch.seems_false & (batch.closeness >= enough)
+            refutes = (
+                (batch.status == Status.TESTED) & batch.seems_false & (batch.closeness >= enough)
+            )
             costs = np.where(refutes, _cost(batch.arrays, count), np.inf)
             stalls = 0 if costs.min() < cost - 1e-6 else stalls + 1
             if not stalls:
@@ -135,8 +149,12 @@ def _total(sizes: tuple[int, ...]) -> int:
 
 
 def _is_long(found: Found) -> bool:
-    arrays = [x for x in found.exact.arrays.values() if x.dtype == object and numbers.is_rational(x)]
-    return not found.family.shape.far and any(y.denominator > _SHORT for x in arrays for y in x.flat)
+    arrays = [
+        x for x in found.exact.arrays.values() if x.dtype == object and numbers.is_rational(x)
+    ]
+    return not found.family.shape.far and any(
+        y.denominator > _SHORT for x in arrays for y in x.flat
+    )
 
 
 def _length(x: Array) -> Array:
@@ -156,7 +174,11 @@ def _length(x: Array) -> Array:
     leading = _one_digit(distance)
     is_round = np.abs(leading - distance) <= 1e-6 * distance
     remote = np.abs(np.log(distance + (distance == 0))) + np.where(is_round, 0, math.log(_ENDLESS))
-    digits = np.where(denominator < 1e4, np.log(denominator) + np.log1p(size * denominator), 2 * math.log(1e4) + remote)
+    digits = np.where(
+        denominator < 1e4,
+        np.log(denominator) + np.log1p(size * denominator),
+        2 * math.log(1e4) + remote,
+    )
     return np.asarray(digits + np.where((size > 1e4) & ~is_round, 3, 0) + 0.1 * (x < 0))
 
 
@@ -189,12 +211,19 @@ def _neighbours(arrays: Arrays, count: int, rng: np.random.Generator) -> Arrays:
             scaled = np.select([how < 0.2, how > 0.9], rescaled, x)
             nudge = np.where(how < 0.5, 1 / 2, rng.uniform(-1 / 2, 3 / 2, shape))
             proposed = np.floor(scaled * q + nudge) / q
-            # An extreme entry moves towards the ordinary range, by a power of its distance from 0 or 1.
+            # An extreme entry moves towards the ordinary range, by a power of its distance from 0
+            # or 1.
             near_one = (x > 1 / 2) & (x < 1)
             distance = np.where(near_one, 1 - x, np.abs(x))
-            tamed = _one_digit(distance ** np.minimum(2 * rng.random(shape), rng.uniform(1, 1.05, shape)))
-            is_extreme = (np.abs(np.log10(distance + (distance == 0))) > 2) & (rng.random(shape) < 2 / 3)
-            proposed = np.where(is_extreme, np.where(near_one, 1 - tamed, np.sign(x) * tamed), proposed)
+            tamed = _one_digit(
+                distance ** np.minimum(2 * rng.random(shape), rng.uniform(1, 1.05, shape))
+            )
+            is_extreme = (np.abs(np.log10(distance + (distance == 0))) > 2) & (
+                rng.random(shape) < 2 / 3
+            )
+            proposed = np.where(
+                is_extreme, np.where(near_one, 1 - tamed, np.sign(x) * tamed), proposed
+            )
         is_changed = rng.random(count) < np.maximum(1.5 * breadth**2, 1 / len(arrays))
         chosen = is_changed.reshape(column) & (rng.random(shape) < 2 * rng.random(column))
         proposals[variable] = np.where(chosen, proposed, x)

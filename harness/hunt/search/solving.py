@@ -28,7 +28,17 @@ _REFINEMENTS, _NEWTON_STEPS, _EXACT_NEWTON_STEPS = 3, 14, 3
 _STEP, _EXACT_STEP = 1e-7, fmpq(1, 10**40)
 #: The relative radius of the ball that is shown to hold an irrational solution.
 _RADIUS = fmpq(1, 10**30)
-_JUMPS = ("ite", "floor", "mod", "quotient", "given", "converged", "supremum", "mixingTime", "inverse")
+_JUMPS = (
+    "ite",
+    "floor",
+    "mod",
+    "quotient",
+    "given",
+    "converged",
+    "supremum",
+    "mixingTime",
+    "inverse",
+)
 
 
 class Solution(NamedTuple):
@@ -62,7 +72,10 @@ def _is_small(residual: Array, A: Array, x: Array) -> Array:
 
 def _affine(unknowns: Unknowns, recipe: Recipe, x: Array) -> Solution:
     parts = unknowns.affine(recipe.residuals, (1,))
-    A, b = np.concatenate([A for A, _ in parts], axis=-2), np.concatenate([b for _, b in parts], axis=-1)
+    A, b = (
+        np.concatenate([A for A, _ in parts], axis=-2),
+        np.concatenate([b for _, b in parts], axis=-1),
+    )
     if not unknowns.scope.exact:
         x = _least_squares(A, b, x, signed=not recipe.distribution)
         return Solution(x, _is_small(numbers.total(A * x[..., None, :]) + b, A, x))
@@ -94,7 +107,9 @@ def _is_rational_type(recipe: Recipe) -> bool:
 
 def _linearised(unknowns: Unknowns, recipe: Recipe, x: Array, step: Array) -> tuple[Array, Array]:
     """The residual (batch, m) at `x`, and its difference quotients (batch, m, n)."""
-    moves = numbers.constant(np.eye(unknowns.size + 1, unknowns.size, -1, int), unknowns.scope.exact)
+    moves = numbers.constant(
+        np.eye(unknowns.size + 1, unknowns.size, -1, int), unknowns.scope.exact
+    )
     at = np.concatenate(unknowns.at(x + moves[:, None] * step, recipe.residuals, (1,)), axis=-2)
     return at[..., 0], (at[..., 1:] - at[..., :1]) / step[..., None]
 
@@ -124,12 +139,18 @@ def _exact_newton(unknowns: Unknowns, recipe: Recipe, x: Array) -> Solution:
             return Solution(guess, np.ones(1, bool))
     for _ in range(_EXACT_NEWTON_STEPS):
         # Off every kink, the difference quotients are those of one affine piece.
-        start = x + scale * _RADIUS / 1000 * np.array([fmpq(i + 1) ** 2 for i in range(x.size)], object)
-        residual, A = _linearised(unknowns, recipe, start, np.array([[scale * _EXACT_STEP]], object))
+        start = x + scale * _RADIUS / 1000 * np.array(
+            [fmpq(i + 1) ** 2 for i in range(x.size)], object
+        )
+        residual, A = _linearised(
+            unknowns, recipe, start, np.array([[scale * _EXACT_STEP]], object)
+        )
         if not (numbers.is_known(residual).all() and numbers.is_known(A).all()):
             break
         slopes = each(_midpoint, A[0])
-        found = numbers.solution_near(slopes, each(_midpoint, residual[0]) - numbers.total(slopes * start[0]), x[0])
+        found = numbers.solution_near(
+            slopes, each(_midpoint, residual[0]) - numbers.total(slopes * start[0]), x[0]
+        )
         if found is None:
             break
         if (residual_at(found[None]) == 0).all():
@@ -152,7 +173,12 @@ def _enclosed_root(unknowns: Unknowns, recipe: Recipe, x: Array, radius: fmpq) -
     """Balls around `x`, if they hold a solution: by the intermediate value theorem for one number,
     and by Brouwer's theorem for a map that takes the box into itself."""
     unsolved, residuals = Solution(x, np.zeros(1, bool)), Node("tuple", *recipe.residuals)
-    jumps = any(node.op in _JUMPS and (node.op != "ite" or recipe.variable in node.children[0].free) and (node.op != "given" or recipe.variable in node.children[1].free) for node in residuals.walk(using=recipe.variable))
+    jumps = any(
+        node.op in _JUMPS
+        and (node.op != "ite" or recipe.variable in node.children[0].free)
+        and (node.op != "given" or recipe.variable in node.children[1].free)
+        for node in residuals.walk(using=recipe.variable)
+    )
     if jumps or _is_rational_type(recipe) or len(recipe.residuals) != 1:
         return unsolved
     low, high = x - radius, x + radius
@@ -172,9 +198,14 @@ def _enclosed_root(unknowns: Unknowns, recipe: Recipe, x: Array, radius: fmpq) -
 def eigenpairs(scope: Scope, problem: Eigenproblem, choice: Array) -> tuple[Array, Array]:
     """In floats, an eigenvalue (batch) and its vector (batch, n). `choice`, in [0, 1], says which:
     its lower half picks the second largest, which sets the rate of a chain."""
-    unknowns, residual = Unknowns(scope.bind(problem.value, scope.number(0)), [problem.vector]), problem.clause.excess()
+    unknowns, residual = (
+        Unknowns(scope.bind(problem.value, scope.number(0)), [problem.vector]),
+        problem.clause.excess(),
+    )
     ((A, _),) = unknowns.affine([residual], (1,))
-    ((B, _),) = Unknowns(scope.bind(problem.value, scope.number(1)), [problem.vector]).affine([residual], (1,))
+    ((B, _),) = Unknowns(scope.bind(problem.value, scope.number(1)), [problem.vector]).affine(
+        [residual], (1,)
+    )
     if not (n := unknowns.size):
         raise TooLarge
     scope.evaluation.spend(len(choice) * n**2 * (100 + n))

@@ -73,7 +73,10 @@ class Goal:
 
     def scaled(self, scale: Node) -> "Goal":
         """The goal with the side that is written on the right multiplied by `scale`."""
-        children, side = list(self.conclusion.children), 0 if self.reversed and self.is_inequality else 1
+        children, side = (
+            list(self.conclusion.children),
+            0 if self.reversed and self.is_inequality else 1,
+        )
         children[side] = Node("scale", scale, children[side])
         data = "real" if self.relation == "=" else None
         return replace(self, conclusion=Node(self.conclusion.op, *children, data=data))
@@ -146,7 +149,10 @@ class Statement:
         if outline.op(root) == "Not" and outline.op(outline.unwrapped(body)) == "forall":
             return cls(tree["name"], tuple(outline.goals(body, outer)), True, None, *place)
         if outline.op(root) == "exists":
-            constant, goals = outline.made[outline.children(root)[0]], tuple(outline.goals(body, outer))
+            constant, goals = (
+                outline.made[outline.children(root)[0]],
+                tuple(outline.goals(body, outer)),
+            )
             if constant.type.op in ("real", "nat") and any(goal.variables for goal in goals):
                 return cls(tree["name"], goals, False, constant, *place)
         return cls(tree["name"], tuple(outline.goals(tree["root"], Goal())), False, None, *place)
@@ -168,7 +174,9 @@ class Statement:
                 return goal.is_inequality
             return goal.relation == "=" and goal.conclusion.data == "real"
 
-        return replace(self, goals=tuple(g.scaled(factor) if is_wanted(g) else g for g in self.goals))
+        return replace(
+            self, goals=tuple(g.scaled(factor) if is_wanted(g) else g for g in self.goals)
+        )
 
     def at(self, value: Fraction) -> "Statement":
         """The statement with this value for its constant."""
@@ -233,9 +241,18 @@ class _Outline:
         if op == "text":
             # The outermost printed form that is still a single relation is the one that was typed.
             printed = self.data(i)
-            goal = replace(goal, reversed=goal.reversed or (printed["reversed"] and goal.text in ("", printed["text"])))
+            goal = replace(
+                goal,
+                reversed=goal.reversed
+                or (printed["reversed"] and goal.text in ("", printed["text"])),
+            )
             yield from self.goals(children[0], replace(goal, text=goal.text or printed["text"]))
-        elif op in NOTIONS and NOTIONS[op].with_definition and self.made[i].op == "and" and op != "given":
+        elif (
+            op in NOTIONS
+            and NOTIONS[op].with_definition
+            and self.made[i].op == "and"
+            and op != "given"
+        ):
             yield from self.goals(children[-1], goal)
         elif op in ("and", "directions"):
             names = ["mp", "mpr"] if op == "directions" else self.data(i)
@@ -243,7 +260,9 @@ class _Outline:
                 path = (*goal.path, Projection(name, index, len(names)))
                 yield from self.goals(child, replace(goal, path=path, text="", reversed=False))
         elif op == "field":
-            yield from self.goals(children[1], goal.assuming(self.data(i), "", self.made[children[0]]))
+            yield from self.goals(
+                children[1], goal.assuming(self.data(i), "", self.made[children[0]])
+            )
         elif op in ("forall", "implies"):
             binder, bound = self.binder(i), [self.made[child] for child in children[:-1]]
             if op == "implies":

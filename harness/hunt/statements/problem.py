@@ -2,7 +2,8 @@
 
 `∀ i, x i = e` replaces `x` by its value, which may be irrational, or a function on the reals. A
 recurrence replaces a sequence by the one that it generates, for ever, from sampled first terms.
-`‖x‖ = c` replaces `x` by its multiple of that size. Each such hypothesis then holds by construction.
+`‖x‖ = c` replaces `x` by its multiple of that size. Each such hypothesis then holds by
+construction.
 """
 
 import itertools
@@ -70,7 +71,11 @@ class Problem:
     ) -> "Problem":
         """The problem with variables replaced by their values, and the hypotheses `met` dropped."""
         kept = [h for h in self.hypotheses if h not in met]
-        roots = [self.conclusion, *(h.whole for h in kept), *(d.value for d in self.definitions.values())]
+        roots = [
+            self.conclusion,
+            *(h.whole for h in kept),
+            *(d.value for d in self.definitions.values()),
+        ]
         replacements = {x: d.value for x, d in values.items()} | (also or {})
         conclusion, *new = substitute(Node("tuple", *roots), replacements).children
         hypotheses = [
@@ -135,7 +140,9 @@ def _function(x: Node, indices: Sequence[Node], body: Node, skipped: int = 0) ->
 
 def _explicit(problem: Problem) -> Problem | None:
     """The problem without one variable that a hypothesis gives outright."""
-    roots = Node("tuple", problem.conclusion, *problem.variables, *(h.whole for h in problem.hypotheses))
+    roots = Node(
+        "tuple", problem.conclusion, *problem.variables, *(h.whole for h in problem.hypotheses)
+    )
     in_types = frozenset().union(*(node.free for node in roots.walk() if node.op == "fin"))
     for h in problem.hypotheses:
         prefix, guards, atom, _ = h.clause
@@ -145,7 +152,11 @@ def _explicit(problem: Problem) -> Problem | None:
             x, indices = spine(side)
             if x not in problem.variables or x in other.free | in_types or x in problem.definitions:
                 continue
-            if len(indices) != len(prefix) or set(indices) != set(prefix) or (guards and can_sample(x)):
+            if (
+                len(indices) != len(prefix)
+                or set(indices) != set(prefix)
+                or (guards and can_sample(x))
+            ):
                 continue
             if not any(is_distribution(g.clause, x) for g in problem.hypotheses):
                 return problem.put_in({x: Definition(_function(x, indices, other), h.name)}, [h])
@@ -158,10 +169,19 @@ def _normalised(problem: Problem) -> Problem | None:
     for h, x in itertools.product(equations, problem.variables):
         size, wanted = h.clause.atom.children[:2]
         is_alone = [g for g in equations if x in g.whole.free] == [h]
-        if h.whole is not h.clause.atom or len(h.whole.children) > 2 or not is_alone or x in wanted.free:
+        if (
+            h.whole is not h.clause.atom
+            or len(h.whole.children) > 2
+            or not is_alone
+            or x in wanted.free
+        ):
             continue
         is_vector = is_real_table(x) and signature(x)[0] and signature(x)[1].data != "Rat"
-        if not is_vector or x in problem.definitions or not any(n.op in ("abs", "sqrt", "pow", "dot") for n in size.walk(using=x)):
+        if (
+            not is_vector
+            or x in problem.definitions
+            or not any(n.op in ("abs", "sqrt", "pow", "dot") for n in size.walk(using=x))
+        ):
             continue
         if (power := homogeneity(size, x)) in (1, 2) and (power == 2 or size.op != "dot"):
             factor = Node("div", wanted, size)
@@ -221,9 +241,16 @@ def _steps(problem: Problem) -> Iterator[_Step]:
     for h in sorted(problem.hypotheses, key=lambda h: h.clause.atom.op != "Eq"):
         prefix, _, atom, _ = h.clause
         limits = {"Eq": (None, None), "le": ("min", "max")}.get(atom.op, ())
-        for (side, value), limit in zip(itertools.permutations(atom.children[:2]), limits, strict=False):
+        for (side, value), limit in zip(
+            itertools.permutations(atom.children[:2]), limits, strict=False
+        ):
             u, arguments = spine(side)
-            if u not in problem.variables or u in problem.definitions or not arguments or not can_sample(u):
+            if (
+                u not in problem.variables
+                or u in problem.definitions
+                or not arguments
+                or not can_sample(u)
+            ):
                 continue
             for n in prefix if signature(u)[0][0].op == "nat" else ():
                 back, indices = look_back(arguments[0], n), arguments[1:]
@@ -257,7 +284,11 @@ def _generated(steps: list[_Step]) -> dict[Node, Node] | None:
         order = list(TopologicalSorter(at_once).static_order())
     except CycleError:
         return None
-    itself, m, k = variable("self", Node("other")), variable("n", Node("nat")), variable("k", Node("nat"))
+    itself, m, k = (
+        variable("self", Node("other")),
+        variable("n", Node("nat")),
+        variable("k", Node("nat")),
+    )
     single, by_sequence = len(steps) == 1, {step.u: step for step in steps}
 
     def component(function: Node, i: int) -> Node:
@@ -314,7 +345,9 @@ def _at_zero(step: _Step) -> Node:
     return substitute(clause._replace(prefix=step.indices).whole, {step.n: numeral(0)})
 
 
-def reduced(variables: Sequence[Node], hypotheses: Sequence[Hypothesis], conclusion: Node) -> Problem:
+def reduced(
+    variables: Sequence[Node], hypotheses: Sequence[Hypothesis], conclusion: Node
+) -> Problem:
     """The problem of a goal, with every definition put in."""
     problem = Problem(tuple(variables), tuple(hypotheses), conclusion, {})
     while simpler := _explicit(problem) or _recurrent(problem) or _normalised(problem):
