@@ -29,14 +29,16 @@ structure Numbers where
   le : Expr
   /-- Its `LT`. -/
   lt : Expr
+  /-- Its `Std.IsLinearOrder`, `Std.LawfulOrderLT` and `Lean.Grind.OrderedRing`. -/
+  laws : Array Expr
 
 /-- The instances of `K`, if it is an ordered field. -/
 def numbers? (K : Expr) : MetaM (Option Numbers) := observing? do
   let find (class_ : Name) (instances : Nat := 0) := do
     synthInstance (← mkAppOptM class_ (#[some K] ++ Array.replicate instances none))
   let field ← find ``Field
-  discard (find ``Std.IsLinearOrder 1 *> find ``Std.LawfulOrderLT 2 *> find ``OrderedRing 4)
-  return { type := K, field, le := ← find ``LE, lt := ← find ``LT }
+  let laws := #[← find ``Std.IsLinearOrder 1, ← find ``Std.LawfulOrderLT 2, ← find ``OrderedRing 4]
+  return { type := K, field, le := ← find ``LE, lt := ← find ``LT, laws }
 
 /-- The field's own instance for the overloaded operation `e`, and the instance that `e` has. -/
 private def Numbers.instances? (K : Numbers) (e : Expr) : MetaM (Option (Expr × Expr)) := do
