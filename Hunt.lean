@@ -1,3 +1,5 @@
 module
 
+public import Hunt.Certificate.Scale
+public import Hunt.Certificate.Tactic
 public import Hunt.Export.Statement

@@ -20,6 +20,6 @@ def describeAll (library : Name) (names : Array String) : MetaM Unit := do
   for name in marked do
     let axioms := (dependants.filter (·.2.contains name)).map (·.1)
     let entry ← describe name (label name) axioms ((graph.nearest marked.contains name).map label)
-    let entry := { entry with proved := axioms.all standardAxioms.contains }
+    let entry := { entry with proved := axioms.all Hunt.standardAxioms.contains }
     let isTheorem := (← getConstInfo name) matches .thmInfo _
     IO.println ((toJson entry).setObjVal! "theorem" (toJson isTheorem)).compress

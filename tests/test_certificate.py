@@ -97,13 +97,12 @@ def test_only_the_standard_axioms_pass(lean, text, reason):
 
 
 def test_the_kernel_checks_the_arithmetic(lean):
-    text = f"""import {TACTICS}
-        open Formal Lean Meta Certificate
+    text = """import Hunt
+        open Lean Meta Hunt Certificate
         elab "guess" : term => do
           let (half, third) := (ratExpr (1 / 2), ratExpr (1 / 3))
-          let field ← synthInstance (mkApp (mkConst ``OrderedField) (mkConst ``Rat))
-          return mkAppN (mkConst ``Interval.contains_ratCast)
-            #[mkConst ``Rat, field, half, third, byKernel]
+          let some K ← numbers? (mkConst ``Rat) | failure
+          return K.lemma ``Interval.contains_ofRat #[half, third, byKernel]
         theorem no : True := let _ := guess; trivial"""
     assert "(kernel) application type mismatch" in check(lean, text, [])
 

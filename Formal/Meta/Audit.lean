@@ -2,6 +2,7 @@ module
 
 public meta import Formal.Foundation.Result
 public meta import Formal.Meta.Dependencies
+public meta import Hunt.Axioms
 public meta import Lean.DocString
 public meta import Lean.Elab.Command
 public meta import Lean.PrettyPrinter
@@ -23,9 +24,7 @@ public meta section
 namespace Formal.Meta
 
 open Lean
-
-/-- The only axioms that a declaration may rest on. -/
-def standardAxioms : List Name := [``propext, ``Classical.choice, ``Quot.sound]
+open Hunt (standardAxioms)
 
 /-- What the catalogue records of a result. -/
 structure Entry where

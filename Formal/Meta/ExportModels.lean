@@ -1,5 +1,6 @@
 module
 
+public import Formal.Meta.Certificate.Values
 public import Formal.Meta.ExportSeries
 
 /-!
@@ -12,10 +13,6 @@ finite object that stands for one.
 @[expose] public section
 
 namespace Formal.Meta.Export
-
-/-- The measure with the masses `w`, which are not negative. -/
-noncomputable abbrev ofMasses {ℝ : Type} [RealField ℝ] {α : Type} [MeasurableSpace α] [Fintype α]
-    (w : α → ℝ) (_nonneg : ∀ a, 0 ≤ w a) : Measure ℝ α := .ofWeights w
 
 /-- Each takes a finite object and the proof that it is valid. A type that is left open has two
 elements. -/

@@ -1,6 +1,6 @@
 """Turn a counterexample into a Lean file that proves the statement false, and check that file.
 
-The proof is the tactic `counterexample` of `Formal/Meta/Certificate.lean`, on the model's values.
+The proof is the tactic `counterexample` of `Hunt/Certificate/Tactic.lean`, on the model's values.
 """
 
 import re
@@ -19,7 +19,6 @@ from harness.lean.project import Lean
 from harness.lean.tree import Node
 
 TACTICS = "Formal.Meta.Certificate"
-AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
 
 
 def _one_line(text: str) -> str:
@@ -110,18 +109,26 @@ def _with_import(source: str) -> str:
     return f"{before}import {TACTICS}\n{rest.lstrip()}"
 
 
+def _listed(lists: list[str]) -> set[str]:
+    """The names in some lists that Lean printed."""
+    return set(re.findall(r"[^,\s]+", " ".join(lists)))
+
+
 def check(lean: Lean, text: str, names: list[str]) -> str | None:
     """Lean's complaint about a file, or `None` if it proves `names` from the standard axioms."""
-    errors, notes = lean.elaborate(text, "Certificate.lean")
+    header, rest = export.split_header(text)
+    asking = f"{header} import Hunt.Axioms {rest}\nopen Hunt in #standard_axioms\n"
+    errors, notes = lean.elaborate(asking, "Certificate.lean")
     if errors:
         return errors
     messages = "\n".join(notes)
+    standard = _listed(re.findall(r"^standard axioms: \[(.*)\]", messages, re.MULTILINE)[-1:])
     for name in names:
         printed = rf"(?:_private\.\S+\.)?{re.escape(name)}"  # it is private in a `module` file
         said = rf"^'{printed}' (?:depends on axioms: \[([^\]]*)\]|does not depend on any)"
         if not (reports := re.findall(said, messages, re.MULTILINE)):
             return f"Lean did not report the axioms of {name}"
-        if others := set(re.findall(r"[^,\s]+", " ".join(reports))) - AXIOMS:
+        if others := _listed(reports) - standard:
             return f"{name} depends on {', '.join(sorted(others))}"
     return None
 
