@@ -4,11 +4,12 @@ public import Formal.DQ.Bias
 public import Formal.DRL.Limit
 public import Formal.DRL.Remainder
 public import Formal.Foundation.Model
+public import Formal.Generative.Planning
 public import Formal.PlugIn.SampleSize
 public import Formal.TD.Rates
 
 /-!
-# The four theorems
+# The headline theorems
 
 Each theorem is restated here in full, and then in our sharper form. This file and the definitions
 that it names are all that a sceptic has to read. Those of the papers are in the `Defs` of
@@ -123,6 +124,33 @@ theorem plugin_sharp {S : Type u} {A : Type v} [Fintype S] [Fintype A] {M : MDP 
     PlugIn.failureProb M π N ε ≤ 2 * card S * exp (-(2 * N * (1 - M.γ) ^ 3 * ε ^ 2 / M.γ ^ 2)) :=
   PlugIn.sharp h π hN hε
 
+/-! ### Planning with a generative model -/
+
+open MDP in
+/-- For every discounted MDP and every accuracy `ε`, this many samples per pair make every policy
+that is greedy in the empirical MDP `ε`-optimal in every state, except with probability `δ`. The
+integer `m` appears only in the bound. -/
+theorem generative_planning {S : Type u} {A : Type v} [Fintype S] [Fintype A] [Nonempty S]
+    [Nonempty A] {M : MDP S A ℝ} {N m : Nat} {ε δ : ℝ} (h : M.IsStandard) (hN : 0 < N) (hε : 0 < ε)
+    (hδ : 0 < δ) (hm : 3 / ((1 - M.γ) ^ 2 * ε) ≤ m)
+    (enough : 9 * M.γ ^ 2 * log (card S * (card A * m + 2) / δ) / (2 * (1 - M.γ) ^ 3 * ε ^ 2) ≤ N) :
+    eventProb (fun x : S → A → Fin N → S => ∏ s, ∏ a, ∏ i, M.P s a (x s a i))
+      (fun x => ∃ π : S → A, (∀ s a, (M.empirical x).Qopt s a ≤ (M.empirical x).Qopt s (π s)) ∧
+        ε < ‖M.Vopt - M.V (deterministic π)‖) ≤ δ :=
+  Generative.planning_size h hN hε hδ hm enough
+
+open MDP in
+/-- Sharper: a tail bound for every `N`, `ε` and `m`, and for policies that are greedy only up to
+`η`, such as those of an iteration that was stopped early. -/
+theorem generative_planning_sharp {S : Type u} {A : Type v} [Fintype S] [Fintype A] [Nonempty A]
+    {M : MDP S A ℝ} {N m : Nat} {ε η : ℝ} (h : M.IsStandard) (hN : 0 < N) (hε : 0 < ε) (hη : 0 ≤ η)
+    (hm : 0 < m) :
+    eventProb (M.sampleLaw N) (fun x => ∃ π : S → A,
+      (∀ s, (M.empirical x).Vopt s - η ≤ (M.empirical x).Qopt s (π s)) ∧
+        2 * ε + 1 / (m * (1 - M.γ) ^ 2) + η / (1 - M.γ) < ‖M.Vopt - M.V (deterministic π)‖) ≤
+      card S * (card A * m + 2) * exp (-(2 * N * (1 - M.γ) ^ 3 * ε ^ 2 / M.γ ^ 2)) :=
+  Generative.planning h hN hε hη hm
+
 /-! ### Double reinforcement learning (Kallus and Uehara, Theorem 6) -/
 
 section DRL
@@ -208,6 +236,14 @@ Quot.sound] -/
 
 /-- info: 'Formal.Main.plugin_sharp' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms plugin_sharp
+
+/-- info: 'Formal.Main.generative_planning' depends on axioms: [propext, Classical.choice,
+Quot.sound] -/
+#guard_msgs in #print axioms generative_planning
+
+/-- info: 'Formal.Main.generative_planning_sharp' depends on axioms: [propext, Classical.choice,
+Quot.sound] -/
+#guard_msgs in #print axioms generative_planning_sharp
 
 /-- info: 'Formal.Main.drl_theorem6' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms drl_theorem6

@@ -18,6 +18,7 @@ This gives the rate `(1 - γ) ^ (-3 / 2)` for every sample size, with no varianc
 
 * `IsValid.eventProb_overshoots_le`: the chance that the data at one pair overshoot.
 * `IsStandard.mul_Q_sub_le`: what follows where they do not.
+* `IsStandard.eventProb_V_error_le`: the tail bound for a fixed policy.
 -/
 
 @[expose] public section
@@ -66,7 +67,7 @@ private theorem logMeanExp_logTilt (μ : S → ℝ) :
   simp only [logMeanExp, logTilt, exp_log (h.V_tilt_pos θ π _)]
 
 /-- By the concavity of `log`, `logTilt` is a supersolution wherever the tilted value is one. -/
-private theorem le_logTilt {s : S} {a : A}
+theorem le_logTilt {s : S} {a : A}
     (ha : (M.tilt θ).Q (deterministic π) s a ≤ (M.tilt θ).V (deterministic π) s) :
     (1 - M.γ) * θ * M.r s a + M.γ * logMeanExp (M.P s a) (M.logTilt θ π) ≤ M.logTilt θ π s := by
   have jensen := (isDist_coin h.nonneg (le_of_lt h.lt_one)).exp_dotProduct_le
@@ -96,7 +97,7 @@ private theorem mul_V_le (hN : 0 < N) {x : S → A → Fin N → S}
 end IsValid
 
 /-- By Hoeffding's lemma, `logTilt` exceeds the scaled value by little. -/
-private theorem IsStandard.logMeanExp_logTilt_le (h : M.IsStandard) {μ : S → ℝ} (hμ : IsDist μ) :
+theorem IsStandard.logMeanExp_logTilt_le (h : M.IsStandard) {μ : S → ℝ} (hμ : IsDist μ) :
     logMeanExp μ (M.logTilt θ π) ≤ (1 - M.γ) * θ * μ ⬝ᵥ M.V (deterministic π) + θ ^ 2 / 8 := by
   have hπ := isStochastic_deterministic (K := ℝ) π
   have := (hμ.vecMul (h.discounted hπ).isStochastic_smul).logMeanExp_le_hoeffding
@@ -126,5 +127,23 @@ theorem IsStandard.mul_Q_sub_le (h : M.IsStandard) (hN : 0 < N) {x : S → A →
   refine le_of_mul_le_mul_left (c := 1 - M.γ) ?_ (by positivity)
   simp only [Q, backup]
   linarith [mul_le_mul_of_nonneg_left key h.nonneg]
+
+/-- The tail of the error in the empirical value of a policy that is fixed in advance. -/
+theorem IsStandard.eventProb_V_error_le (h : M.IsStandard) (π : S → A) (hN : 0 < N) (hε : 0 < ε) :
+    eventProb (M.sampleLaw N)
+      (fun x => ε < ‖(M.empirical x).V (deterministic π) - M.V (deterministic π)‖) ≤
+      2 * card S * exp (-(2 * N * (1 - M.γ) ^ 3 * ε ^ 2 / M.γ ^ 2)) := by
+  let θ := 4 * (1 - M.γ) * ε / M.γ
+  have pos : 0 < θ := by unfold θ; positivity
+  have hθ : ∀ i, |![θ, -θ] i| = θ := by simp [Fin.forall_fin_two, abs_of_pos pos]
+  refine le_trans (h.eventProb_le_card_mul (ι := Fin 2 × S) (·.2) (π ·.2)
+    (fun i => h.eventProb_overshoots_le hN h.pos (hθ i.1) π i.2 (π i.2)) fun x hx => ?_) (by simp)
+  refine not_lt.2 (supNorm_le (le_of_lt hε) fun s => ?_)
+  have side (i : Fin 2) := h.mul_Q_sub_le hN (hθ i)
+    (fun s => le_of_eq ((h.withReward _).Q_deterministic π s)) (fun s => hx (i, s)) (hx (i, s))
+  simp only [hθ, h.Q_deterministic, (h.empirical hN x).Q_deterministic, Fin.forall_fin_two,
+    vecCons_zero, vecCons_one] at side
+  rw [sub_apply, abs_le]
+  constructor <;> refine le_of_mul_le_mul_left ?_ pos <;> linarith
 
 end Formal.MDP

@@ -26,19 +26,8 @@ variable {ℝ : Type} [RealField ℝ] {S : Type _} {A : Type _} [Fintype S] [Fin
 probability at most `2 |S| exp (-2 N (1 - γ)³ ε² / γ²)`. -/
 @[result "plugin.sharp"]
 theorem sharp (h : M.IsStandard) (π : S → A) (hN : 0 < N) (hε : 0 < ε) :
-    failureProb M π N ε ≤ 2 * card S * exp (-(2 * N * (1 - M.γ) ^ 3 * ε ^ 2 / M.γ ^ 2)) := by
-  let θ := 4 * (1 - M.γ) * ε / M.γ
-  have pos : 0 < θ := by unfold θ; positivity
-  have hθ : ∀ i, |![θ, -θ] i| = θ := by simp [Fin.forall_fin_two, abs_of_pos pos]
-  refine le_trans (h.eventProb_le_card_mul (ι := Fin 2 × S) (·.2) (π ·.2)
-    (fun i => h.eventProb_overshoots_le hN h.pos (hθ i.1) π i.2 (π i.2)) fun x hx => ?_) (by simp)
-  refine not_lt.2 (supNorm_le (le_of_lt hε) fun s => ?_)
-  have side (i : Fin 2) := h.mul_Q_sub_le hN (hθ i)
-    (fun s => le_of_eq ((h.withReward _).Q_deterministic π s)) (fun s => hx (i, s)) (hx (i, s))
-  simp only [hθ, h.Q_deterministic, (h.empirical hN x).Q_deterministic, Fin.forall_fin_two,
-    vecCons_zero, vecCons_one] at side
-  rw [sub_apply, abs_le]
-  constructor <;> refine le_of_mul_le_mul_left ?_ pos <;> linarith
+    failureProb M π N ε ≤ 2 * card S * exp (-(2 * N * (1 - M.γ) ^ 3 * ε ^ 2 / M.γ ^ 2)) :=
+  h.eventProb_V_error_le π hN hε
 
 variable [Nonempty S]
 
