@@ -81,7 +81,8 @@ def floats(x: Array) -> Array:
         raise InputError(f"expected an array of numbers: {error}") from None
 
 
-def _array(x: Array) -> Array:
+def regular(x: Array) -> Array:
+    """`x` as an array of its own type. Lists of unequal lengths are refused."""
     try:
         return np.asarray(x)
     except ValueError:
@@ -95,7 +96,7 @@ def common(*values: Array) -> list[Array]:
     """
     arrays, ready = [], True
     for value in values:
-        arrays.append(array := _array(value))
+        arrays.append(array := regular(value))
         ready = ready and array.dtype is _FLOAT
     if ready:
         return arrays
@@ -204,6 +205,12 @@ def mul_vec(M: Array, v: Array) -> Array:
 def vec_mul(x: Array, M: Array) -> Array:
     """A row vector times a matrix."""
     return (x[..., None, :] @ M)[..., 0, :]
+
+
+def flatten_batch(x: Array, batch: tuple[int, ...], axes: int) -> Array:
+    """`x`, whose last `axes` axes are its own, broadcast to `batch` and with one axis for that."""
+    own = x.shape[x.ndim - axes :]
+    return np.broadcast_to(x, batch + own).reshape(math.prod(batch), *own)
 
 
 def expand(x: Array, axes: int = 1) -> Array:

@@ -15,7 +15,14 @@ LIBRARY = {
     for module in source_modules(ROOT, "Formal")
 }
 LEAN_TESTS = sorted(ROOT.glob("tests/lean/*.lean"))
-LAYERS = ["Foundation", "Chain", "MDP", "DQ TD PlugIn DRL Textbook Generative Offline", "Meta", "Main"]
+LAYERS = [
+    "Foundation",
+    "Chain",
+    "MDP",
+    "DQ TD PlugIn DRL Textbook Generative Offline",
+    "Meta",
+    "Main",
+]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer.split()}
 
 

@@ -6,7 +6,17 @@ from pathlib import Path
 
 from harness.errors import InputError
 
-EXPERIMENTS = ("horizon", "riverswim", "dq", "td", "plugin", "drl", "coverage")
+EXPERIMENTS = (
+    "horizon",
+    "riverswim",
+    "dq",
+    "td",
+    "plugin",
+    "drl",
+    "coverage",
+    "generative",
+    "offline",
+)
 _FORMATS = (".png", ".svg", ".pdf")
 
 

@@ -6,32 +6,27 @@ The model is the hard chain with two identical actions: state 0 pays 1 and stays
 
 import numpy as np
 
-from harness import plugin
+from harness import generative, plugin
 from harness.arithmetic import Array
 from harness.experiments import Plot, progress
 from harness.io.output import Report
-from harness.numerics.jit import Loop
 
 GAMMAS = (0.9, 0.95, 0.98, 0.99, 0.995)
 PLOT = Plot(
     "Error against horizon", "horizon", ("model_based", "q_learning"), "mean absolute error"
 )
 
-_BLOCK = 2**15
 
-
-def _learn(Q0: Array, Q1: Array, draws: Array, stay: Array, gamma: float, first: int) -> None:
-    """Update both actions of every run once for each row of the 32-bit `draws` (steps, 2, runs)."""
-    for t in range(len(draws)):
-        step = 1 / (1 + (1 - gamma) * (first + t))
-        for i in range(len(Q0)):
-            a, b = Q0[i], Q1[i]
-            future = gamma * (a if a > b else b)
-            Q0[i] = a + step * (1 + (future if draws[t, 0, i] < stay else 0.0) - a)
-            Q1[i] = b + step * (1 + (future if draws[t, 1, i] < stay else 0.0) - b)
-
-
-_LEARN = Loop(_learn)
+def _q_learning(p: float, gamma: float, N: int, runs: int, rng: np.random.Generator) -> Array:
+    """The estimate of the optimal value of state 0 in each run. A draw takes 32 random bits."""
+    steps = max(1, generative.BLOCK // (4 * runs))
+    Q, x = np.zeros((2, 2)), np.ones((steps, 2, 2, runs), np.uint8)  # State 1 absorbs.
+    for done in range(0, N, steps):
+        block = x[: N - done]
+        draws = rng.bit_generator.random_raw((len(block), runs)).view(np.uint32)
+        block[:, :, 0] = (draws >= int(p * 2**32)).view(np.uint8).reshape(-1, 2, runs)
+        Q = generative.q_learning(block.T, [[1, 1], [0, 0]], gamma, Q, done)
+    return Q[:, 0].max(axis=-1)
 
 
 def errors(gamma: float, N: int, runs: int, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -39,11 +34,7 @@ def errors(gamma: float, N: int, runs: int, rng: np.random.Generator) -> tuple[A
     model = plugin.hard_chain(gamma)
     p, truth = model.P[0, 0, 0], model.optimal_V()[0]
     best = rng.binomial(N, p, (2, runs)).max(axis=0) / N
-    Q, block = np.zeros((2, runs)), max(1, _BLOCK // runs)
-    for done in range(0, N, block):
-        draws = rng.bit_generator.random_raw((min(block, N - done), runs)).view(np.uint32)
-        _LEARN.compiled(*Q, draws.reshape(-1, 2, runs), np.uint32(p * 2**32), gamma, done)
-    return abs(1 / (1 - gamma * best) - truth), abs(Q.max(axis=0) - truth)
+    return abs(1 / (1 - gamma * best) - truth), abs(_q_learning(p, gamma, N, runs, rng) - truth)
 
 
 def run(seed: int, N: int = 20_000, runs: int = 1_000) -> Report:

@@ -4,7 +4,7 @@ from numbers import Real
 
 import numpy as np
 
-from harness.arithmetic import Array, is_exact, vec_mul
+from harness.arithmetic import Array, floats, is_exact, regular, vec_mul
 from harness.errors import InputError
 
 #: How far from 1 a sum of floats may be. Rationals must sum to 1 exactly.
@@ -62,6 +62,24 @@ def discount(gamma: Array) -> None:
     require("gamma", gamma, (gamma >= 0) & (gamma < 1), "expected 0 <= gamma < 1")
 
 
+def accuracy(eps: float, gamma: float) -> None:
+    """`eps` is positive, and no more than the range `1/(1 - gamma)` of a value."""
+    require("eps", eps, 0 < eps <= 1 / (1 - gamma), "expected 0 < eps <= 1/(1 - gamma)")
+
+
+def fraction(**values: Array) -> None:
+    """Each value lies strictly between 0 and 1."""
+    for key, x in values.items():
+        require(key, x, (np.asarray(x) > 0) & (np.asarray(x) < 1), f"expected 0 < {key} < 1")
+
+
+def sample_size(size: float) -> int:
+    """The least whole number, at least 1, that is not below a bound's `size`."""
+    if size == np.inf:
+        raise InputError("eps is so small that the sample size is past the range of floats")
+    return max(1, int(np.ceil(size)))
+
+
 def _differs(x: Array, y: Array) -> Array:
     return np.asarray(abs(x - y) > (0 if is_exact(x) else ROUNDING))
 
@@ -112,8 +130,23 @@ def stationary(key: str, law: Array, P: Array) -> None:
     require(key, law, ~_differs(after, law), "a step changes it, so the law is not stationary")
 
 
-def kernel(key: str, P: Array) -> None:
-    """`P[s][a]` is a distribution of next states."""
+def positions(key: str, x: Array, size: int, what: str) -> Array:
+    """`x` as an array of integers, each of which numbers one of `size` things called `what`."""
+    if (x := regular(x)).dtype.kind not in "iu":
+        x = floats(x)
+        require(key, x, x == np.floor(x), "expected a whole number")
+    if x.min(initial=0) < 0 or x.max(initial=0) >= size:
+        require(key, x, (x >= 0) & (x < size), f"there is no such {what}")
+    return x if x.dtype.kind in "iu" else x.astype(int)
+
+
+def kernel_shape(key: str, P: Array) -> None:
+    """The last axes of `P` are a state, an action and a next state."""
     if P.ndim < 3 or P.shape[-1] != P.shape[-3]:
         raise InputError(f"{key} has shape {P.shape}; expected states x actions x states")
+
+
+def kernel(key: str, P: Array) -> None:
+    """`P[s][a]` is a distribution of next states."""
+    kernel_shape(key, P)
     distributions(key, P)

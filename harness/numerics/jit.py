@@ -75,6 +75,6 @@ class Loop:
         self._seconds += seconds
         return self._seconds > (LATER_LOAD if "numba" in sys.modules else FIRST_LOAD)
 
-    def for_job(self, seconds: float) -> Any:
-        """The compiled function if it `repays`, and otherwise the plain one."""
-        return self.compiled if self.repays(seconds) else self._function
+    def for_job(self, seconds: float, *, exact: bool = False) -> Any:
+        """The compiled function if the job is on floats and `repays`; otherwise the plain one."""
+        return self.compiled if not exact and self.repays(seconds) else self._function

@@ -1,0 +1,276 @@
+"""Learning from a generative model, as in `Formal.Generative`.
+
+The data `x[s, a, t]` are next states, drawn independently for each state `s`, action `a` and time
+`t`. Planning needs only their counts. Q-learning takes one step for each time, at all pairs at
+once. The rewards `r[s, a]` and the discount are known.
+
+The bounds are for rewards in [0, 1] and 0 < γ < 1. They take floats, and `h` stands for `1 - γ`.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from harness import empirical, simulation
+from harness.arithmetic import Array, common, flatten_batch, floats, is_exact, largest
+from harness.errors import InputError
+from harness.mdp import MDP, greedy
+from harness.numerics import checks
+from harness.numerics.jit import Loop
+from harness.simulation import Seed
+
+#: How many next states are laid out for the compiled loops at once; it bounds the extra memory.
+BLOCK = 2**20
+#: Numba does not test an unsigned index for being negative.
+_index = np.uint64
+
+
+def _one_kernel(model: MDP) -> Array:
+    if model.P.ndim != 3:
+        raise InputError(f"P has shape {model.P.shape}; expected one model, not a batch")
+    return floats(model.P)
+
+
+def sample(model: MDP, T: int, runs: int = 1, seed: Seed = 0) -> Array:
+    """`runs` data sets (runs, n, m, T) of `T` next states for each pair of one model."""
+    P, rng = _one_kernel(model), np.random.default_rng(seed)
+    T, runs, (n, m) = checks.count("T", T, 0), checks.count("runs", runs, 1), P.shape[:2]
+    table = simulation.alias_table(P.swapaxes(0, 1).reshape(m * n, n))
+    x = np.empty((T, m * n, runs), np.min_scalar_type(n - 1))
+    rows, steps = np.arange(m * n)[:, None], max(1, simulation.BLOCK // (m * n * runs))
+    for done in range(0, T, steps):
+        block = x[done : done + steps]
+        block[:] = simulation.draw(*table, rows, rng.random(block.shape))
+    # In memory the time comes first and the run last, as Q-learning reads them.
+    return x.reshape(T, m, n, runs).T
+
+
+def sample_counts(model: MDP, N: int, runs: int = 1, seed: Seed = 0) -> Array:
+    """The counts (runs, n, m, n) of `N` next states for each pair, in a time free of `N`."""
+    P, rng = _one_kernel(model), np.random.default_rng(seed)
+    shape = checks.count("runs", runs, 1), *P.shape[:2]
+    return rng.multinomial(checks.count("N", N, 0), P / P.sum(axis=-1, keepdims=True), shape)
+
+
+def empirical_Q(counts: Array, r: Array, gamma: Array) -> Array:
+    """The optimal action values (…, n, m) of the model with the frequencies of `counts`."""
+    counts, totals, r, gamma = empirical.checked(counts, r, gamma)
+    checks.require("the number of samples at ", totals, totals > 0, "every pair needs one")
+    return empirical.optimal_Q(counts, totals, r, gamma)
+
+
+def plan(counts: Array, r: Array, gamma: Array) -> Array:
+    """The policy (…, n, m) that takes the first best action of `empirical_Q`.
+
+    >>> plan([[[1, 1], [2, 0]], [[0, 2], [0, 2]]], [[1, 0.9], [0, 0]], 0.9).tolist()
+    [[0.0, 1.0], [1.0, 0.0]]
+    """
+    return greedy(empirical_Q(counts, r, gamma))
+
+
+# The loops hold a batch of `B` tables as one. Its row `a` has the state `s` of table `b` in the
+# column `s * B + b`, so that the innermost loop is long whether the batch or the model is large.
+
+
+def _look_up(V: Array, lane: Array, x: Array, out: Array) -> None:
+    """Write to `out` the value `V` (n B) at each of the next states `x` (n B)."""
+    B = _index(lane[-1] + 1)
+    if len(V) == 2 * B:  # A choice between two states can be vectorised, and a look-up cannot.
+        for start in (_index(0), B):
+            for b in range(B):
+                low, high = V[b], V[B + b]
+                out[start + _index(b)] = high if x[start + _index(b)] else low
+    else:
+        for i in range(len(out)):
+            out[i] = V[_index(x[i]) * B + lane[i]]
+
+
+def _learn(Q: Array, r: Array, gamma: Array, lane: Array, x: Array, first: int) -> None:
+    """Update `Q` (m, n B) at the times from `first` on, with the next states `x` (T, m, n B)."""
+    V, ahead = np.empty_like(Q[0]), np.empty_like(Q[0])
+    for t in range(len(x)):
+        step = 1 / (1 + (1 - gamma) * (first + t))
+        for i in range(len(V)):
+            V[i] = Q[0, i]
+        for a in range(1, len(Q)):
+            for i in range(len(V)):
+                V[i] = Q[a, i] if Q[a, i] > V[i] else V[i]
+        for a in range(len(Q)):
+            _look_up(V, lane, x[t, a], ahead)
+            for i in range(len(V)):
+                Q[a, i] += step * (r[a, i] + gamma * ahead[i] - Q[a, i])
+
+
+def _add_up(total: Array, V: Array, lane: Array, x: Array) -> None:
+    """Add to `total` (m, n B) the value `V` at each of the next states `x` (T, m, n B)."""
+    ahead = np.empty_like(V)
+    for t in range(len(x)):
+        for a in range(len(total)):
+            _look_up(V, lane, x[t, a], ahead)
+            for i in range(len(V)):
+                total[a, i] += ahead[i]
+
+
+_LEARN, _ADD_UP = Loop(_learn, _look_up), Loop(_add_up, _look_up)
+
+
+class _Tables:
+    """The checked arguments of Q-learning, in the layout of the loops."""
+
+    def __init__(self, x: Array, r: Array, gamma: Array, Q0: Array) -> None:
+        r, gamma, Q0 = common(r, gamma, Q0)
+        if r.ndim < 2 or 0 in r.shape[-2:]:
+            raise InputError(f"r has shape {r.shape}; expected states x actions")
+        self.n, self.m = r.shape[-2:]
+        x = checks.positions("x", x, self.n, "state")
+        if x.shape[-3:-1] != (self.n, self.m):
+            raise InputError(f"x has shape {x.shape}; expected {self.n} x {self.m} x times")
+        Q0 = Q0 if Q0.ndim else np.full((self.n, self.m), Q0[()], Q0.dtype)
+        checks.shape("Q0", Q0, self.n, self.m)
+        checks.finite("r", r)
+        checks.finite("Q0", Q0)
+        checks.discount(gamma)
+        if gamma.ndim:
+            raise InputError(f"gamma has shape {gamma.shape}; expected one number, not a batch")
+        shapes = {"x": x.shape[:-3], "r": r.shape[:-2], "Q0": Q0.shape[:-2]}
+        checks.batches(**shapes)
+        self.batch = np.broadcast_shapes(*shapes.values())
+        self.x, self.times = np.broadcast_to(x, self.batch + x.shape[-3:]), x.shape[-1]
+        self.r, self.Q = (
+            flatten_batch(table, self.batch, 2).T.reshape(self.m, -1).copy() for table in (r, Q0)
+        )
+        self.gamma = gamma[()]
+        self.lane = np.tile(np.arange(math.prod(self.batch), dtype=np.uint32), self.n)
+
+    def _blocks(self, loop: Loop, start: int, stop: int) -> Iterator[tuple[Any, Array, int]]:
+        """The form of `loop` to run, each block of the times, and how many times precede it."""
+        if not self.Q.size:
+            return
+        seconds = 2e-6 * self.Q.size * (stop - start)
+        run = loop.for_job(seconds, exact=is_exact(self.Q))
+        steps = max(1, BLOCK // self.Q.size)
+        for first in range(start, stop, steps):
+            x = flatten_batch(self.x[..., first : min(first + steps, stop)], self.batch, 3).T
+            x = np.ascontiguousarray(x, np.min_scalar_type(self.n - 1))
+            yield run, x.reshape(-1, *self.Q.shape), first - start
+
+    def learn(self, r: Array, start: int, stop: int, done: int = 0) -> None:
+        """Run Q-learning for the rewards `r` on these times, after `done` earlier steps."""
+        for run, x, before in self._blocks(_LEARN, start, stop):
+            run(self.Q, r, self.gamma, self.lane, x, done + before)
+
+    def mean_next(self, V: Array, start: int, stop: int) -> Array:
+        """The mean of `V` at the next states of these times."""
+        total = self.Q * 0
+        for run, x, _ in self._blocks(_ADD_UP, start, stop):
+            run(total, V, self.lane, x)
+        return total / (stop - start)
+
+    def result(self) -> Array:
+        """`Q` (…, n, m)."""
+        tables = self.Q.reshape(self.m, self.n, math.prod(self.batch)).T
+        return tables.reshape(*self.batch, self.n, self.m)
+
+
+def q_learning(x: Array, r: Array, gamma: Array, Q0: Array = 0, done: int = 0) -> Array:
+    """Synchronous Q-learning (…, n, m) from `Q0` on the next states `x` (…, n, m, T).
+
+    The step at time `t` is `1/(1 + (1-γ)t)`, for one `gamma`. To go on from an earlier call, so
+    that the data need not be held at once, pass its result as `Q0` and the steps so far as `done`.
+
+    >>> q_learning([[[0, 0]]], [[1]], 0.5).round(3).tolist()
+    [[1.333]]
+    """
+    tables = _Tables(x, r, gamma, Q0)
+    tables.learn(tables.r, 0, tables.times, checks.count("done", done, 0))
+    return tables.result()
+
+
+def variance_reduced(x: Array, r: Array, gamma: Array, N: int, T: int) -> Array:
+    """Variance-reduced Q-learning (…, n, m) from zero, on the next states `x` (…, n, m, K(N+T)).
+
+    Each of the `K` epochs estimates the backup of the last value `V` from `N` samples. Then it
+    takes `T` steps of Q-learning on the difference from `V`.
+    """
+    tables, N, T = _Tables(x, r, gamma, 0), checks.count("N", N, 1), checks.count("T", T, 0)
+    if tables.times % (N + T):
+        raise InputError(f"x has {tables.times} times; expected a multiple of N + T = {N + T}")
+    for start in range(0, tables.times, N + T):
+        V = largest(tables.Q.T)
+        shaped = tables.r + tables.gamma * tables.mean_next(V, start, start + N) - V
+        tables.Q -= V
+        tables.learn(shaped, start + N, start + N + T)
+        tables.Q += V
+    return tables.result()
+
+
+def _pairs(states: int, actions: int) -> int:
+    return checks.count("states", states, 1) * checks.count("actions", actions, 1)
+
+
+def _planning_log(states: int, actions: int, grid: Array, delta: float) -> Array:
+    """`log(|S|(|A|m + 2)/δ)` for a grid of `m` points."""
+    return np.log(_pairs(states, actions) * grid + 2 * states) - math.log(delta)
+
+
+def planning_sample_size(states: int, actions: int, gamma: Array, eps: Array, delta: Array) -> int:
+    """`generative.planning_size`: the samples of each pair that suffice for planning.
+
+    From so many on, outside probability `delta`, `plan` loses at most `eps` in every state.
+
+    >>> planning_sample_size(2, 2, 0.5, 0.5, 0.1)
+    249
+    """
+    gamma, eps, delta = float(gamma), float(eps), float(delta)
+    checks.fraction(gamma=gamma, delta=delta)
+    checks.require("eps", eps, 0 < eps < math.inf, "expected a finite number above 0")
+    factor = float(_planning_log(states, actions, np.ceil(3 / (1 - gamma) ** 2 / eps), delta))
+    return checks.sample_size(9 * gamma**2 * factor / (2 * (1 - gamma) ** 3) / eps / eps)
+
+
+def planning_bound(states: int, actions: int, gamma: float, N: int, delta: float) -> float:
+    """`generative.planning`: the most that `plan` loses from `N` samples, outside probability δ."""
+    checks.fraction(gamma=gamma, delta=delta)
+    N, h, grids = checks.count("N", N, 1), 1 - gamma, 2.0 ** np.arange(128)  # Any grid is valid.
+    factors = _planning_log(states, actions, grids, delta)
+    return float(np.min(2 * gamma * np.sqrt(factors / (2 * N * h**3)) + 1 / (grids * h**2)))
+
+
+def _log_factor(states: int, actions: int, gamma: float, T: int, delta: float) -> float:
+    """`Generative.logFactor`."""
+    level = math.log(2 * _pairs(states, actions)) - math.log(delta)
+    return level + (1 + math.log(T)) * math.log(actions) / (1 - gamma)
+
+
+def q_learning_bound(states: int, actions: int, gamma: float, T: int, delta: float) -> float:
+    """`generative.q_learning`: the largest error after `T` steps, outside probability `delta`.
+
+    The start may be anywhere in `[0, 1/h]`.
+    """
+    checks.fraction(gamma=gamma, delta=delta)
+    T, h = checks.count("T", T, 1), 1 - gamma
+    noise = math.sqrt(_log_factor(states, actions, gamma, T, delta) / (2 * h**3 * T))
+    return noise + 1 / (h**2 * T)
+
+
+class Schedule(NamedTuple):
+    """The epochs of `variance_reduced`, and the two sizes of each."""
+
+    K: int
+    N: int
+    T: int
+
+
+def schedule(states: int, actions: int, gamma: float, eps: float, delta: float) -> Schedule:
+    """`generative.variance_reduced`: the least sizes that it asks for an error of `eps ≤ 1/h`."""
+    checks.fraction(gamma=gamma, delta=delta)
+    checks.accuracy(eps, gamma)
+    h = 1 - gamma
+    K = max(1, math.ceil(1 - math.log2(h) - math.log2(eps)))
+    level = math.log(6 * _pairs(states, actions) * K) - math.log(delta)
+    N, T = checks.sample_size(40 * level / h**3 / eps / eps + 200 * level / h**2), 1
+    while (needed := 64 * _log_factor(states, actions, gamma, T, delta / (3 * K)) / h**2) > T:
+        T = math.ceil(needed)
+    return Schedule(K, N, T)
