@@ -10,6 +10,7 @@ import numpy as np
 
 from harness import mdp
 from harness.arithmetic import Array, common, eye, flatten_batch, is_exact, regular
+from harness.errors import InputError
 from harness.numerics import checks
 from harness.numerics.jit import Loop
 
@@ -22,6 +23,8 @@ def checked(counts: Array, r: Array, *scalars: Array) -> list[Array]:
     else:
         counts, r, *others = common(counts, r, *scalars)
     checks.kernel_shape("counts", counts)
+    if 0 in counts.shape[-3:]:
+        raise InputError(f"counts has shape {counts.shape}; it has no state or no action")
     if is_exact(counts) or not counts.min(initial=0) >= 0:
         checks.require("counts", counts, counts >= 0, "expected a number, at least 0")
     checks.shape("r", r, *counts.shape[-3:-1])

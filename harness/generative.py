@@ -152,8 +152,9 @@ class _Tables:
         run = loop.for_job(seconds, exact=is_exact(self.Q))
         steps = max(1, BLOCK // self.Q.size)
         for first in range(start, stop, steps):
-            x = flatten_batch(self.x[..., first : min(first + steps, stop)], self.batch, 3).T
-            x = np.ascontiguousarray(x, np.min_scalar_type(self.n - 1))
+            x = self.x[..., first : min(first + steps, stop)]
+            x = x.astype(np.min_scalar_type(self.n - 1), copy=False)  # Small entries move faster.
+            x = np.ascontiguousarray(flatten_batch(x, self.batch, 3).T)
             yield run, x.reshape(-1, *self.Q.shape), first - start
 
     def learn(self, r: Array, start: int, stop: int, done: int = 0) -> None:

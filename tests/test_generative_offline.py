@@ -238,6 +238,7 @@ X, COUNTS = [[[0, 1]], [[1, 1]]], [[[1, 1]], [[0, 2]]]
         (generative.planning_sample_size, (2, 2, 0.5, 0.1, 1), "delta is 1"),
         (generative.schedule, (2, 2, 0.5, 3, 0.1), "eps is 3"),
         (offline.pessimistic_Q, (COUNTS, R, 0.5, -1), "penalty is -1"),
+        (offline.pessimistic_Q, (np.ones((2, 0, 2)), [[], []], 0.5, 1), "no state or no action"),
         (offline.count, ([[0, 1, 0]], 2, 1), r"a\[0\] is 1; there is no such action"),
         (offline.count, ([[0, 0, 1, 0]], 2, 1), "expected rows of s, a and s_next"),
         (offline.sample, (BATCH, [[0.5]], 3), "mu sums to 0.5"),

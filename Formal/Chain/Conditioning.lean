@@ -82,7 +82,8 @@ theorem piDist_dotProduct_redraw (hμ : ∀ i, IsDist (μ i)) (I : ι → Prop)
         simp only [dotProduct, sum_prod_type, mul_sum, mul_assoc]
     _ = ∑ p : (ι → S) × (ι → S), piDist μ p.1 * piDist μ p.2 * F (swap p).1 := by
         rw [sum_bij swap swap twice twice]; simp only [weight]
-    _ = _ := by simp only [dotProduct, sum_prod_type, mul_sum, mul_assoc, swap]
+    _ = piDist μ ⬝ᵥ fun x => piDist μ ⬝ᵥ fun y => F fun i => if I i then y i else x i := by
+        simp only [dotProduct, sum_prod_type, mul_sum, mul_assoc, swap]
 
 /-- Let `W` ignore the coordinates in `I`, and let each event `E w` concern only those. Then a bound
 on `E w` for every constant `w` holds for the random `W` too. -/

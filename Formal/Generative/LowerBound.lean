@@ -92,6 +92,29 @@ private theorem hasRatioMoment_sinkModel {p₀ p₁ : ℝ} {i : S × A} (hi : i.
       (fun _ => hp) (by simp) (by simp)).kernel.row j.1 j.2
     simpa [sinkModel, same] using row.hasRatioMoment_self
 
+/-- The two-point bound, when the answers differ only at the query `i`, and the event has at most
+`k` such queries. -/
+private theorem log_le_of_few_queries {μ ν : S × A → S → ℝ} {query : List S → S × A} {i : S × A}
+    {χ k q : ℝ} {F : (Fin n → S) → Prop} [DecidablePred F] (hμ : ∀ j, IsDist (μ j))
+    (ratio : ∀ j, HasRatioMoment (ν j) (μ j) (1 + if j = i then χ else 0)) (hχ : 0 ≤ χ)
+    (few : ∀ y, F y → queryCount query y i ≤ k) (hq : 0 < q)
+    (likely : q ≤ eventProb (answerLaw ν query n) F)
+    (unlikely : eventProb (answerLaw μ query n) F ≤ δ) : log (q ^ 2 / δ) ≤ k * χ := by
+  have moments (y : Fin n → S) (hy : F y) := calc
+    ∏ t, (1 + if asked query y t = i then χ else 0)
+      ≤ ∏ t, exp (if asked query y t = i then χ else 0) :=
+        prod_le_prod (by positivity) fun t => add_comm (1 : ℝ) _ ▸ add_one_le_exp _
+    _ = exp (queryCount query y i * χ) := by simp [← exp_sum, queryCount, sum_mul]
+    _ ≤ exp (k * χ) := by gcongr [few y hy]
+  have key := calc
+    q ^ 2 ≤ eventProb (answerLaw ν query n) F ^ 2 := by gcongr
+    _ ≤ eventProb (answerLaw μ query n) F * exp (k * χ) :=
+        sq_eventProb_answerLaw_le hμ ratio (fun _ => by positivity) (exp_nonneg _) moments
+    _ ≤ δ * exp (k * χ) := by gcongr
+  have : 0 < δ := not_le.1 fun neg => by
+    linarith [mul_le_mul_of_nonneg_right neg (exp_nonneg (k * χ)), pow_pos hq 2]
+  rwa [log_le_iff_le_exp (by positivity), div_le_iff₀ this, mul_comm]
+
 /-- An algorithm that is accurate in the base model, and wherever one pair is raised to `p₁`, tells
 them apart. -/
 private theorem log_le_of_accurate {p₀ p₁ m : ℝ} {query : List S → S × A}
@@ -126,21 +149,8 @@ private theorem log_le_of_accurate {p₀ p₁ m : ℝ} {query : List S → S × 
       rw [Qopt_sinkModel range₀ hγ hγ1 hi fun _ => le_rfl] at near₀
       rw [Qopt_sinkModel range₁ hγ hγ1 hi fun _ => by grind, if_pos rfl] at near₁
       linarith
-  have change := sq_eventProb_answerLaw_le (F := F) (query := query) (C := exp (2 * n / m * χ)) rows
-    ratio (fun _ => by positivity) (exp_nonneg _) fun y hy => calc
-      ∏ t, (1 + if asked query y t = i then χ else 0)
-        ≤ ∏ t, exp (if asked query y t = i then χ else 0) :=
-          prod_le_prod (by positivity) fun t => add_comm (1 : ℝ) _ ▸ add_one_le_exp _
-      _ = exp (queryCount query y i * χ) := by simp [← exp_sum, queryCount, sum_mul]
-      _ ≤ exp (2 * n / m * χ) := by gcongr [hy.1]
-  have key : (1 / 2 - δ) ^ 2 ≤ δ * exp (2 * n / m * χ) :=
-    le_trans (pow_le_pow_left₀ (by linarith) (by linarith) 2) <| le_trans change <|
-      mul_le_mul_of_nonneg_right (by linarith [raised i hi]) (exp_nonneg _)
-  have : 0 < δ := by
-    have : 0 < (1 / 2 - δ) ^ 2 := by positivity
-    exact not_le.1 fun neg => by
-      linarith [mul_le_mul_of_nonneg_right neg (exp_nonneg (2 * n / m * χ))]
-  rwa [log_le_iff_le_exp (by positivity), div_le_iff₀ this, mul_comm]
+  exact log_le_of_few_queries (F := F) rows ratio hχ (fun _ hy => hy.1) (by linarith)
+    (by linarith) (by linarith [raised i hi])
 
 /-- **The lower bound.** Let an algorithm make `n` adaptive queries in total. Suppose that its
 estimate is within `ε` of `Qopt` with probability `1 - δ`, both in the base model and in each model
@@ -168,7 +178,7 @@ theorem lower_bound [Nonempty A] (sink : S) (hS : 2 ≤ card S) (hγ : 1 / 4 < �
   have lt_one := (hardStay_mem (le_of_lt hγ) hγ1).2
   have Δ_pos : 0 < 32 * (1 - γ) ^ 2 * ε / (9 * γ) := by positivity
   have half : 32 * (1 - γ) ^ 2 * ε / (9 * γ) ≤ (1 - hardStay γ) / 2 := calc
-    _ ≤ 32 * (1 - γ) ^ 2 * (3 / (64 * (1 - γ))) / (9 * γ) := by gcongr
+    32 * (1 - γ) ^ 2 * ε / (9 * γ) ≤ 32 * (1 - γ) ^ 2 * (3 / (64 * (1 - γ))) / (9 * γ) := by gcongr
     _ = (1 - hardStay γ) / 2 := by rw [one_sub_hardStay (by linarith)]; field
   have gap := lt_hardValue_sub (le_of_lt hγ) hγ1 Δ_pos (by linarith)
   have bound := log_le_of_accurate (le_of_lt pos) (by linarith) (by linarith) (by linarith) hγ1 hδ

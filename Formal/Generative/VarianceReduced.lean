@@ -64,7 +64,8 @@ private theorem eventProb_Vopt_deviation_le (h : M.IsStandard) (hN : 0 < N) (hε
     sqrt_le_of_le_sq (by positivity) <| by
       linarith [sq_nonneg ((1 - M.γ) ^ 2 * ε / 8 * distVar (M.P s a) M.Vopt - (1 - M.γ) * ε / 10)]
   have rest : 1 / (1 - M.γ) * ((1 - M.γ) ^ 3 * ε ^ 2 / 40) / 3 ≤ (1 - M.γ) * ε / 40 := calc
-    _ = ε * (1 - M.γ) * ((1 - M.γ) * ε / 120) := by field
+    1 / (1 - M.γ) * ((1 - M.γ) ^ 3 * ε ^ 2 / 40) / 3
+      = ε * (1 - M.γ) * ((1 - M.γ) * ε / 120) := by field
     _ ≤ 1 * ((1 - M.γ) * ε / 40) := by gcongr
     _ = (1 - M.γ) * ε / 40 := one_mul _
   exact (row.iid N).eventProb_le_of_imp (le_trans tail (by gcongr 2))

@@ -135,7 +135,7 @@ def positions(key: str, x: Array, size: int, what: str) -> Array:
     if (x := regular(x)).dtype.kind not in "iu":
         x = floats(x)
         require(key, x, x == np.floor(x), "expected a whole number")
-    if x.min(initial=0) < 0 or x.max(initial=0) >= size:
+    if (x.dtype.kind != "u" and x.min(initial=0) < 0) or x.max(initial=0) >= size:
         require(key, x, (x >= 0) & (x < size), f"there is no such {what}")
     return x if x.dtype.kind in "iu" else x.astype(int)
 
