@@ -142,8 +142,7 @@ private theorem IsAccessible.nonpos (h : IsAccessible P B) (hP : IsStochastic P)
 end OrderedField
 
 variable {ℝ : Type} [RealField ℝ] {S : Type _} [Fintype S] {P : Matrix S S ℝ}
-  {B : S → Prop} [DecidablePred B]
-  {f ρ : S → ℝ}
+  {B : S → Prop} [DecidablePred B] {f ρ : S → ℝ}
 
 namespace IsAccessible
 variable (h : IsAccessible P B) (hP : IsStochastic P)

@@ -89,8 +89,7 @@ theorem exists_pow_pos_iff : (∃ n : Nat, 0 < (P ^ n) s t) ↔ ∃ n < card S, 
   have missing : ¬∃ k ≤ card S - 1, 0 < (P ^ k) s t := fun ⟨k, hk, pos⟩ => none ⟨k, by omega, pos⟩
   have many := hP.le_countP_reached pos _ missing
   have few := countP_lt_countP (p := fun u => ∃ k ≤ card S - 1, 0 < (P ^ k) s u)
-    (q := fun _ => True)
-    (fun _ _ => trivial) missing trivial
+    (q := fun _ => True) (fun _ _ => trivial) missing trivial
   simp only [decide_true, List.countP_true, length_univ] at few
   omega
 
@@ -147,8 +146,7 @@ theorem isStationary_lazyChain_iff : IsStationary (lazyChain P) ρ ↔ IsStation
   all_goals linarith [step t, congrFun h.vecMul_eq t]
 
 private theorem lazyChain_pow_pos (hP : IsStochastic P) {k n : Nat} (hk : k ≤ n)
-    (pos : 0 < (P ^ k) s t) :
-    0 < (lazyChain P ^ n) s t := by
+    (pos : 0 < (P ^ k) s t) : 0 < (lazyChain P ^ n) s t := by
   have entry (u v : S) : lazyChain P u v = ((1 : Matrix S S K) u v + P u v) / 2 := by
     entrywise [lazyChain]
   induction n generalizing k t with
@@ -157,8 +155,8 @@ private theorem lazyChain_pow_pos (hP : IsStochastic P) {k n : Nat} (hk : k ≤ 
     rw [hP.lazyChain.pow_succ_pos_iff]
     obtain rfl | early := Nat.eq_or_lt_of_le hk
     · obtain ⟨u, before, last⟩ := (hP.pow_succ_pos_iff n).1 pos
-      exact ⟨u, ih (Nat.le_refl n) before, by
-        linarith [entry u t, isStochastic_one.nonneg (K := K) u t]⟩
+      exact ⟨u, ih (Nat.le_refl n) before,
+        by linarith [entry u t, isStochastic_one.nonneg (K := K) u t]⟩
     · exact ⟨t, ih (by omega) pos,
         by linarith [entry t t, hP.nonneg t t, (Matrix.one_pos_iff (K := K) (s := t)).2 rfl]⟩
 

@@ -74,8 +74,8 @@ theorem dirichletForm_eq (hP : IsStochastic P) (hρ : IsStationary P ρ) (f : S 
 /-- On an irreducible chain, only the constants have no energy. -/
 theorem IsIrreducible.dirichletForm_eq_zero_iff (h : IsIrreducible P) (hP : IsStochastic P)
     (hρ : IsStationary P ρ) : dirichletForm P ρ f = 0 ↔ ∀ s t, f s = f t := by
-  refine ⟨fun zero s => h.induction hP (p := (f s = f ·)) rfl fun u v same step => ?_, fun same =>
-    ?_⟩
+  refine ⟨fun zero s => h.induction hP (p := (f s = f ·)) rfl fun u v same step => ?_,
+    fun same => ?_⟩
   · have term (u v : S) : 0 ≤ ρ u * P u v * (f u - f v) ^ 2 :=
       mul_nonneg (mul_nonneg (hρ.nonneg u) (hP.nonneg u v)) (sq_nonneg _)
     rw [dirichletForm] at zero

@@ -43,16 +43,15 @@ theorem poincareMatrix_mulVec (c : K) (f : S → K) (s : S) : (poincareMatrix P 
   · exact inferInstance
 
 private theorem dotProduct_poincareMatrix (c : K) (f g : S → K) : f ⬝ᵥ poincareMatrix P ρ c *ᵥ g =
-    (1 - c) * ∑ s,
-      ρ s * (f s * g s) - (∑ s, ρ s * (f s * (P *ᵥ g) s) + ∑ s, ρ s * (g s * (P *ᵥ f) s)) / 2 +
+    (1 - c) * ∑ s, ρ s * (f s * g s) -
+      (∑ s, ρ s * (f s * (P *ᵥ g) s) + ∑ s, ρ s * (g s * (P *ᵥ f) s)) / 2 +
       c * ρ ⬝ᵥ f * ρ ⬝ᵥ g := by
   have swap : ∑ s, ρ s * (g s * (P *ᵥ f) s) = ∑ s, f s * ∑ t, ρ t * P t s * g t := by
     simp only [mulVec_apply, mul_sum]
     exact sum_comm.trans (sum_congr fun _ => sum_congr fun _ => by ring)
   simp only [swap, dotProduct.eq_1 f, dotProduct.eq_1 ρ f, poincareMatrix_mulVec]
   simp only [mul_sum (l := univ) c, mul_sum (l := univ) (1 - c), sum_mul (ρ ⬝ᵥ g),
-    ← sum_add_distrib,
-    sum_div (2 : K), ← sum_sub_distrib]
+    ← sum_add_distrib, sum_div (2 : K), ← sum_sub_distrib]
   exact sum_congr fun _ => by ring
 
 private theorem poincareMatrix_symm (c : K) (f g : S → K) :
@@ -115,8 +114,7 @@ theorem le_spectralGap_iff_pivotsNonneg (hP : IsStochastic P) (hρ : IsStationar
 
 /-- An eigenvalue whose eigenvector is not constant is at most one minus the gap. -/
 theorem spectralGap_le_of_eigenvector (hP : IsStochastic P) (hρ : IsStationary P ρ)
-    (eigen : P *ᵥ f = c • f)
-    (pos : 0 < distVar ρ f) : spectralGap P ρ ≤ 1 - c := by
+    (eigen : P *ᵥ f = c • f) (pos : 0 < distVar ρ f) : spectralGap P ρ ≤ 1 - c := by
   have mean : c * ρ ⬝ᵥ f = ρ ⬝ᵥ f := by rw [← dotProduct_smul, ← eigen, hρ.dotProduct_mulVec]
   have cross : ∑ s, ρ s * (f s * (P *ᵥ f) s) = c * ρ ⬝ᵥ fun s => f s ^ 2 := by
     entrywise [eigen, dotProduct]
@@ -127,12 +125,12 @@ theorem spectralGap_le_of_eigenvector (hP : IsStochastic P) (hρ : IsStationary 
 
 /-- The easy half of Cheeger's inequality: the flow out of a set bounds the gap. -/
 theorem IsReversible.spectralGap_mul_le_flow (h : IsReversible P ρ) (hP : IsStochastic P)
-    (hρ : IsDist ρ)
-    (B : S → Prop) [DecidablePred B] : spectralGap P ρ * (eventProb ρ B * (1 - eventProb ρ B)) ≤
+    (hρ : IsDist ρ) (B : S → Prop) [DecidablePred B] :
+    spectralGap P ρ * (eventProb ρ B * (1 - eventProb ρ B)) ≤
       ∑ s, ∑ t, if B s ∧ ¬B t then ρ s * P s t else 0 := by
   have both : ∑ s, ∑ t, ρ s * P s t * ((if B s then 1 else 0) - if B t then 1 else 0) ^ 2 =
-      ∑ s, ∑ t, (if B s ∧ ¬B t then ρ s * P s t else 0) + ∑ s, ∑ t, if B t ∧
-        ¬B s then ρ t * P t s else 0 := by
+      ∑ s, ∑ t, (if B s ∧ ¬B t then ρ s * P s t else 0) +
+        ∑ s, ∑ t, if B t ∧ ¬B s then ρ t * P t s else 0 := by
     simp only [← sum_add_distrib]
     exact sum_congr fun s => sum_congr fun t => by by_cases B s <;> by_cases B t <;> simp [*, h s t]
   have poincare := spectralGap_mul_distVar_le hP hρ fun s => if B s then 1 else 0
@@ -183,8 +181,7 @@ theorem exists_dirichletForm_eq (pos : ∀ s, 0 < ρ s) :
         sq (g s) ▸ mul_le_of_le_one_left (sq_nonneg _) (hρ.le_one s)
       have bound := le_trans length (dominates g)
       rw [form, quadratic_poincareMatrix hP hρ, dirichletForm_sub_const, distVar.eq_1 ρ g, moment,
-        centred,
-        Formal.mul_comm C, ← div_le_iff₀ hC] at bound
+        centred, Formal.mul_comm C, ← div_le_iff₀ hC] at bound
       linarith
   linarith [div_pos zero_lt_one hC]
 
@@ -202,7 +199,7 @@ theorem IsReversible.exists_eigenvector (h : IsReversible P ρ) (pos : ∀ s, 0 
   refine ⟨f, centred, varies, funext fun s => ?_⟩
   have critical :=
     congrFun (mulVec_eq_zero_of_quadratic (poincareMatrix_symm _) (poincareMatrix_nonneg hP hρ)
-    (x := f) (by rw [quadratic_poincareMatrix hP hρ, attains, sub_self])) s
+      (x := f) (by rw [quadratic_poincareMatrix hP hρ, attains, sub_self])) s
   have reverse : ∑ t, ρ t * P t s * f t = ρ s * (P *ᵥ f) s := by
     simp only [h _ s, mulVec_apply]
     sum_ring

@@ -44,8 +44,7 @@ theorem pivotsNonneg_of_nonneg {d : Nat} {A : Matrix (Fin d) (Fin d) K} (h : ∀
     · have : border A j ^ 2 ≤ A 0 0 * schur A j j := sq_le_mul_of_quadratic_nonneg pivot fun t => by
         have := h (vecCons (-t) ((1 : Matrix (Fin d) (Fin d) K) j))
         simp only [quadratic_vecCons, zero, dotProduct_comm (border A), one_dotProduct,
-          mulVec_one_apply,
-          div_zero] at this ⊢
+          mulVec_one_apply, div_zero] at this ⊢
         linarith
       exact sq_eq_zero_iff.1 (le_antisymm (by simpa [zero] using this) (sq_nonneg _))
     · refine le_trans (h (vecCons (-(border A ⬝ᵥ v) / A 0 0) v)) (le_of_eq ?_)
@@ -81,8 +80,7 @@ theorem sq_dotProduct_mulVec_le (u v : S → K) : (u ⬝ᵥ A *ᵥ v) ^ 2 ≤ (u
     linarith
 
 theorem mulVec_eq_zero_of_quadratic {x : S → K} (zero : x ⬝ᵥ A *ᵥ x = 0) : A *ᵥ x = 0 :=
-  funext fun s =>
-  sq_eq_zero_iff.1 <| le_antisymm
+  funext fun s => sq_eq_zero_iff.1 <| le_antisymm
     (by simpa [zero] using sq_dotProduct_mulVec_le symm nonneg ((1 : Matrix S S K) s) x)
       (sq_nonneg _)
 
@@ -92,9 +90,8 @@ theorem exists_le_mul_quadratic (definite : ∀ x, x ⬝ᵥ A *ᵥ x = 0 → x =
   obtain ⟨u, solves⟩ := Classical.skolem.1 fun s => exists_solution definite ((1 : Matrix S S K) s)
   refine ⟨1 + ∑ s, u s ⬝ᵥ A *ᵥ u s, by linarith [sum_nonneg fun s => nonneg (u s)], fun x => ?_⟩
   have entry (s : S) : x s * x s ≤ (u s ⬝ᵥ A *ᵥ u s) * x ⬝ᵥ A *ᵥ x := by
-    have := sq_dotProduct_mulVec_le symm nonneg (u s) x
-    rwa [symm (u s) x, show x ⬝ᵥ A *ᵥ u s = x s by
-      rw [solves, dotProduct_comm, one_dotProduct], sq] at this
+    have coordinate : u s ⬝ᵥ A *ᵥ x = x s := by rw [symm, solves, dotProduct_comm, one_dotProduct]
+    simpa only [coordinate, sq] using sq_dotProduct_mulVec_le symm nonneg (u s) x
   rw [Formal.add_mul, sum_mul]
   linarith [show x ⬝ᵥ x ≤ _ from sum_le_sum entry, nonneg x]
 

@@ -18,8 +18,7 @@ open Matrix
 
 variable {ℝ : Type} [RealField ℝ] {S : Type _} {A : Type _} {ι : Type _} [Fintype S] [Fintype ι]
   {H j : Nat} {M : Episodic S A H ℝ} {φ : S → A → ι → ℝ} {μ : Nat → S → ι → ℝ} {θ : Nat → ι → ℝ}
-    {β : ℝ}
-  {l : List (Record S A ℝ)} {f g : S → ℝ}
+  {β : ℝ} {l : List (Record S A ℝ)} {f g : S → ℝ}
 
 /-- The sum over the records of the feature times the deviation of `f` from its mean under `P`. -/
 def noise (P : S → A → S → ℝ) (φ : S → A → ι → ℝ) (l : List (Record S A ℝ)) (f : S → ℝ) : ι → ℝ :=
@@ -27,8 +26,7 @@ def noise (P : S → A → S → ℝ) (φ : S → A → ι → ℝ) (l : List (R
 
 /-- Close functions have close noises. -/
 theorem invNorm_noise_le {P : S → A → S → ℝ} {ε : ℝ} (hP : MDP.IsKernel P)
-    (hφ : ∀ s a, ‖φ s a‖₂ ≤ 1)
-    (close : ∀ s, |g s - f s| ≤ ε) :
+    (hφ : ∀ s a, ‖φ s a‖₂ ≤ 1) (close : ∀ s, |g s - f s| ≤ ε) :
     invNorm (gram φ l) (noise P φ l f) ≤
       invNorm (gram φ l) (noise P φ l g) + l.length * (2 * ε) := by
   have h := isCoercive_gram φ l

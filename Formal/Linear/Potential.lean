@@ -101,8 +101,8 @@ end OrderedField
 variable {ℝ : Type} [RealField ℝ] {ι : Type _} {κ : Type _} [Fintype ι]
 
 theorem ellipticalSum_le_log {x : κ → ι → ℝ} (hx : ∀ i, ‖x i‖₂ ≤ 1) {l : List κ} {n : Nat}
-    (hn : 1 ≤ n)
-    (hl : l.length ≤ n) : ellipticalSum 1 x l ≤ card ι * (3 + 4 * log (n : ℝ)) := by
+    (hn : 1 ≤ n) (hl : l.length ≤ n) :
+    ellipticalSum 1 x l ≤ card ι * (3 + 4 * log (n : ℝ)) := by
   obtain empty | hd := Nat.eq_zero_or_pos (card ι)
   · clear hl
     induction l <;> simp_all [ellipticalSum, dotProduct, List.eq_nil_of_length_eq_zero empty]
@@ -138,8 +138,7 @@ theorem potential {x : Nat → ι → ℝ} (hx : ∀ k, ‖x k‖₂ ≤ 1) (n :
     (∀ m : Nat, total ≤ 2 * card ι * m + n / 2 ^ m) ∧
       (1 ≤ n → total ≤ card ι * (3 + 4 * log (n : ℝ))) := by
   simp only [sum_invNorm_sq]
-  exact ⟨by simpa using
-    ellipticalSum_le (fun k => dotProduct_self_le_one (hx k)) (List.range n).reverse,
-    fun hn => ellipticalSum_le_log hx hn (by simp)⟩
+  have halving := ellipticalSum_le (fun k => dotProduct_self_le_one (hx k)) (List.range n).reverse
+  exact ⟨by simpa using halving, fun hn => ellipticalSum_le_log hx hn (by simp)⟩
 
 end Formal.Linear

@@ -200,7 +200,7 @@ gradient bounds its loss. If `μ` is positive, `D = 1 / ((1 - γ) min μ)` alway
 @[result "policy.domination"]
 theorem domination {σ : S → A} (h : M.IsValid) (hμ : IsDist μ) (hρ : IsDist ρ)
     (optimal : M.V (deterministic σ) = M.Vopt) (hp : 0 < p)
-      (plays : ∀ s, p ≤ softmaxPolicy θ s (σ s)) :
+    (plays : ∀ s, p ≤ softmaxPolicy θ s (σ s)) :
     let Covers (D : ℝ) :=
       ∀ s, M.stateOccupancy (deterministic σ) ρ s ≤ D * M.stateOccupancy (softmaxPolicy θ) μ s
     (∀ D, Covers D →

@@ -185,8 +185,8 @@ public theorem entropy_npg (h : M.IsStandard) (hτ : 0 < τ) (h0 : 0 < η) (h1 :
   have best := softV_le_softVopt valid hτ t.stochastic
   have near := t.softVopt_le valid hτ
   refine ⟨fun s => ⟨sub_nonneg.2 (best s), by linarith [near s]⟩,
-    fun s a => ⟨sub_nonneg.2 (h.backup_mono best s a), ?_⟩, t.abs_log_sub_le valid hτ, fun s => ?_,
-      ?_⟩
+    fun s a => ⟨sub_nonneg.2 (h.backup_mono best s a), ?_⟩, t.abs_log_sub_le valid hτ,
+    fun s => ?_, ?_⟩
   · rw [softQopt, softQ]
     linarith [backup_le_add valid near s a]
   · linarith [near s, Vopt_le_softVopt valid hτ s, softV_le_V_add valid t.stochastic hτ s]

@@ -53,7 +53,7 @@ theorem witness :
     domination_tight (σ := fun _ => 0) h.toIsValid (V_twoArms (ℝ := ℝ)) θ⟩
   · obtain ⟨value, -, -, -, uniform⟩ :=
       entropy_npg (τ := (1 : ℝ)) (η := (1 / 4 : ℝ)) h (by simp) (by simp)
-      (by simp [γ]) hasFullSupport_uniformPolicy 10
+        (by simp [γ]) hasFullSupport_uniformPolicy 10
     have bound := le_trans (value 0).2 (uniform rfl)
     simp only [γ, card_fin, cast_ofNat] at bound
     linarith [log_two_le_one (ℝ := ℝ)]
