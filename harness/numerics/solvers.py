@@ -15,11 +15,11 @@ from harness.numerics.checks import ROUNDING
 from harness.numerics.elimination import LEAST_FLOW
 from harness.numerics.jit import Loop
 
-_REWARD, _LEAVE, _LEAD = 0, 1, 2
-_LANES, _LANE_STATES = 64, 12
+REWARD, LEAVE, LEAD = 0, 1, 2
+LANES, LANE_STATES = 64, 12
 _PANEL, _STRIP = 64, 256
 #: What a solver returns in place of a count when its input is not valid.
-_INVALID = -1
+INVALID = -1
 #: Numba does not test an unsigned index for being negative, so its loop can be vectorised.
 _index = np.uint64
 
@@ -94,7 +94,7 @@ def _laws_by_rows(P: Array, out: Array) -> int:
     W, scales = np.empty((n, n)), np.empty(n)
     for p in range(len(P)):
         if not _load_rows(W, 0, P[p], 1.0):
-            return _INVALID
+            return INVALID
         _remove_rows(W, 0, scales)
         x = out[p]
         x[:], total = 0, 0.0
@@ -111,22 +111,23 @@ def _laws_by_rows(P: Array, out: Array) -> int:
     return zeros
 
 
-def _values_by_rows(P: Array, r: Array, gamma: float, out: Array) -> int:
+def values_by_rows(P: Array, r: Array, gamma: float, out: Array) -> int:
+    """Write the values (b, n) to `out`. A loop that calls it lists `ROW_HELPERS`."""
     n = P.shape[1]
-    W, scales = np.empty((n, _LEAD + n)), np.empty(n)
+    W, scales = np.empty((n, LEAD + n)), np.empty(n)
     for p in range(len(P)):
-        if not _load_rows(W, _LEAD, P[p], gamma):
-            return _INVALID
+        if not _load_rows(W, LEAD, P[p], gamma):
+            return INVALID
         for i in range(n):
-            W[i, _REWARD], W[i, _LEAVE] = r[p, i], 1 - gamma
-        _remove_rows(W, _LEAD, scales)
+            W[i, REWARD], W[i, LEAVE] = r[p, i], 1 - gamma
+        _remove_rows(W, LEAD, scales)
         for k in range(n):
-            total = W[k, _REWARD]
+            total = W[k, REWARD]
             for j in range(k):
-                total += W[k, _LEAD + j] * out[p, j]
+                total += W[k, LEAD + j] * out[p, j]
             out[p, k] = total * scales[k]
             if not np.isfinite(out[p, k]):
-                return _INVALID
+                return INVALID
     return 0
 
 
@@ -139,94 +140,103 @@ def _load_lanes(W: Array, P: Array, gamma: float, total: Array) -> bool:
     for i in range(len(W)):
         total[:] = 0
         for j in range(len(W)):
-            for p in range(_LANES):
-                W[i, _LEAD + j, p] = P[p, i, j]
-            for p in range(_LANES):
-                total[p] += W[i, _LEAD + j, p]
-                faults += W[i, _LEAD + j, p] < 0
-                W[i, _LEAD + j, p] *= gamma
-        for p in range(_LANES):
+            for p in range(LANES):
+                W[i, LEAD + j, p] = P[p, i, j]
+            for p in range(LANES):
+                total[p] += W[i, LEAD + j, p]
+                faults += W[i, LEAD + j, p] < 0
+                W[i, LEAD + j, p] *= gamma
+        for p in range(LANES):
             faults += not abs(total[p] - 1) <= ROUNDING
     return faults == 0
 
 
 def _remove_lanes(W: Array, scales: Array, low: int) -> None:
     """Remove the states from last to first. The columns before `low` are not in use."""
-    for k in range(len(W) - 1, -1 if low == _REWARD else 0, -1):
+    for k in range(len(W) - 1, -1 if low == REWARD else 0, -1):
         scale = scales[k]
         scale[:] = 0
-        for j in range(max(low, _LEAVE), _LEAD + k):
-            for p in range(_LANES):
+        for j in range(max(low, LEAVE), LEAD + k):
+            for p in range(LANES):
                 scale[p] += W[k, j, p]
-        for p in range(_LANES):
+        for p in range(LANES):
             scale[p] = 1 / scale[p]
         for i in range(k):
-            for p in range(_LANES):
-                W[i, _LEAD + k, p] *= scale[p]
-            for j in range(low, _LEAD + k):
-                if j != _LEAD + i:
-                    for p in range(_LANES):
-                        W[i, j, p] += W[i, _LEAD + k, p] * W[k, j, p]
+            for p in range(LANES):
+                W[i, LEAD + k, p] *= scale[p]
+            for j in range(low, LEAD + k):
+                if j != LEAD + i:
+                    for p in range(LANES):
+                        W[i, j, p] += W[i, LEAD + k, p] * W[k, j, p]
 
 
 def _laws_by_lanes(P: Array, out: Array) -> int:
     n, zeros = P.shape[1], 0
-    W, total = np.empty((n, _LEAD + n, _LANES)), np.empty(_LANES)
-    x, scales = np.empty((n, _LANES)), np.ones((n, _LANES))
-    for block in range(0, len(P), _LANES):
-        start = min(block, len(P) - _LANES)
+    W, total = np.empty((n, LEAD + n, LANES)), np.empty(LANES)
+    x, scales = np.empty((n, LANES)), np.ones((n, LANES))
+    for block in range(0, len(P), LANES):
+        start = min(block, len(P) - LANES)
         if not _load_lanes(W, P[start:], 1.0, total):
-            return _INVALID
-        _remove_lanes(W, scales, _LEAD)
+            return INVALID
+        _remove_lanes(W, scales, LEAD)
         x[0], total[:] = 1, 1
         for k in range(1, n):
             x[k] = 0
             for i in range(k):
-                for p in range(_LANES):
-                    x[k, p] += x[i, p] * W[i, _LEAD + k, p]
-            for p in range(_LANES):
+                for p in range(LANES):
+                    x[k, p] += x[i, p] * W[i, LEAD + k, p]
+            for p in range(LANES):
                 total[p] += x[k, p]
         laws = out[start:]
         for k in range(n):
-            for p in range(_LANES):
+            for p in range(LANES):
                 mass = x[k, p] / total[p]
                 x[k, p] = mass if mass > LEAST_FLOW * scales[k, p] else 0
                 zeros += x[k, p] == 0
-            for p in range(_LANES):
+            for p in range(LANES):
                 laws[p, k] = x[k, p]
     return zeros
 
 
+def solve_lanes(W: Array, scales: Array) -> None:
+    """Turn the rewards in the loaded `W` into values. A loop that calls it lists `LANE_HELPERS`."""
+    _remove_lanes(W, scales, REWARD)
+    for k in range(len(W)):
+        for j in range(k):
+            for p in range(LANES):
+                W[k, REWARD, p] += W[k, LEAD + j, p] * W[j, REWARD, p]
+        for p in range(LANES):
+            W[k, REWARD, p] *= scales[k, p]
+
+
 def _values_by_lanes(P: Array, r: Array, gamma: float, out: Array) -> int:
     n, faults = P.shape[1], 0
-    W, scales, total = np.empty((n, _LEAD + n, _LANES)), np.empty((n, _LANES)), np.empty(_LANES)
-    for block in range(0, len(P), _LANES):
-        start = min(block, len(P) - _LANES)
+    W, scales, total = np.empty((n, LEAD + n, LANES)), np.empty((n, LANES)), np.empty(LANES)
+    for block in range(0, len(P), LANES):
+        start = min(block, len(P) - LANES)
         if not _load_lanes(W, P[start:], gamma, total):
-            return _INVALID
+            return INVALID
         rewards, values = r[start:], out[start:]
         for i in range(n):
-            W[i, _LEAVE] = 1 - gamma
-            for p in range(_LANES):
-                W[i, _REWARD, p] = rewards[p, i]
-        _remove_lanes(W, scales, _REWARD)
+            W[i, LEAVE] = 1 - gamma
+            for p in range(LANES):
+                W[i, REWARD, p] = rewards[p, i]
+        solve_lanes(W, scales)
         for k in range(n):
-            for j in range(k):
-                for p in range(_LANES):
-                    W[k, _REWARD, p] += W[k, _LEAD + j, p] * W[j, _REWARD, p]
-            for p in range(_LANES):
-                W[k, _REWARD, p] *= scales[k, p]
-                faults += not np.isfinite(W[k, _REWARD, p])
-            for p in range(_LANES):
-                values[p, k] = W[k, _REWARD, p]
-    return _INVALID if faults else 0
+            for p in range(LANES):
+                faults += not np.isfinite(W[k, REWARD, p])
+            for p in range(LANES):
+                values[p, k] = W[k, REWARD, p]
+    return INVALID if faults else 0
 
 
 _ROWS = _load_rows, _remove_group, _pass_four_down, _remove_rows
+LANE_HELPERS = solve_lanes, _remove_lanes
+ROW_HELPERS = values_by_rows, *_ROWS
 _LAWS = Loop(_laws_by_rows, *_ROWS, reorder=True), Loop(_laws_by_lanes, _load_lanes, _remove_lanes)
 _VALUES = (
-    Loop(_values_by_rows, *_ROWS, reorder=True),
-    Loop(_values_by_lanes, _load_lanes, _remove_lanes),
+    Loop(values_by_rows, *_ROWS, reorder=True),
+    Loop(_values_by_lanes, _load_lanes, *LANE_HELPERS),
 )
 
 
@@ -235,7 +245,7 @@ def _choose(loops: tuple[Loop, Loop], P: Array) -> Loop | None:
     shape, size = P.shape, P.size
     if len(shape) < 2 or (n := shape[-1]) != shape[-2] or not size or P.dtype.kind != "f":
         return None
-    loop = loops[n <= _LANE_STATES and size >= _LANES * n * n]
+    loop = loops[n <= LANE_STATES and size >= LANES * n * n]
     return loop if loop.repays(5e-5 + 2e-5 * n + 1e-8 * size) else None
 
 
@@ -248,7 +258,7 @@ def stationary(P: Array) -> tuple[Array, bool] | None:
         return None
     n, out = P.shape[-1], np.empty(P.shape[:-1])
     zeros = loop.compiled(np.ascontiguousarray(P).reshape(-1, n, n), out.reshape(-1, n))
-    return None if zeros == _INVALID else (out, not zeros)
+    return None if zeros == INVALID else (out, not zeros)
 
 
 def value(P: Array, r: Array, gamma: Array) -> Array | None:
@@ -261,4 +271,4 @@ def value(P: Array, r: Array, gamma: Array) -> Array | None:
     r = np.ascontiguousarray(r) if r.ndim == out.ndim else np.tile(r, out.size // n)
     chains = np.ascontiguousarray(P).reshape(-1, n, n)
     status = loop.compiled(chains, r.reshape(-1, n), discount, out.reshape(-1, n))
-    return None if status == _INVALID else out
+    return None if status == INVALID else out

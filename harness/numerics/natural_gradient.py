@@ -1,0 +1,173 @@
+"""The steps of `policy.npg` on floats, compiled, in the two layouts of `solvers`.
+
+A policy is held as logits, which stay finite where its probabilities underflow. `keep` and `rate`
+are the weights of the old logits and of the soft action values in the new logits. A model takes all
+its steps while it is in the cache.
+"""
+
+import math
+
+import numpy as np
+
+from harness.arithmetic import Array
+from harness.numerics import solvers
+from harness.numerics.jit import Loop
+from harness.numerics.solvers import LANES, LEAD, LEAVE, REWARD, solve_lanes, values_by_rows
+
+#: How many entries of the kernels are stepped together: a quarter of a megabyte.
+_CACHED_ENTRIES = 2**15
+
+#: `gamma`, `tau`, `keep` and `rate`.
+_Constants = tuple[float, float, float, float]
+
+
+# Rows
+
+
+def _follow(P: Array, r: Array, tau: float, logits: Array, chain: Array, reward: Array) -> None:
+    """Normalise one model's `logits`, and fill in the chain and soft rewards of their policy."""
+    n, m = r.shape
+    weights = np.empty(m)
+    chain[:] = 0
+    for s in range(n):
+        top, total = logits[s].max(), 0.0
+        for a in range(m):
+            weights[a] = math.exp(logits[s, a] - top)
+            total += weights[a]
+        shift, reward[s] = top + math.log(total), 0.0
+        for a in range(m):
+            logits[s, a] -= shift
+            probability = weights[a] / total
+            reward[s] += probability * (r[s, a] - tau * logits[s, a])
+            for t in range(n):
+                chain[s, t] += probability * P[s, a, t]
+
+
+def _ascend_by_rows(P: Array, r: Array, constants: _Constants, steps: int, logits: Array) -> bool:
+    """Take the steps in place. Says whether each policy's chain was stochastic within rounding."""
+    (gamma, tau, keep, rate), (models, n, m) = constants, r.shape
+    chain, reward, V = np.empty((1, n, n)), np.empty((1, n)), np.empty((1, n))
+    for i in range(models):
+        for _ in range(steps):
+            _follow(P[i], r[i], tau, logits[i], chain[0], reward[0])
+            if values_by_rows(chain, reward, gamma, V) == solvers.INVALID:
+                return False
+            for s in range(n):
+                for a in range(m):
+                    future = 0.0
+                    for t in range(n):
+                        future += P[i, s, a, t] * V[0, t]
+                    logits[i, s, a] = keep * logits[i, s, a] + rate * (r[i, s, a] + gamma * future)
+    return True
+
+
+# Lanes
+
+
+def _load_policy(W: Array, P: Array, r: Array, tau: float, logits: Array, policy: Array) -> None:
+    """Normalise `logits` and their exponentials `policy`, and load `W` with what they lead to."""
+    n, m, _ = r.shape
+    total, shift = np.empty(LANES), np.empty(LANES)
+    for s in range(n):
+        total[:] = 0
+        for a in range(m):
+            for p in range(LANES):
+                total[p] += policy[s, a, p]
+        for p in range(LANES):
+            shift[p] = math.log(total[p])
+        for p in range(LANES):
+            total[p], W[s, REWARD, p] = 1 / total[p], 0
+        for a in range(m):
+            for p in range(LANES):
+                policy[s, a, p] *= total[p]
+                logits[s, a, p] -= shift[p]
+            for p in range(LANES):
+                W[s, REWARD, p] += policy[s, a, p] * (r[s, a, p] - tau * logits[s, a, p])
+        for t in range(n):
+            for p in range(LANES):
+                W[s, LEAD + t, p] = policy[s, 0, p] * P[s, 0, t, p]
+            for a in range(1, m):
+                for p in range(LANES):
+                    W[s, LEAD + t, p] += policy[s, a, p] * P[s, a, t, p]
+
+
+def _move_logits(W: Array, P: Array, r: Array, keep: float, rate: float, logits: Array) -> None:
+    """Move `logits` by the values in the solved `W`, and shift each state's largest to 0."""
+    n, m, _ = r.shape
+    Q, top = np.empty(LANES), np.empty(LANES)
+    for s in range(n):
+        top[:] = -np.inf
+        for a in range(m):
+            for p in range(LANES):
+                Q[p] = r[s, a, p]
+            for t in range(n):
+                for p in range(LANES):
+                    Q[p] += P[s, a, t, p] * W[t, REWARD, p]
+            for p in range(LANES):
+                logits[s, a, p] = moved = keep * logits[s, a, p] + rate * Q[p]
+                top[p] = moved if moved > top[p] else top[p]
+        for a in range(m):
+            for p in range(LANES):
+                logits[s, a, p] -= top[p]
+
+
+def _step_by_lanes(P: Array, r: Array, constants: _Constants, logits: Array, policy: Array) -> None:
+    """One step for each block. `P` is already discounted, and `policy` is `exp(logits)`."""
+    (gamma, tau, keep, rate), n = constants, r.shape[1]
+    W, scales = np.empty((n, LEAD + n, LANES)), np.empty((n, LANES))
+    for block in range(len(P)):
+        _load_policy(W, P[block], r[block], tau, logits[block], policy[block])
+        for s in range(n):
+            for p in range(LANES):
+                W[s, LEAVE, p] = 1 - gamma
+        solve_lanes(W, scales)
+        _move_logits(W, P[block], r[block], keep, rate, logits[block])
+
+
+_BY_ROWS = Loop(_ascend_by_rows, _follow, *solvers.ROW_HELPERS, reorder=True)
+_BY_LANES = Loop(_step_by_lanes, _load_policy, _move_logits, *solvers.LANE_HELPERS, reorder=True)
+
+
+def _lanes(x: Array) -> Array:
+    """The batch `x` (b, …) in blocks (blocks, …, LANES). Copies of its last model fill them up."""
+    models = np.arange(-(-len(x) // LANES) * LANES).reshape(-1, LANES)
+    return np.moveaxis(x.take(models, axis=0, mode="clip"), 1, -1).copy()
+
+
+def _ascend_by_lanes(P: Array, r: Array, constants: _Constants, steps: int, logits: Array) -> None:
+    """Take the steps in place. NumPy takes the exponentials, which Numba does not vectorise."""
+    size = LANES * max(1, _CACHED_ENTRIES // (LANES * P[0].size))
+    for part in (slice(first, first + size) for first in range(0, len(P), size)):
+        kernels, rewards, moved = (
+            constants[0] * _lanes(P[part]),
+            _lanes(r[part]),
+            _lanes(logits[part]),
+        )
+        policy = np.empty_like(moved)
+        for _ in range(steps):
+            _BY_LANES.compiled(kernels, rewards, constants, moved, np.exp(moved, out=policy))
+        logits[part] = np.moveaxis(moved, -1, 1).reshape(-1, *r.shape[1:])[: len(r[part])]
+
+
+def ascend(
+    P: Array, r: Array, gamma: Array, log_policy: Array, tau: Array, eta: Array, steps: int
+) -> Array | None:
+    """The logits (…, n, m) after `steps` steps, up to a constant in each state.
+
+    `None` leaves the job to NumPy: it is small, or exact, or a parameter varies over the batch.
+    """
+    if log_policy.dtype.kind != "f" or gamma.ndim or tau.ndim or eta.ndim:
+        return None
+    *batch, n, m = shape = np.broadcast_shapes(P.shape[:-1], r.shape, log_policy.shape)
+    loop = _BY_LANES if math.prod(batch) >= LANES and n <= solvers.LANE_STATES else _BY_ROWS
+    if not loop.repays(steps * (1e-4 + 3e-8 * math.prod(shape) * n)):
+        return None
+    P = np.broadcast_to(P, (*shape, n)).reshape(-1, n, m, n)
+    r, logits = (np.broadcast_to(x, shape).reshape(-1, n, m).copy() for x in (r, log_policy))
+    rate = float(eta / (1 - gamma))
+    constants = float(gamma), float(tau), 1 - rate * float(tau), rate
+    if loop is _BY_LANES:
+        _ascend_by_lanes(P, r, constants, steps, logits)
+    elif not loop.compiled(P.copy(), r, constants, steps, logits):
+        return None
+    return logits.reshape(shape)
