@@ -1,5 +1,6 @@
 """`harness.policy` and `harness.linear`, against closed forms, other methods and the bounds."""
 
+import doctest
 from fractions import Fraction
 
 import numpy as np
@@ -23,6 +24,12 @@ def random_model(*batch, n=4, m=3, gamma=0.9):
 @pytest.fixture(params=[False, True], ids=["plain", "compiled"])
 def either_form(request, monkeypatch):
     monkeypatch.setattr(Loop, "repays", lambda *_: request.param)
+
+
+@pytest.mark.parametrize("module", [linear, policy])
+def test_docstring_examples(module):
+    result = doctest.testmod(module)
+    assert result.attempted and not result.failed
 
 
 # Policy optimisation

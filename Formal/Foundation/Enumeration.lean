@@ -26,9 +26,8 @@ open Lean Elab Command
 /-- Declares the `Fintype` instance of the enumeration `name`. -/
 def deriveFintype (name : Name) : CommandElabM Unit := do
   unless ← isEnumType name do
-    throwError "`Fintype` can be derived only for an enumeration: a type without parameters, with \
-      one or more constructors, none of which takes an argument. For `{.ofConstName name}`, use \
-      `Fintype.ofInverse`."
+    throwError "`Fintype` can be derived only for an enumeration, a type without parameters whose \
+      constructors take no arguments. For `{.ofConstName name}`, use `Fintype.ofInverse`."
   let decidable ← liftTermElabM do
     Meta.synthInstance? (← Meta.mkAppM ``DecidableEq #[← mkConstWithLevelParams name])
   if decidable.isNone then
