@@ -15,7 +15,7 @@ LIBRARY = {
     for module in source_modules(ROOT, "Formal")
 }
 LEAN_TESTS = sorted(ROOT.glob("tests/lean/*.lean"))
-LAYERS = ["Foundation", "Chain", "MDP", "DQ TD PlugIn DRL Textbook", "Meta", "Main"]
+LAYERS = ["Foundation", "Chain", "MDP", "DQ TD PlugIn DRL Textbook Online", "Meta", "Main"]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer.split()}
 
 
