@@ -4,6 +4,8 @@ public import Formal.DQ.Bias
 public import Formal.DRL.Limit
 public import Formal.DRL.Remainder
 public import Formal.Foundation.Model
+public import Formal.Online.Bernstein
+public import Formal.Online.LowerBound
 public import Formal.PlugIn.SampleSize
 public import Formal.TD.Rates
 
@@ -20,7 +22,7 @@ that it names are all that a sceptic has to read. Those of the papers are in the
 
 @[expose] public section
 
-universe u v
+universe u v w
 
 namespace Formal.Main
 
@@ -185,6 +187,56 @@ theorem drl_sharp {n : Nat} {O : Fin n → Ω → DRL.Obs S A ℝ} {t : ℝ} (hO
 
 end DRL
 
+/-! ### The minimax regret of online exploration
+
+The process is `Episodic.law`, and the agent's tables are `UCBVI.Q`, which see the rewards and the
+history but not the transitions. -/
+
+section Online
+
+open Online
+
+variable {S : Type u} {A : Type v} [Fintype S] [Fintype A] {H K : Nat}
+
+/-- UCBVI with Bernstein's bonus `b`, however it breaks ties, has regret of order `H √(S A K)` up to
+the logarithm `L`, except with probability `δ`. -/
+theorem online_bernstein {P : S → A → S → ℝ} {r : Nat → S → A → ℝ} {s₀ : S} {b : Nat → ℝ → ℝ}
+    {π : History Unit A S → Nat → S → A} {δ L : ℝ} (hP : ∀ s a, IsDist (P s a))
+    (hr : ∀ j s a, 0 ≤ r j s a ∧ r j s a ≤ 1) (hH : 0 < H) (hK : 0 < K) (h0 : 0 < δ) (h1 : δ ≤ 1)
+    (hL : log (3 * H * card S * card A * (K * H) / δ) ≤ L)
+    (hb : ∀ n : Nat, 0 < n → ∀ v : ℝ, 0 ≤ v → v ≤ (H : ℝ) ^ 2 →
+      let β := √(2 * (L / n)) * √v + 5 * H * (L / n)
+      β ≤ b n v ∧ b n v ≤ β + H / n)
+    (greedy : ∀ h, ∀ j < H, ∀ s a, UCBVI.Q H s₀ r b h j s a ≤ UCBVI.Q H s₀ r b h j s (π h j s)) :
+    let M : Episodic S A H ℝ := ⟨fun _ => P, r⟩
+    procProb (M.law s₀ (policyAgent H s₀ π)) (K * H) (fun h =>
+      6 * H * L * √((card S : ℝ) * card A * K) + 9 * (card S + 5) * H * card S * card A * L ^ 2 <
+        ∑ k < K, (M.Vopt 0 s₀ - M.V (fun j => MDP.deterministic (π (past h (k * H)) j)) 0 s₀)) ≤
+      δ := by
+  intro M
+  have hM : M.IsHomogeneous := ⟨⟨fun _ => ⟨hP⟩, (hr · · · |>.1), (hr · · · |>.2)⟩, fun _ => rfl⟩
+  exact (hM.law_policyAgent s₀ π).procProb_le_of_imp (UCBVI.regret_bernstein hM
+    ⟨card_pos (h := ⟨s₀⟩), card_pos (h := ⟨π [] 0 s₀⟩), hH, hK, h0, h1, hL⟩ hb greedy)
+    fun _ reach large => by rwa [hM.regret_policyAgent π reach.length]
+
+/-- No agent does better than that order, even one that knows the rewards, draws its actions at
+random, and remembers its own coins in marks from `Z`. -/
+theorem online_lower_bound (hS : 4 ≤ card S) (hA : 2 ≤ card A) (hH : 3 ≤ H)
+    (hK : card S * card A ≤ K) :
+    ∃ (r : Nat → S → A → ℝ) (s₀ : S), ∀ (Z : Type w) [Fintype Z]
+      (agent : History Z A S → Z × A → ℝ), (∀ h, IsDist (agent h)) →
+      ∃ M : Episodic S A H ℝ, M.IsStandard ∧ (∀ j, M.P j = M.P 0) ∧ M.r = r ∧
+        √((H : ℝ) * card S * card A * (K * H)) / 120 ≤
+          K * M.Vopt 0 s₀ - procMean (M.law s₀ agent) (K * H) (costSum H s₀ fun _ => M.r) [] := by
+  obtain ⟨r, s₀, bound⟩ := lower_bound.{w} (ℝ := ℝ) hS hA hH
+    (Nat.lt_of_lt_of_le (Nat.mul_pos (by omega) (by omega)) hK)
+  refine ⟨r, s₀, fun Z _ agent ha => (bound Z agent ⟨ha⟩).imp fun M ⟨hM, hr, _, large⟩ =>
+    ⟨hM.toIsStandard, hM.P_eq, hr, ?_⟩⟩
+  rw [← hM.meanRegret_eq ⟨ha⟩]
+  exact large hK
+
+end Online
+
 /-! ### The numbers exist, and the axioms are the standard three -/
 
 /-- Cauchy sequences of rationals form a complete ordered field. -/
@@ -214,6 +266,14 @@ Quot.sound] -/
 
 /-- info: 'Formal.Main.drl_sharp' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms drl_sharp
+
+/-- info: 'Formal.Main.online_bernstein' depends on axioms: [propext, Classical.choice,
+Quot.sound] -/
+#guard_msgs in #print axioms online_bernstein
+
+/-- info: 'Formal.Main.online_lower_bound' depends on axioms: [propext, Classical.choice,
+Quot.sound] -/
+#guard_msgs in #print axioms online_lower_bound
 
 /-- info: 'Formal.Main.reals_exist' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms reals_exist

@@ -8,9 +8,9 @@ public import Formal.Foundation.SqrtBounds
 # Four ways in which an estimate is close to a distribution
 
 `ν` estimates `μ` from `n` draws, and `ℓ = L / n`. Three conditions concern one function `f` with
-values in `[0, H]`. The fourth, `UniformClose`, concerns all functions at once, so it applies to those
-that were computed from the draws. This file has the conditions, the probability that independent
-draws break the first three, and what follows from the fourth.
+values in `[0, H]`. The fourth, `UniformClose`, concerns all functions at once, so it applies to
+those that were computed from the draws. This file has the conditions, the probability that
+independent draws break the first three, and what follows from the fourth.
 -/
 
 @[expose] public section
@@ -126,7 +126,8 @@ variable (close : UniformClose ℓ μ ν) (hμ : IsDist μ)
 include close hμ
 
 /-- The error on any function is a small multiple of its variance, plus a term in `ℓ`. -/
-theorem mean_sub_le (hν : IsDist ν) (hf : ∀ s, |f s - μ ⬝ᵥ f| ≤ c) (hη : 0 < η) (small : η * c < 3) :
+theorem mean_sub_le (hν : IsDist ν) (hf : ∀ s, |f s - μ ⬝ᵥ f| ≤ c) (hη : 0 < η)
+    (small : η * c < 3) :
     ν ⬝ᵥ f - μ ⬝ᵥ f ≤ η / (2 * (1 - η * c / 3)) * distVar μ f + card S * ℓ / η := by
   have chernoff := close fun s => η * (f s - μ ⬝ᵥ f)
   rw [mean_const_mul, hν.dotProduct_sub_const] at chernoff

@@ -34,7 +34,8 @@ theorem ville {K : Type} [OrderedField K] {Ω : Type _} [Fintype Ω] {p : List �
     · exact (hp.row h).dotProduct_le fun ω => by
         simp only [stopped, if_pos hit, le_refl,
           if_pos (hit.imp fun _ hg => And.intro (hg.1.trans (List.suffix_cons ω h)) hg.2)]
-    · refine le_trans ((hp.row h).mean_mono fun ω _ => ?_) (le_trans (hY h) (by simp [stopped, hit]))
+    · refine le_trans ((hp.row h).mean_mono fun ω _ => ?_)
+        (le_trans (hY h) (by simp [stopped, hit]))
       exact first_hit _ fun g hg large =>
         (List.suffix_cons_iff.1 hg).resolve_right fun hg => hit ⟨g, hg, large⟩
   calc procProb p T (fun h => ∃ g, g <:+ h ∧ u ≤ Y g)
@@ -134,7 +135,8 @@ theorem freedman {c : ℝ} (hp : IsStochastic p) (centred : ∀ h, p h ⬝ᵥ X 
       (le_of_lt hθ) (by linarith [div_pos hθ hy])
     rw [slack, show θ ^ 2 / (2 * (θ / y)) = y * θ / 2 by field] at this
     simpa [← (hp.row h).exp_logMeanExp, centred] using this
-  refine hp.procProb_le_of_imp (ville_exp hp moment _ T) fun h _ ⟨g, hg, large, small⟩ => ⟨g, hg, ?_⟩
+  refine hp.procProb_le_of_imp (ville_exp hp moment _ T)
+    fun h _ ⟨g, hg, large, small⟩ => ⟨g, hg, ?_⟩
   rw [pathSum_const_mul, pathSum_const_mul]
   linarith [mul_lt_mul_of_pos_left large hθ, congrArg (· * (y * u)) slope,
     mul_le_mul_of_nonneg_left small (le_of_lt (mul_pos hy hθ))]

@@ -7,8 +7,8 @@ public import Formal.Chain.Mean
 /-!
 # Processes that depend on their whole history
 
-A process on a finite type `Ω` gives each history `h` a distribution `p h` of the next outcome, which
-is what `IsStochastic p` says. No Markov property is assumed.
+A process on a finite type `Ω` gives each history `h` a distribution `p h` of the next outcome,
+which is what `IsStochastic p` says. No Markov property is assumed.
 
 ## Main definitions
 
@@ -124,7 +124,8 @@ theorem procMean_eq_of_step (Y : Nat → List Ω → K)
     procMean p n (Y n) h = Y 0 h := by
   induction n with
   | zero => rfl
-  | succ n ih => rw [procMean_succ', procMean_congr (hY n (by omega)), ih fun j _ => hY j (by omega)]
+  | succ n ih =>
+    rw [procMean_succ', procMean_congr (hY n (by omega)), ih fun j _ => hY j (by omega)]
 
 /-- The law of the first `n` outcomes, newest first: the product of the weights of the steps. -/
 def procLaw (p : List Ω → Ω → K) (n : Nat) (x : Fin n → Ω) : K := pathProd p (List.ofFn x)
@@ -223,8 +224,8 @@ theorem procProb_le_length_mul (l : List ι) {E' : ι → List Ω → Prop}
     linarith
 
 /-- The union bound, over a finite type. -/
-theorem procProb_exists_le [Fintype ι] {E' : ι → List Ω → Prop} (hE : ∀ i, procProb p n (E' i) ≤ δ) :
-    procProb p n (fun h => ∃ i, E' i h) ≤ card ι * δ :=
+theorem procProb_exists_le [Fintype ι] {E' : ι → List Ω → Prop}
+    (hE : ∀ i, procProb p n (E' i) ≤ δ) : procProb p n (fun h => ∃ i, E' i h) ≤ card ι * δ :=
   hp.procProb_le_length_mul univ (fun i _ => hE i) (by simp)
 
 /-- The union bound, over the numbers below `m`. -/

@@ -51,7 +51,8 @@ theorem ceilSqrt_mem {bound : Nat} (hx : x ≤ bound) :
   next h =>
     have enough : bound ≤ (2 ^ (bound.log2 / 2 + 1)) ^ 2 := by
       rw [← Nat.pow_mul]
-      exact Nat.le_trans (Nat.le_of_lt Nat.lt_log2_self) (Nat.pow_le_pow_right (by omega) (by omega))
+      exact Nat.le_trans (Nat.le_of_lt Nat.lt_log2_self)
+        (Nat.pow_le_pow_right (by omega) (by omega))
     obtain ⟨n, e, fails, passes⟩ := bisect_spec (test := fun n => x ≤ (n : ℝ) ^ 2) (low := 0)
       (depth := bound.log2 / 2 + 1) (by simpa using h)
       (by simpa using le_trans hx (cast_le.2 enough))
@@ -79,6 +80,7 @@ theorem sum_one_div_sqrt_le (n : Nat) : ∑ i < n, 1 / √((i : ℝ) + 1) ≤ 2 
 /-- The Cauchy–Schwarz inequality, for a sum of square roots. -/
 theorem sum_sqrt_le {ι : Type _} [Fintype ι] {f : ι → ℝ} (hf : ∀ i, 0 ≤ f i) :
     ∑ i, √(f i) ≤ √(card ι * ∑ i, f i) :=
-  le_sqrt_of_sq_le (by simpa [sq_sqrt (hf _)] using sq_sum_le_length_mul (l := univ) fun i => √(f i))
+  le_sqrt_of_sq_le <| by
+    simpa [sq_sqrt (hf _)] using sq_sum_le_length_mul (l := univ) fun i => √(f i)
 
 end Formal

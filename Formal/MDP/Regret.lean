@@ -87,7 +87,8 @@ include ha
 /-- A solution `W` of the Bellman equation of the cost `c` gives its mean over an episode. -/
 theorem episodeMean_eq (hh : H ∣ h.length) (W : Nat → S → 𝕜) (last : W H = 0)
     (bellman : ∀ j < H, ∀ g, Reaches (M.law s₀ agent) h j g → (agent g ⬝ᵥ fun x =>
-      c h j (stateAt H s₀ g) x.2 + M.P j (stateAt H s₀ g) x.2 ⬝ᵥ W (j + 1)) = W j (stateAt H s₀ g)) :
+      c h j (stateAt H s₀ g) x.2 + M.P j (stateAt H s₀ g) x.2 ⬝ᵥ W (j + 1)) =
+        W j (stateAt H s₀ g)) :
     M.episodeMean s₀ agent c h = W 0 s₀ := by
   have := procMean_eq_of_step (p := M.law s₀ agent) (h := h) (n := H)
     (fun j g => costSum H s₀ c g - costSum H s₀ c h + W j (stateAt H s₀ g)) fun j hj g r => by
@@ -128,7 +129,8 @@ theorem episodeRegret_mem (hH : 0 < H) (hh : H ∣ h.length) :
     exact hM.episodeMean_nonneg ha hH fun _ _ => M.gap_nonneg
   · rw [episodeRegret]
     linarith [hM.Vopt_mem_horizon 0 s₀,
-      hM.episodeMean_nonneg (s₀ := s₀) (h := h) (c := fun _ => M.r) ha hH fun _ j _ => hM.r_nonneg j]
+      hM.episodeMean_nonneg (s₀ := s₀) (h := h) (c := fun _ => M.r) ha hH fun _ j _ =>
+        hM.r_nonneg j]
 
 theorem episodeRegret_eq_of_follows {π : Nat → Matrix S A 𝕜} (hh : H ∣ h.length)
     (hπ : M.Follows s₀ agent h π) : M.episodeRegret s₀ agent h = M.Vopt 0 s₀ - M.V π 0 s₀ := by

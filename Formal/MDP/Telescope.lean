@@ -54,7 +54,8 @@ variable {ℝ : Type} [RealField ℝ] [Fintype Z] [Fintype A] [Fintype S] {M : E
   {agent : Agent Z A S ℝ} {B L u : ℝ}
 
 /-- Azuma's inequality for the noise of the transitions. The function `f g a` of the successor need
-lie in an interval of length `c g` only given the action, and only for actions that can be played. -/
+lie in an interval of length `c g` only given the action, and only for actions that can be
+played. -/
 theorem IsStandard.azuma (hM : M.IsStandard) (ha : IsStochastic agent)
     (f : History Z A S → A → S → ℝ) (c : History Z A S → ℝ)
     (hf : ∀ g x, agent g x ≠ 0 → ∃ a, ∀ t, a ≤ f g x.2 t ∧ f g x.2 t ≤ a + c g)

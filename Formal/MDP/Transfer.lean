@@ -150,7 +150,8 @@ theorem transfer (hM : M.IsHomogeneous) (ha : IsStochastic agent) (s : S) (a : A
 /-- The estimate after exactly `N` visits is no more likely to be bad than that of `N` independent
 draws. -/
 theorem transfer_estimate (hM : M.IsHomogeneous) (ha : IsStochastic agent) (s : S) (a : A)
-    (hN : 0 < N) (Bad : (S → 𝕜) → Prop) {_ : DecidablePred fun x : Fin N → S => Bad (empiricalDist x)}
+    (hN : 0 < N) (Bad : (S → 𝕜) → Prop)
+    {_ : DecidablePred fun x : Fin N → S => Bad (empiricalDist x)}
     (T : Nat) : procProb (M.law s₀ agent) T
         (fun h => ∃ g, g <:+ h ∧ visitCount H s₀ g s a = N ∧ Bad (estimate H s₀ g s a)) ≤
       eventProb (iidDist (M.P 0 s a) N) fun x => Bad (empiricalDist x) :=

@@ -7,9 +7,9 @@ public import Formal.Online.UCBVI
 /-!
 # The regret of UCBVI with Bernstein's bonus
 
-With the bonus `√(2 L / n) σ + 5 H L / n`, where `σ` is the estimated deviation of the next optimistic
-value, the regret is at most `6 H L √(S A K) + 9 (S + 5) H S A L²`, outside probability `δ`. The first
-term is `√(H S A T)` up to the logarithm, which is the rate of `lower_bound`.
+With the bonus `√(2 L / n) σ + 5 H L / n`, where `σ` is the estimated deviation of the next
+optimistic value, the regret is at most `6 H L √(S A K) + 9 (S + 5) H S A L²`, outside probability
+`δ`. The first term is `√(H S A T)` up to the logarithm, which is the rate of `lower_bound`.
 
 ## Main statements
 
@@ -70,7 +70,8 @@ private theorem deviation_le (variance : VarianceClose H f ℓ μ ν) (small : 2
     rw [sq_abs, sq_sqrt (hν.distVar_nonneg f)]
     linarith [sq_sqrt (hμ.distVar_nonneg f), congrArg (H ^ 2 * ·) τ_sq, sq_nonneg (H * √(2 * ℓ)),
       mul_le_mul_of_nonneg_left high (show 0 ≤ H * √(2 * ℓ) by positivity)]
-  linarith [le_trans (le_sqrt_of_sq_le quadratic) (sqrt_le_add (sqrt_nonneg _) (abs_nonneg _) le_rfl)]
+  linarith [le_trans (le_sqrt_of_sq_le quadratic)
+    (sqrt_le_add (sqrt_nonneg _) (abs_nonneg _) le_rfl)]
 
 include hU
 
@@ -83,7 +84,8 @@ private theorem mean_le_bonus (variance : VarianceClose H f ℓ μ ν) :
     μ ⬝ᵥ f ≤ √(2 * ℓ) * √(distVar ν U) + 5 * H * ℓ + ν ⬝ᵥ U := by
   obtain large | small := le_total 1 (2 * ℓ)
   · linarith [hμ.mean_mem hf, hν.le_dotProduct fun t => le_trans (hf t).1 (hU t).1,
-      mul_le_mul_of_nonneg_left large (le_of_lt hH), show 0 ≤ √(2 * ℓ) * √(distVar ν U) by positivity]
+      mul_le_mul_of_nonneg_left large (le_of_lt hH),
+        show 0 ≤ √(2 * ℓ) * √(distVar ν U) by positivity]
   have τ_sq := congrArg (H * ·) (sq_sqrt (show 0 ≤ 2 * ℓ by linarith))
   have triangle : √(distVar ν f) ≤ √(distVar ν U) + √(distVar ν fun t => U t - f t) := by
     rw [show distVar ν (fun t => U t - f t) = distVar ν fun t => -(U t - f t) from
@@ -95,7 +97,8 @@ private theorem mean_le_bonus (variance : VarianceClose H f ℓ μ ν) :
     linarith [mul_sqrt_le (inv_pos.2 hH) (hν.distVar_nonneg fun t => U t - f t) (√(2 * ℓ))]
   linarith [abs_le.1 close, mul_nonneg (le_of_lt hH) hℓ,
     mul_le_mul_of_nonneg_left triangle (sqrt_nonneg (2 * ℓ)),
-    mul_le_mul_of_nonneg_left (deviation_le hμ hν hH hℓ hf close variance small) (sqrt_nonneg (2 * ℓ))]
+    mul_le_mul_of_nonneg_left (deviation_le hμ hν hH hℓ hf close variance small)
+      (sqrt_nonneg (2 * ℓ))]
 
 /-- The bonus and the two errors of the estimate, in the form that the potential absorbs. -/
 private theorem bonus_add_errors_le (uniform : UniformClose ℓ μ ν) (hlam : 0 < lam) :
@@ -105,7 +108,8 @@ private theorem bonus_add_errors_le (uniform : UniformClose ℓ μ ν) (hlam : 0
         distVar μ (fun t => U t - f t) / (6 * H) := by
   have τ_sq := sq_sqrt (show 0 ≤ 2 * ℓ by linarith)
   have states : (1 : ℝ) ≤ card S := by linarith [card_pos (h := hμ.nonempty)]
-  have triangle := hμ.sqrt_distVar_le_add (f := f) (g := fun t => U t - f t) (k := U) fun t => by ring
+  have triangle :=
+    hμ.sqrt_distVar_le_add (f := f) (g := fun t => U t - f t) (k := U) fun t => by ring
   have estimated : √(distVar ν U) ≤ 17 / 12 * √(distVar μ U) + H * √(card S * ℓ) := by
     refine sqrt_le_add (by positivity) (by positivity) ?_
     rw [mul_pow, mul_pow, sq_sqrt (hμ.distVar_nonneg U), sq_sqrt (by positivity)]
@@ -131,7 +135,8 @@ end Pair
 
 /-! ### The plan -/
 
-private theorem covers_of_bernstein (hM : M.IsHomogeneous) (hb : IsBernsteinBonus H L b) (hL : 0 ≤ L)
+private theorem covers_of_bernstein (hM : M.IsHomogeneous) (hb : IsBernsteinBonus H L b)
+    (hL : 0 ≤ L)
     (close : AtOptimal M s₀ L BernsteinClose h) (variance : AtOptimal M s₀ L VarianceClose h) :
     Covers M s₀ b h := fun j hj s a visited f hf => by
   have : Nonempty A := ⟨a⟩
@@ -159,8 +164,8 @@ private theorem excess_le_bernstein {lam : ℝ} (hM : M.IsHomogeneous) (hb : IsB
   have : Nonempty A := ⟨π h j s⟩
   have hν := isDist_estimate (𝕜 := ℝ) H s₀ h s (π h j s)
   have error := excess_le hπ hj visited
-  have pair := bonus_add_errors_le ((hM.kernel 0).row s _) hν (cast_pos.2 (by omega)) (by positivity)
-    (hM.Vopt_mem_horizon _) (fun t => ⟨hU.Vopt_le (j + 1) t, hU.le_horizon _ t⟩)
+  have pair := bonus_add_errors_le ((hM.kernel 0).row s _) hν (cast_pos.2 (by omega))
+    (by positivity) (hM.Vopt_mem_horizon _) (fun t => ⟨hU.Vopt_le (j + 1) t, hU.le_horizon _ t⟩)
     (close j hj s _ visited) (uniform s _ visited) hlam
   unfold surplus at error ⊢
   simp only [hM.P_eq j] at error ⊢
@@ -189,7 +194,8 @@ theorem regret_bernstein (hM : M.IsHomogeneous) (hL : IsLevel (card S) (card A) 
     (fun h j s => (cutPotential_mem covers hS hL.horizon (le_of_lt hlam) h j s).2)
     (fun h j hj s => by
       linarith [lagCost_zero_le (H := H) (n := visitCount H s₀ h s (π h j s)) hC,
-        cutPotential_le (π := π) (h := h) covers hS (le_of_lt hlam) le_rfl hC hj s fun good visited => by
+        cutPotential_le (π := π) (h := h) covers hS (le_of_lt hlam) le_rfl hC hj s
+          fun good visited => by
           linarith [excess_le_bernstein hM hb hL.one_le hlam hπ ((covers h good).isOptimistic hS)
             good.1 good.2.2 hj visited]]) L K
   obtain ⟨-, close, variance, uniform⟩ :=

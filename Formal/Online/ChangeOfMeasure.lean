@@ -27,7 +27,8 @@ theorem kl_self (μ : S → ℝ) : kl μ μ = 0 :=
   sum_eq_zero fun s _ => by by_cases zero : μ s = 0 <;> simp [zero]
 
 /-- The mean number of visits to a pair in the first `t` steps. -/
-def meanVisits (M : Episodic S A H ℝ) (s₀ : S) (agent : Agent Z A S ℝ) (t : Nat) (s : S) (a : A) : ℝ :=
+def meanVisits (M : Episodic S A H ℝ) (s₀ : S) (agent : Agent Z A S ℝ) (t : Nat)
+    (s : S) (a : A) : ℝ :=
   procMean (M.law s₀ agent) t (fun h => visitCount H s₀ h s a) []
 
 /-- The logarithm of the ratio of the weights of a history in the two models. -/
@@ -89,10 +90,12 @@ theorem change_of_measure {f : History Z A S → ℝ} {η : ℝ} (h₀ : M₀.Is
       η / 8 := by
   have law₀ := (h₀.law ha s₀).isDist_procLaw t
   have law₁ := (h₁.law ha s₀).isDist_procLaw t
-  have same := procMean_exp_logRatio (s₀ := s₀) (agent := agent) h₀ h₁ support t fun h => exp (-η * f h)
+  have same := procMean_exp_logRatio (s₀ := s₀) (agent := agent) h₀ h₁ support t
+    fun h => exp (-η * f h)
   rw [← procMean_logRatio h₀ ha]
   simp only [procMean_eq_dotProduct, ← exp_add] at same ⊢
-  have jensen := law₀.exp_dotProduct_le fun x => -logRatio M₀ M₁ s₀ (List.ofFn x) + -η * f (List.ofFn x)
+  have jensen := law₀.exp_dotProduct_le fun x =>
+    -logRatio M₀ M₁ s₀ (List.ofFn x) + -η * f (List.ofFn x)
   rw [same, ← law₁.exp_logMeanExp, exp_le_exp, mean_add, mean_neg, mean_const_mul] at jensen
   refine le_of_mul_le_mul_left ?_ hη
   rw [mul_add, mul_add, mul_div_cancel₀ _ (ne_of_gt hη)]

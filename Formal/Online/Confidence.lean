@@ -8,9 +8,9 @@ public import Formal.Online.Level
 # The estimates are close in every episode
 
 Each condition of `Formal.Chain.Closeness` holds at the start of every episode, at every visited
-pair, outside a small probability. The agent is arbitrary. The first three are bounds for independent
-draws, moved to the random count by `transfer`. The fourth depends only on a pair's vector of
-successor counts, so it is a union over those vectors.
+pair, outside a small probability. The agent is arbitrary. The first three are bounds for
+independent draws, moved to the random count by `transfer`. The fourth depends only on a pair's
+vector of successor counts, so it is a union over those vectors.
 -/
 
 @[expose] public section
@@ -80,7 +80,8 @@ private theorem fails_atOptimal_le {Close : ℝ → (S → ℝ) → ℝ → (S �
           (¬Close H (M.Vopt (j + 1)) (L / N) (M.P 0 s a) ·) _)
           (iid _ _ N ((hM.kernel 0).row s a) hN (hM.Vopt_mem_horizon _))) fun _ _ => (·.2)
   rw [show (H : ℝ) - 1 = (H - 1 : Nat) by rw [cast_sub hH, cast_one]]
-  refine hp.procProb_le_of_imp (hp.procProb_exists_lt_le fun j _ => step j) fun h _ ⟨k, hk, bad⟩ => ?_
+  refine hp.procProb_le_of_imp (hp.procProb_exists_lt_le fun j _ => step j)
+    fun h _ ⟨k, hk, bad⟩ => ?_
   simp only [AtOptimal, Classical.not_forall] at bad
   obtain ⟨j, hj, bad⟩ := bad
   refine ⟨j, Nat.lt_of_not_le fun last => bad fun s a _ => ?_, k, hk, bad⟩
@@ -135,7 +136,8 @@ theorem fails_uniformClose_le (L : ℝ) (K : Nat) :
 outside a small multiple of `ρ = S A T exp (-L)`. -/
 @[result "online.confidence"]
 theorem confidence (hL : 0 < L) (K : Nat) :
-    let fails (Good : History Z A S → Prop) := procProb (M.law s₀ agent) (K * H) (FailsOnce H K Good)
+    let fails (Good : History Z A S → Prop) :=
+      procProb (M.law s₀ agent) (K * H) (FailsOnce H K Good)
     let ρ : ℝ := card S * card A * (K * H) * exp (-L)
     fails (AtOptimal M s₀ L HoeffdingClose) ≤ 2 * (H - 1) * ρ ∧
     fails (AtOptimal M s₀ L BernsteinClose) ≤ 2 * (H - 1) * ρ ∧

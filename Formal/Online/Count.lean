@@ -8,8 +8,8 @@ public import Formal.Online.Level
 
 If `W` is at most the expected sum of `C / (n + 1)` over the rest of the episode, its values at the
 start total `O(S A L)` with high probability. Azuma's inequality would add a term in `√T`. Instead,
-the product `Φ` of all `n + 1` grows in each episode by as much as `W` promises, and it never exceeds
-`(T + 1) ^ (S A)`.
+the product `Φ` of all `n + 1` grows in each episode by as much as `W` promises, and it never
+exceeds `(T + 1) ^ (S A)`.
 -/
 
 @[expose] public section
@@ -134,7 +134,8 @@ private theorem procMean_inv_volume_le (hh : H ∣ h.length) :
         add_one_le_exp (-(W h 0 s₀ / (C + 2 * B)))]
 
 private theorem procMean_exp_le (K : Nat) : procMean (M.law s₀ (policyAgent H s₀ π)) (K * H)
-    (fun h => exp ((∑ k < K, W (past h (k * H)) 0 s₀) / (C + 2 * B)) * (1 / volume H s₀ h)) [] ≤ 1 := by
+    (fun h => exp ((∑ k < K, W (past h (k * H)) 0 s₀) / (C + 2 * B)) * (1 / volume H s₀ h))
+    [] ≤ 1 := by
   induction K with
   | zero => simp [volume, tally]
   | succ K ih =>
@@ -169,7 +170,8 @@ theorem count (L : ℝ) (K : Nat) : procProb (M.law s₀ (policyAgent H s₀ π)
     rw [← exp_nat_mul, ← exp_add, card_prod]
     exact one_le_exp (by linarith)
   rw [mul_pow]
-  linarith [mul_le_mul_of_le_of_le ((one_le_div (volume_pos h)).2 small) this zero_le_one zero_le_one]
+  linarith [mul_le_mul_of_le_of_le ((one_le_div (volume_pos h)).2 small) this
+    zero_le_one zero_le_one]
 
 end
 

@@ -6,15 +6,15 @@ public import Formal.Online.Greedy
 /-!
 # ε-greedy needs exponential time
 
-In a corridor of length `m`, *left* returns to the start and pays `1/2`. *Right* moves on, and pays `1`
-at the far end only. Until the agent has seen that end, its plan without a bonus prefers *left*
-everywhere. So it gets there only by `m` random moves in a row, and until then it loses a quarter of a
-reward in each step.
+In a corridor of length `m`, *left* returns to the start and pays `1/2`. *Right* moves on, and pays
+`1` at the far end only. Until the agent has seen that end, its plan without a bonus prefers *left*
+everywhere. So it gets there only by `m` random moves in a row, and until then it loses a quarter of
+a reward in each step.
 
 ## Implementation notes
 
-The states above `m` are never reached. They spread the uniform estimate of an unvisited pair so thinly
-that it does not act as a bonus. The action `true` is *right*.
+The states above `m` are never reached. They spread the uniform estimate of an unvisited pair so
+thinly that it does not act as a bonus. The action `true` is *right*.
 -/
 
 @[expose] public section
@@ -37,7 +37,8 @@ def Q {A : Type _} [Fintype A] (H : Nat) (s₀ : S) (r : Nat → S → A → �
 def explore (ε : 𝕜) (best a : Bool) : 𝕜 := if a = best then 1 - ε / 2 else ε / 2
 
 /-- The agent that explores around the policy `π`. It is ε-greedy if `π` is greedy for `Q`. -/
-def agent (H : Nat) (s₀ : S) (ε : 𝕜) (π : History Unit Bool S → Nat → S → Bool) : Agent Unit Bool S 𝕜 :=
+def agent (H : Nat) (s₀ : S) (ε : 𝕜) (π : History Unit Bool S → Nat → S → Bool) :
+    Agent Unit Bool S 𝕜 :=
   markovAgent H s₀ fun h j s => explore ε (π h j s)
 
 theorem isDist_explore {ε : 𝕜} (h0 : 0 ≤ ε) (h1 : ε ≤ 1) (best : Bool) : IsDist (explore ε best) :=
@@ -65,8 +66,8 @@ theorem corridor_r_right (s : Fin (4 * m + 1)) :
     (corridor m).r j s true = (if s.1 = m then 1 else 0 : 𝕜) := rfl
 
 theorem isHomogeneous_corridor (m : Nat) : (corridor (𝕜 := 𝕜) m).IsHomogeneous := by
-  refine ⟨⟨fun _ => ⟨fun s a => ⟨fun _ => ?_, by simp [corridor]⟩⟩, fun _ _ _ => ?_, fun _ s a => ?_⟩,
-    fun _ => rfl⟩
+  refine ⟨⟨fun _ => ⟨fun s a => ⟨fun _ => ?_, by simp [corridor]⟩⟩, fun _ _ _ => ?_,
+    fun _ s a => ?_⟩, fun _ => rfl⟩
   · simp only [corridor]; positivity
   · simp only [corridor]; positivity
   · cases a <;> by_cases far : s.1 = m <;> norm_num [corridor, far]
@@ -74,11 +75,13 @@ theorem isHomogeneous_corridor (m : Nat) : (corridor (𝕜 := 𝕜) m).IsHomogen
 private theorem iSup_bool (f : Bool → 𝕜) : ⨆ a, f a = max (f false) (f true) := rfl
 
 private theorem bellman_inside {n d m : 𝕜} (hd : d ≤ m) :
-    max (1 / 2 + max ((n - 1) / 2) (n - 1 - m)) (max ((n - 1) / 2) (n - d)) = max (n / 2) (n - d) := by
+    max (1 / 2 + max ((n - 1) / 2) (n - 1 - m)) (max ((n - 1) / 2) (n - d)) =
+      max (n / 2) (n - d) := by
   grind
 
 private theorem bellman_far {n m : 𝕜} (hn : 1 ≤ n) (hm : 0 ≤ m) :
-    max (1 / 2 + max ((n - 1) / 2) (n - 1 - m)) (1 + max ((n - 1) / 2) (n - 1)) = max (n / 2) n := by
+    max (1 / 2 + max ((n - 1) / 2) (n - 1 - m)) (1 + max ((n - 1) / 2) (n - 1)) =
+      max (n / 2) n := by
   grind
 
 /-- With `n` steps left it is best to go left throughout, or right throughout. -/
@@ -89,7 +92,8 @@ theorem Vopt_corridor (n : Nat) (hj : j + n = 4 * m) (s : Fin (4 * m + 1)) (hs :
   | succ n ih =>
     rw [Vopt_of_lt _ (by omega), iSup_bool]
     simp only [Qopt, backup, corridor_P_dotProduct, corridor_r_left, corridor_r_right]
-    rw [ih (by omega) (move m s false) (Nat.zero_le m), ih (by omega) (move m s true) (Nat.min_le_right ..)]
+    rw [ih (by omega) (move m s false) (Nat.zero_le m),
+      ih (by omega) (move m s true) (Nat.min_le_right ..)]
     obtain far | inside := Nat.eq_or_lt_of_le hs
     · simpa [move, far] using bellman_far (n := (n : 𝕜) + 1) (m := m) (by linarith) (cast_nonneg m)
     · have := bellman_inside (n := (n : 𝕜) + 1) (d := m - s.1) (m := m) (by linarith)
@@ -110,10 +114,12 @@ theorem le_episodeRegret (hm : 0 < m) (h0 : 0 ≤ ε) (h1 : ε ≤ 1) (hh : 4 * 
   have left : (corridor m).Qopt 0 0 false = (3 * m - 1 / 2 : 𝕜) := by
     have : (4 * m - 1) + 1 = 4 * m := by omega
     rw [Qopt, backup, corridor_P_dotProduct, corridor_r_left, show move m 0 false = 0 from rfl,
-      Vopt_corridor (4 * m - 1) (by omega) 0 (Nat.zero_le m), Fin.val_zero, max_eq_right] <;> linarith
+      Vopt_corridor (4 * m - 1) (by omega) 0 (Nat.zero_le m), Fin.val_zero, max_eq_right] <;>
+        linarith
   have right := sub_nonneg.1 ((corridor (𝕜 := 𝕜) m).gap_nonneg (j := 0) (by omega) 0 true)
   have value := (isDist_explore h0 h1 (π h 0 0)).mean_mono
-    (f := (corridor m).Q (fun j s => explore ε (π h j s)) 0 0) (g := (corridor m).Qopt 0 0) fun a _ =>
+    (f := (corridor m).Q (fun j s => explore ε (π h j s)) 0 0)
+    (g := (corridor m).Qopt 0 0) fun a _ =>
       add_le_add le_rfl (((hM.kernel 0).row 0 a).mean_mono fun t _ => hM.V_le_Vopt (policy h) 1 t)
   rw [agent, hM.episodeRegret_eq_of_follows (isStochastic_markovAgent policy) hh
     (follows_markovAgent _ _ _ hh), V_of_lt _ _ (by omega)]
@@ -130,7 +136,11 @@ private abbrev Unseen (h : History Unit Bool (Fin (4 * m + 1))) : Prop := ∀ ω
 private theorem stateAt_lt (hm : 0 < m) (unseen : Unseen h) : (stateAt (4 * m) 0 h).1 < m := by
   cases h with
   | nil => exact hm
-  | cons ω h => rw [stateAt]; split; exact hm; exact unseen ω (by simp)
+  | cons ω h =>
+    rw [stateAt]
+    split
+    · exact hm
+    · exact unseen ω (by simp)
 
 private theorem estimate_far_le (unseen : Unseen h) (s : Fin (4 * m + 1)) (a : Bool) :
     estimate (4 * m) 0 h s a ⬝ᵥ (fun t => if t.1 = m then 1 else 0) ≤ (1 / (4 * m + 1) : 𝕜) := by
@@ -148,18 +158,22 @@ private theorem estimate_far_le (unseen : Unseen h) (s : Fin (4 * m + 1)) (a : B
   positivity
 
 /-- Until the far end has been seen, *left* is the only greedy action at every other state. -/
-private theorem Q_right_lt (unseen : Unseen h) (hj : j < 4 * m) {s : Fin (4 * m + 1)} (hs : s.1 ≠ m) :
+private theorem Q_right_lt (unseen : Unseen h) (hj : j < 4 * m) {s : Fin (4 * m + 1)}
+    (hs : s.1 ≠ m) :
     Q (4 * m) 0 (corridor (𝕜 := 𝕜) m).r h j s true < Q (4 * m) 0 (corridor m).r h j s false := by
-  let M : Episodic (Fin (4 * m + 1)) Bool (4 * m) 𝕜 := ⟨fun _ => estimate (4 * m) 0 h, (corridor m).r⟩
+  let M : Episodic (Fin (4 * m + 1)) Bool (4 * m) 𝕜 :=
+    ⟨fun _ => estimate (4 * m) 0 h, (corridor m).r⟩
   let Near (j : Nat) : Prop := ∀ t, ((4 * m - j : Nat) : 𝕜) / 2 ≤ M.Vopt j t ∧ M.Vopt j t ≤
     (4 * m - j : Nat) / 2 * (1 + 1 / (4 * m + 1)) + (if t.1 = m then 1 else 0) / 2
   have planned (j : Nat) (hj : j < 4 * m) (near : Near (j + 1)) (s a) :
       ((4 * m - j : Nat) : 𝕜) / 2 ≤ M.Qopt j s a - (corridor m).r j s a + 1 / 2 ∧
-      M.Qopt j s a - (corridor m).r j s a + 1 / 2 ≤ (4 * m - j : Nat) / 2 * (1 + 1 / (4 * m + 1)) := by
+      M.Qopt j s a - (corridor m).r j s a + 1 / 2 ≤
+        (4 * m - j : Nat) / 2 * (1 + 1 / (4 * m + 1)) := by
     have hν := isDist_estimate (𝕜 := 𝕜) (4 * m) 0 h s a
     have above := hν.mean_mono fun t _ => (near t).2
     rw [mean_add, hν.dotProduct_const, mean_div] at above
-    rw [show M.Qopt j s a = (corridor m).r j s a + estimate (4 * m) 0 h s a ⬝ᵥ M.Vopt (j + 1) from rfl,
+    rw [show M.Qopt j s a =
+        (corridor m).r j s a + estimate (4 * m) 0 h s a ⬝ᵥ M.Vopt (j + 1) from rfl,
       show 4 * m - j = 4 * m - (j + 1) + 1 by omega]
     constructor <;> linarith [hν.le_dotProduct (near · |>.1), estimate_far_le (𝕜 := 𝕜) unseen s a]
   have near (j : Nat) : Near j := by
@@ -185,19 +199,21 @@ private theorem Q_right_lt (unseen : Unseen h) (hj : j < 4 * m) {s : Fin (4 * m 
 
 /-- One once the far end has been seen; before that, the chance that the current run reaches it. -/
 private def progress (ε : 𝕜) (h : History Unit Bool (Fin (4 * m + 1))) : 𝕜 :=
-  if Unseen h then (if (stateAt (4 * m) 0 h).1 = 0 then 0 else (ε / 2) ^ (m - (stateAt (4 * m) 0 h).1))
+  if Unseen h then
+    if (stateAt (4 * m) 0 h).1 = 0 then 0 else (ε / 2) ^ (m - (stateAt (4 * m) 0 h).1)
   else 1
 
 private theorem progress_nonneg (h0 : 0 ≤ ε) : 0 ≤ progress ε h := by unfold progress; positivity
 
-private theorem progress_cons_le (h0 : 0 ≤ ε) (unseen : Unseen h) (ω : Step Unit Bool (Fin (4 * m + 1))) :
-    progress ε (ω :: h) ≤ (ε / 2) ^ (m - ω.next.1) := by
+private theorem progress_cons_le (h0 : 0 ≤ ε) (unseen : Unseen h)
+    (ω : Step Unit Bool (Fin (4 * m + 1))) : progress ε (ω :: h) ≤ (ε / 2) ^ (m - ω.next.1) := by
   unfold progress
   split
   · rw [stateAt]
     split <;> split <;> first | exact le_rfl | positivity | simp_all
   next seen =>
-    rw [Nat.sub_eq_zero_of_le (Nat.le_of_not_lt fun lt => seen (List.forall_mem_cons.2 ⟨lt, unseen⟩))]
+    rw [Nat.sub_eq_zero_of_le (Nat.le_of_not_lt fun lt =>
+      seen (List.forall_mem_cons.2 ⟨lt, unseen⟩))]
     simp
 
 section
@@ -211,7 +227,8 @@ private theorem mean_progress_le : (corridor m).law 0 (agent (4 * m) 0 ε π) h 
   simp only [corridor_P_dotProduct]
   by_cases unseen : Unseen h
   case neg =>
-    have stays (ω) : progress ε (ω :: h) = 1 := if_neg fun all => unseen (List.forall_mem_cons.1 all).2
+    have stays (ω) : progress ε (ω :: h) = 1 :=
+      if_neg fun all => unseen (List.forall_mem_cons.1 all).2
     simp only [stays, (isDist_explore h0 h1 _).dotProduct_const]
     rw [progress, if_neg unseen]
     linarith [show 0 ≤ (ε / 2) ^ m by positivity]
@@ -219,14 +236,16 @@ private theorem mean_progress_le : (corridor m).law 0 (agent (4 * m) 0 ε π) h 
   have hj := Nat.mod_lt h.length (show 0 < 4 * m by omega)
   have greedy : π (episodeStart (4 * m) h) (h.length % (4 * m)) (stateAt (4 * m) 0 h) = false :=
     Bool.eq_false_iff.2 fun right => not_le.2
-      (Q_right_lt (fun ω hω => unseen ω ((episodeStart_suffix ..).subset hω)) hj (Nat.ne_of_lt inside))
+      (Q_right_lt (fun ω hω => unseen ω ((episodeStart_suffix ..).subset hω)) hj
+        (Nat.ne_of_lt inside))
       (right ▸ hπ _ _ hj _ false)
   have back : progress ε (⟨(), false, 0⟩ :: h) = 0 := by
     rw [progress, if_pos (by simpa [Unseen, hm] using unseen), if_pos (by simp [stateAt])]
   have on := mul_le_mul_of_nonneg_left (progress_cons_le h0 unseen
     ⟨(), true, move m (stateAt (4 * m) 0 h) true⟩) (show 0 ≤ ε / 2 by linarith)
-  rw [← pow_succ', show m - (move m (stateAt (4 * m) 0 h) true).1 + 1 = m - (stateAt (4 * m) 0 h).1 by
-    simp only [move, if_true]; omega] at on
+  rw [← pow_succ',
+    show m - (move m (stateAt (4 * m) 0 h) true).1 + 1 = m - (stateAt (4 * m) 0 h).1 by
+      simp only [move, if_true]; omega] at on
   rw [greedy, dotProduct, sum_bool, show move m _ false = 0 from rfl, back, mul_zero, zero_add]
   refine le_trans on ?_
   rw [progress, if_pos unseen]
@@ -260,8 +279,9 @@ private theorem procMean_rewards_le (T : Nat) :
 
 end
 
-/-- **ε-greedy fails in the corridor.** Its regret is surely at least `ε K / 4`. Its mean regret is at
-least `(T / 4) (1 - T (ε / 2) ^ m)`, which is linear in `T` for a time exponential in the horizon. -/
+/-- **ε-greedy fails in the corridor.** Its regret is surely at least `ε K / 4`. Its mean regret is
+at least `(T / 4) (1 - T (ε / 2) ^ m)`, which is linear in `T` for a time exponential in the
+horizon. -/
 @[result "online.epsilon_greedy"]
 theorem regret_ge (hm : 0 < m) (h0 : 0 < ε) (h1 : ε ≤ 1)
     (hπ : IsGreedyFor (4 * m) (Q (4 * m) 0 (corridor (𝕜 := 𝕜) m).r) π) (K : Nat) :
@@ -278,8 +298,10 @@ theorem regret_ge (hm : 0 < m) (h0 : 0 < ε) (h1 : ε ≤ 1)
     linarith [procMean_rewards_le hm (le_of_lt h0) h1 hπ (K * (4 * m))]
   refine ⟨fun h hh => ?_, linear, fun early => le_trans ?_ linear⟩
   · exact le_trans (le_of_eq (by rw [sum_const, List.length_range]; ring))
-      (sum_range_le_sum_range fun k hk => le_episodeRegret hm (le_of_lt h0) h1 (dvd_length_past hh hk))
-  · have cancel : (2 / ε) ^ m * (ε / 2) ^ m = 1 := by rw [← mul_pow, show 2 / ε * (ε / 2) = 1 by field, one_pow]
+      (sum_range_le_sum_range fun k hk =>
+        le_episodeRegret hm (le_of_lt h0) h1 (dvd_length_past hh hk))
+  · have cancel : (2 / ε) ^ m * (ε / 2) ^ m = 1 := by
+      rw [← mul_pow, show 2 / ε * (ε / 2) = 1 by field, one_pow]
     have rare : T * (ε / 2) ^ m ≤ 1 / 2 := by
       linarith [mul_le_mul_of_nonneg_right early (show 0 ≤ (ε / 2) ^ m by positivity)]
     linarith [mul_le_mul_of_nonneg_left rare (show 0 ≤ T by simp only [T]; positivity)]

@@ -18,7 +18,8 @@ variable {𝕜 : Type} [OrderedField 𝕜] {A : Type _} {S : Type _} [Fintype A]
 
 /-- After each history `h`, the policy `π h` maximises the table `Q h` at every step and state. -/
 def IsGreedyFor (H : Nat) (Q : History Unit A S → Nat → S → A → 𝕜)
-    (π : History Unit A S → Nat → S → A) : Prop := ∀ h, ∀ j < H, ∀ s a, Q h j s a ≤ Q h j s (π h j s)
+    (π : History Unit A S → Nat → S → A) : Prop :=
+  ∀ h, ∀ j < H, ∀ s a, Q h j s a ≤ Q h j s (π h j s)
 
 theorem IsGreedyFor.iSup_eq (hπ : IsGreedyFor H Q π) (h : History Unit A S) (hj : j < H) (s : S) :
     ⨆ a, Q h j s a = Q h j s (π h j s) := Formal.iSup_eq _ (hπ h j hj s)

@@ -40,7 +40,8 @@ theorem isHoeffdingBonus (H L : Nat) : IsHoeffdingBonus H (L : ℝ) (hoeffdingBo
 private theorem radius_eq (hL : 0 ≤ L) (n : Nat) : √(L / (2 * n)) = √(2 * (L / n)) / 2 :=
   sqrt_eq_of_sq_eq (by positivity) (by rw [div_pow, sq_sqrt (by positivity)]; ring)
 
-private theorem covers_of_hoeffding (hM : M.IsHomogeneous) (hb : IsHoeffdingBonus H L b) (hL : 0 ≤ L)
+private theorem covers_of_hoeffding (hM : M.IsHomogeneous) (hb : IsHoeffdingBonus H L b)
+    (hL : 0 ≤ L)
     (close : AtOptimal M s₀ L HoeffdingClose h) : Covers M s₀ b h := fun j hj s a visited f hf => by
   have : Nonempty A := ⟨a⟩
   have hν := isDist_estimate (𝕜 := ℝ) H s₀ h s a
@@ -49,8 +50,8 @@ private theorem covers_of_hoeffding (hM : M.IsHomogeneous) (hb : IsHoeffdingBonu
   rw [hM.P_eq]
   linarith [abs_le.1 (close j hj s a visited), hν.mean_mono fun t _ => (hf t).1]
 
-private theorem excess_le_hoeffding (hM : M.IsHomogeneous) (hb : IsHoeffdingBonus H L b) (hL : 0 ≤ L)
-    (hπ : IsGreedyFor H (Q H s₀ M.r b) π) (close : AtOptimal M s₀ L HoeffdingClose h)
+private theorem excess_le_hoeffding (hM : M.IsHomogeneous) (hb : IsHoeffdingBonus H L b)
+    (hL : 0 ≤ L) (hπ : IsGreedyFor H (Q H s₀ M.r b) π) (close : AtOptimal M s₀ L HoeffdingClose h)
     (uniform : AtVisited M s₀ L UniformClose h) (hj : j < H) {s : S}
     (visited : 0 < visitCount H s₀ h s (π h j s)) :
     excess M (V H s₀ M.r b h) j s (π h j s) ≤ H * √(2 * L) / √(visitCount H s₀ h s (π h j s) : ℝ) +
@@ -145,6 +146,7 @@ theorem regret_hoeffding (hM : M.IsHomogeneous) (hL : IsLevel (card S) (card A) 
     rw [r.length, cast_mul] at costs
     rw [costSum_const_mul]
     linarith [total_le hL hA]
-  · linarith [hL.budget, hL.exp_le, show 0 ≤ H * (card S * card A * (K * H) * exp (-L)) by positivity]
+  · linarith [hL.budget, hL.exp_le,
+    show 0 ≤ H * (card S * card A * (K * H) * exp (-L)) by positivity]
 
 end Formal.Online.UCBVI

@@ -61,8 +61,8 @@ private theorem sum_visitCost_le (hc : 0 ≤ c) (hC : 0 ≤ C) {T : Nat} (hT : 0
   _ ≤ ∑ m < H + n, visitCost H c C m :=
     sum_range_mono (by omega) fun _ => by unfold visitCost; positivity
   _ = H ^ 2 + c * ∑ i < n, 1 / √((i : ℝ) + 1) + C * harmonic n := by
-    rw [sum_range_add, sum_range_congr (f := visitCost H c C) (g := fun _ => H) fun _ hm => if_pos hm,
-      add_assoc, harmonic]
+    rw [sum_range_add, sum_range_congr (f := visitCost H c C) (g := fun _ => H)
+      fun _ hm => if_pos hm, add_assoc, harmonic]
     congr 1
     · simp [sq]
     · simp only [visitCost, Nat.not_lt.2 (Nat.le_add_right ..), if_false, Nat.add_sub_cancel_left]
@@ -103,7 +103,8 @@ theorem lag (hH : 0 < H) (hc : 0 ≤ c) (hC : 0 ≤ C) (s₀ : S) (h : History Z
       exact sum_congr fun i => keySum_tally ..
     _ ≤ ∑ i, (H ^ 2 + 2 * c * √(count i h : ℝ) + C * (1 + log (h.length : ℝ))) :=
       sum_le_sum fun i => sum_visitCost_le hc hC hT (tally_le_length ..)
-    _ ≤ _ := by
+    _ ≤ H ^ 2 * (card S * card A) + 2 * c * √((card S : ℝ) * card A * h.length) +
+        C * (card S * card A) * (1 + log (h.length : ℝ)) := by
       have roots := sum_sqrt_le fun i => cast_nonneg (K := ℝ) (count i h)
       rw [sum_tally, card_prod, cast_mul] at roots
       simp only [sum_add_distrib, sum_const, ← mul_sum, length_univ, card_prod]

@@ -61,7 +61,8 @@ theorem exp_le : exp (-L) ≤ S * A * (K * H) * exp (-L) :=
   le_trans (le_mul_of_one_le_left (exp_nonneg _) h.one_le_steps) h.steps_mul_exp_le
 
 theorem one_add_logs_le : 1 + log (A : ℝ) + log ((K : ℝ) * H) ≤ L := by
-  have three : 1 ≤ log (3 : ℝ) := (le_log_iff_exp_le (by simp)).2 (by linarith [exp_one_bounds (ℝ := ℝ)])
+  have three : 1 ≤ log (3 : ℝ) :=
+    (le_log_iff_exp_le (by simp)).2 (by linarith [exp_one_bounds (ℝ := ℝ)])
   have := h.log_le
   rw [log_div (by positivity) h.δ_pos, log_mul (y := (K : ℝ) * H), log_mul (y := (A : ℝ)),
     log_mul (y := (S : ℝ)), log_mul (x := 3)] at this

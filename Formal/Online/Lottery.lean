@@ -5,9 +5,9 @@ public import Formal.Online.ChangeOfMeasure
 /-!
 # The hard models
 
-From the start every action leads to a uniformly drawn *context*. There the action `a` leads to *win*
-with probability `1/2 + β s a`, and otherwise to *lose*. Those two absorb, and only *win* pays. So an
-episode holds one decision, at step 1, and `H - 2` rewards hang on it.
+From the start every action leads to a uniformly drawn *context*. There the action `a` leads to
+*win* with probability `1/2 + β s a`, and otherwise to *lose*. Those two absorb, and only *win*
+pays. So an episode holds one decision, at step 1, and `H - 2` rewards hang on it.
 -/
 
 @[expose] public section
@@ -96,7 +96,8 @@ theorem isHomogeneous (hβ : ∀ s a, 0 ≤ β s a ∧ β s a < 1 / 2) : (G.mode
     · exact ⟨fun _ => by positivity, by simp⟩
   all_goals simp only [reward]; split <;> simp
 
-theorem toss_eq_zero {b : ℝ} (hb : 0 ≤ b ∧ b < 1 / 2) : G.toss b t = 0 ↔ G.win ≠ t ∧ G.lose ≠ t := by
+theorem toss_eq_zero {b : ℝ} (hb : 0 ≤ b ∧ b < 1 / 2) :
+    G.toss b t = 0 ↔ G.win ≠ t ∧ G.lose ≠ t := by
   unfold toss
   split <;> split <;> simp only [ne_eq, not_true, not_false_iff, and_false, false_and, and_self,
     iff_false, add_zero, *] <;> intro _ <;> linarith
@@ -119,7 +120,8 @@ theorem of_kernel_ne_zero (positive : G.kernel β s a t ≠ 0) :
     obtain rfl : s = t := by simpa using positive
     exact ⟨start, fun _ => other⟩
 
-theorem kl_toss_le {ε : ℝ} (h0 : 0 ≤ ε) (hε : ε ≤ 1 / 4) : kl (G.toss 0) (G.toss ε) ≤ 8 / 3 * ε ^ 2 := by
+theorem kl_toss_le {ε : ℝ} (h0 : 0 ≤ ε) (hε : ε ≤ 1 / 4) :
+    kl (G.toss 0) (G.toss ε) ≤ 8 / 3 * ε ^ 2 := by
   have : 0 < 1 / 2 - ε := by linarith
   have product : (1 / 2 / (1 / 2 + ε)) * (1 / 2 / (1 / 2 - ε)) ≤ 1 + 16 / 3 * ε ^ 2 := by
     rw [div_mul_eq_mul_div, div_le_iff₀ (by positivity), ← mul_div_assoc, div_le_iff₀ this]
@@ -127,7 +129,8 @@ theorem kl_toss_le {ε : ℝ} (h0 : 0 ≤ ε) (hε : ε ≤ 1 / 4) : kl (G.toss 
   have logs := log_le_sub_one (x := (1 / 2 / (1 / 2 + ε)) * (1 / 2 / (1 / 2 - ε))) (by positivity)
   rw [log_mul (by positivity) (by positivity)] at logs
   rw [kl, toss_dotProduct]
-  simp only [toss, G.lose_ne_win, G.lose_ne_win.symm, if_true, if_false, add_zero, zero_add, sub_zero]
+  simp only [toss, G.lose_ne_win, G.lose_ne_win.symm, if_true, if_false, add_zero, zero_add,
+    sub_zero]
   linarith
 
 /-! ### Values and gaps -/
@@ -140,8 +143,8 @@ theorem Vopt_absorbing [Nonempty A] (start : s ≠ G.start) (other : ¬G.IsConte
   | last j hj => simp [Vopt_of_le _ hj, Nat.sub_eq_zero_of_le hj]
   | step j hj ih =>
     rw [Vopt_of_lt _ hj, show H - j = H - (j + 1) + 1 by omega]
-    simp only [Qopt, backup, kernel, if_neg start, if_neg other, dotProduct, ite_zero_mul, sum_ite_eq,
-      reward, iSup_const, ih]
+    simp only [Qopt, backup, kernel, if_neg start, if_neg other, dotProduct, ite_zero_mul,
+      sum_ite_eq, reward, iSup_const, ih]
     ring
 
 theorem gap_of_not_isContext (hj : j < H) (other : ¬G.IsContext s) (a : A) :
@@ -164,13 +167,14 @@ theorem le_gap (hH : 2 ≤ H) (hs : G.IsContext s) (best a : A) :
 
 variable [Fintype Z] {agent : Agent Z A S ℝ} {g h : History Z A S}
 
-/-- The mean of `q` of the action at step 1 of the episode after `h`, if that step finds the agent in
-the state `s`. It does not depend on the model. -/
+/-- The mean of `q` of the action at step 1 of the episode after `h`, if that step finds the agent
+in the state `s`. It does not depend on the model. -/
 def choiceMean (agent : Agent Z A S ℝ) (h : History Z A S) (s : S) (q : A → ℝ) : ℝ :=
   agent h ⬝ᵥ fun x => agent (⟨x.1, x.2, s⟩ :: h) ⬝ᵥ fun y => q y.2
 
 omit [Fintype S] in
-theorem choiceMean_const (ha : IsStochastic agent) (c : ℝ) : choiceMean agent h s (fun _ => c) = c := by
+theorem choiceMean_const (ha : IsStochastic agent) (c : ℝ) :
+    choiceMean agent h s (fun _ => c) = c := by
   simp only [choiceMean, (ha.row _).dotProduct_const]
 
 omit [Fintype S] in
@@ -191,7 +195,8 @@ private theorem stateAt_of_reaches (hh : H ∣ h.length)
 
 /-- A cost that only the contexts charge is paid at step 1. -/
 theorem episodeMean_eq (hM : (G.model H β).IsStandard) (ha : IsStochastic agent) (hH : 2 ≤ H)
-    (hh : H ∣ h.length) {c : Nat → S → A → ℝ} (free : ∀ j < H, ∀ s, ¬G.IsContext s → ∀ a, c j s a = 0) :
+    (hh : H ∣ h.length) {c : Nat → S → A → ℝ}
+    (free : ∀ j < H, ∀ s, ¬G.IsContext s → ∀ a, c j s a = 0) :
     (G.model H β).episodeMean G.start agent (fun _ => c) h =
       G.contexts ⬝ᵥ fun s => choiceMean agent h s (c 1 s) := by
   let toCome : Nat → History Z A S → ℝ
@@ -205,8 +210,9 @@ theorem episodeMean_eq (hM : (G.model H β).IsStandard) (ha : IsStochastic agent
     match j, r with
     | 0, r =>
       cases r
-      simp only [toCome, (Reaches.refl (p := (G.model H β).law G.start agent).inEpisode hh hj).stateAt_cons hH,
-        stateAt_of_dvd hh, free 0 hj G.start (by simp), zero_add, kernel_start, choiceMean]
+      have start : InEpisode H h 0 h := ⟨hh, List.suffix_refl h, rfl, hj⟩
+      simp only [toCome, start.stateAt_cons hH, stateAt_of_dvd hh, free 0 hj G.start (by simp),
+        zero_add, kernel_start, choiceMean]
       simp only [dotProduct.eq_1 G.contexts, mean_sum, mean_const_mul]
     | 1, _ => simp only [toCome, add_zero, ((hM.kernel 0).row _ _).dotProduct_const]
     | j + 2, r =>
@@ -228,14 +234,16 @@ theorem sum_meanVisits (hM : (G.model H β).IsStandard) (ha : IsStochastic agent
   have visits (h : History Z A S) : ∑ a, (visitCount H G.start h s a : ℝ) =
       costSum H G.start (fun _ _ t _ => if t = s then 1 else 0) h := by
     simp only [visitCount, ← keySum_one, keySum, ← pathSum_sum]
-    exact pathSum_congr fun g ω _ => by by_cases here : stateAt H G.start g = s <;> simp [pairAt, here]
+    exact pathSum_congr fun g ω _ => by
+      by_cases here : stateAt H G.start g = s <;> simp [pairAt, here]
   simp only [meanVisits, ← procMean_sum, visits]
   rw [hM.procMean_costSum ha, sum_range_congr (g := fun _ => 1 / ((card S : ℝ) - 3)) fun k _ => ?_]
   · rw [sum_const, List.length_range]; ring
   refine (procMean_congr fun h r => ?_).trans ((hM.law ha G.start).procMean_const _)
   rw [G.episodeMean_eq hM ha hH (r.length ▸ Nat.dvd_mul_left ..) fun _ _ t other _ =>
     if_neg fun e : t = s => other (e ▸ hs)]
-  simp only [choiceMean_const ha, dotProduct, mul_ite_zero, sum_ite_eq', contexts, if_pos hs, mul_one]
+  simp only [choiceMean_const ha, dotProduct, mul_ite_zero, sum_ite_eq', contexts, if_pos hs,
+    mul_one]
 
 end Lottery
 

@@ -6,11 +6,11 @@ public import Formal.Online.Lottery
 # No agent has regret below `√(H S A T)`
 
 In the model `θ`, the action `θ s` has the edge `ε` in the context `s`, and the others have none. A
-context is met `K / (S - 3)` times, too rarely to find its best action. On average over `θ`, the agent
-plays that action with probability at most `19 / 24`, and each miss costs `(H - 2) ε`.
+context is met `K / (S - 3)` times, too rarely to find its best action. On average over `θ`, the
+agent plays that action with probability at most `19 / 24`, and each miss costs `(H - 2) ε`.
 
-The rewards are known, so the range matters: with `H = 1`, one state or one action, an agent can have
-no regret.
+The rewards are known, so the range matters: with `H = 1`, one state or one action, an agent can
+have no regret.
 -/
 
 @[expose] public section
@@ -33,7 +33,8 @@ private def edge (ε : ℝ) (θ : S → A) (s : S) (a : A) : ℝ := if a = θ s 
 /-- `θ`, with the best action of the context `i` replaced by `a`. -/
 private def replace (θ : S → A) (i : S) (a : A) (s : S) : A := if s = i then a else θ s
 
-/-- The probability that the agent plays `a` in the episode after `h`, if it is in the context `i`. -/
+/-- The probability that the agent plays `a` in the episode after `h`, if it is in the context
+`i`. -/
 private def plays (agent : Agent Z A S ℝ) (i : S) (a : A) (h : History Z A S) : ℝ :=
   choiceMean agent h i fun a' => if a' = a then 1 else 0
 
@@ -75,7 +76,8 @@ private theorem le_meanRegret (θ : S → A) (K : Nat) :
 
 /-- Each choice of the best action in `i` is compared with the model in which `i` has none. -/
 private theorem sum_hits_replace_le (hi : G.IsContext i) (θ : S → A) :
-    ∑ a, hits G H ε agent k i (replace θ i a) ≤ 1 + 8 / 3 * ε ^ 2 * (k / (card S - 3)) + card A / 8 := by
+    ∑ a, hits G H ε agent k i (replace θ i a) ≤
+      1 + 8 / 3 * ε ^ 2 * (k / (card S - 3)) + card A / 8 := by
   let fair (s : S) (a : A) : ℝ := if s = i then 0 else edge ε θ s a
   have fair_mem (s a) : 0 ≤ fair s a ∧ fair s a < 1 / 2 := by
     simp only [fair]; split
@@ -88,9 +90,8 @@ private theorem sum_hits_replace_le (hi : G.IsContext i) (θ : S → A) :
     have change := change_of_measure (s₀ := G.start) (f := plays agent i a) h₀
       (G.isHomogeneous (edge_mem hε (replace θ i a))) (fun s a' t => by
         simp only [Lottery.kernel]
-        split; rfl; split
-        · rw [G.toss_eq_zero (fair_mem ..), G.toss_eq_zero (edge_mem hε ..)]
-        · rfl) ha
+        repeat' split
+        all_goals simp only [G.toss_eq_zero (fair_mem ..), G.toss_eq_zero (edge_mem hε ..)]) ha
       (fun h => (ha.row _).mean_mem fun _ => (ha.row _).mean_mem fun y => by
         by_cases e : y.2 = a <;> simp [e])
       zero_lt_one (k * H)
@@ -197,6 +198,7 @@ theorem lower_bound (hS : 4 ≤ card S) (hA : 2 ≤ card A) (hH : 3 ≤ H) (hK :
       (G.model H (edge ε θ)).meanRegret G.start agent K := by
     rw [← size]
     linarith [mul_nonneg (show (0 : ℝ) ≤ H - 2 by linarith) nonneg]
-  exact ⟨_, G.isHomogeneous (edge_mem hε θ), rfl, bound, fun many => le_trans (rate_le hS hH many) bound⟩
+  exact ⟨_, G.isHomogeneous (edge_mem hε θ), rfl, bound,
+    fun many => le_trans (rate_le hS hH many) bound⟩
 
 end Formal.Online

@@ -5,8 +5,9 @@ public import Formal.Online.Bernstein
 /-!
 # From regret to a good policy
 
-An agent with little regret plays few bad policies, and one drawn uniformly from those that it played
-is good in the mean. The number of episodes occurs on both sides of the conditions, through `L`.
+An agent with little regret plays few bad policies, and one drawn uniformly from those that it
+played is good in the mean. The number of episodes occurs on both sides of the conditions, through
+`L`.
 -/
 
 @[expose] public section
@@ -45,14 +46,15 @@ theorem mean_loss_le {b : Nat → ℝ → ℝ} {δ L : ℝ} (hM : M.IsHomogeneou
     refine le_of_sq_le_sq ?_ (by positivity)
     rw [mul_pow, sq_sqrt (by positivity)]
     linarith [mul_le_mul_of_nonneg_left first (cast_nonneg K)]
-  refine (hM.law_policyAgent s₀ π).procProb_le_of_imp (regret_bernstein hM hL hb hπ) fun h r large => ?_
+  refine (hM.law_policyAgent s₀ π).procProb_le_of_imp (regret_bernstein hM hL hb hπ)
+    fun h r large => ?_
   rw [lt_div_iff₀ (cast_pos.2 hL.episodes)] at large
   rw [hM.regret_policyAgent π r.length]
   exact lt_of_le_of_lt (by linarith) large
 
 /-- A policy agent with regret at most `R` plays at most `R / ε` policies that lose more than `ε`,
-and its mean loss is at most `R / K`. So UCBVI with Bernstein's bonus finds an `ε`-optimal mixture of
-policies in `O(H² S A L² / ε²)` episodes. -/
+and its mean loss is at most `R / K`. So UCBVI with Bernstein's bonus finds an `ε`-optimal mixture
+of policies in `O(H² S A L² / ε²)` episodes. -/
 @[result "online.pac"]
 theorem pac (hM : M.IsStandard) (hε : 0 < ε) :
     let lost (h : History Unit A S) (k : Nat) := loss M (π (past h (k * H))) 0 s₀

@@ -6,8 +6,8 @@ public import Formal.MDP.Transfer
 # Posterior sampling
 
 The true transitions are `P θ`, for a `θ` drawn from the prior `μ` on a finite family. Before each
-episode the agent draws `z` from the posterior, and follows the policy `π z` to the end of it. The mark
-of each step is `z`, which is how the agent remembers its draw.
+episode the agent draws `z` from the posterior, and follows the policy `π z` to the end of it. The
+mark of each step is `z`, which is how the agent remembers its draw.
 
 ## Main statements
 
@@ -37,7 +37,8 @@ def posterior (h : History Θ A S) (z : Θ) : 𝕜 :=
 def markLaw : History Θ A S → Θ → 𝕜
   | [] => posterior H s₀ μ P []
   | ω :: h =>
-    if (h.length + 1) % H = 0 then posterior H s₀ μ P (ω :: h) else fun z => if ω.mark = z then 1 else 0
+    if (h.length + 1) % H = 0 then posterior H s₀ μ P (ω :: h)
+    else fun z => if ω.mark = z then 1 else 0
 
 /-- Posterior sampling: draw the mark `z`, and play the action of `π z`. -/
 def agent [Fintype A] : Agent Θ A S 𝕜 := fun h x =>

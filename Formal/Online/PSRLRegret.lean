@@ -59,8 +59,8 @@ private theorem abs_mean_sub_le {μ μ' ν f f' : S → ℝ} {H ℓ : ℝ} (hμ 
     mul_le_mul_of_nonneg_left triangle (sqrt_nonneg (2 * ℓ)),
     mul_le_mul_of_nonneg_left cross (le_of_lt hH), show 0 ≤ H * ℓ by positivity]
 
-/-- What the optimal policy `π` of the model `M'` loses in `M`, if the rows that it plays agree up to
-a cost `c` and the two variances. -/
+/-- What the optimal policy `π` of the model `M'` loses in `M`, if the rows that it plays agree up
+to a cost `c` and the two variances. -/
 private theorem loss_le {M M' : Episodic S A H ℝ} {π : Nat → S → A} {c : Nat → S → A → ℝ}
     (hM : M.IsStandard) (hM' : M'.IsStandard) (rewards : M'.r = M.r) (hH : 0 < H) (hlam : 0 ≤ lam)
     (optimal : ∀ j, M'.V (fun j => deterministic (π j)) j = M'.Vopt j)
@@ -73,7 +73,8 @@ private theorem loss_le {M M' : Episodic S A H ℝ} {π : Nat → S → A} {c : 
   have : Nonempty A := ⟨π 0 s⟩
   have range (j t) : -H ≤ surplus M M'.Vopt j t ∧ surplus M M'.Vopt j t ≤ H := by
     rw [surplus]; constructor <;> linarith [hM.Vopt_mem_horizon j t, hM'.Vopt_mem_horizon j t]
-  suffices ∀ j s, loss M π j s + 3 / 2 * surplus M M'.Vopt j s + surplus M M'.Vopt j s ^ 2 / (4 * H) ≤
+  suffices ∀ j s,
+      loss M π j s + 3 / 2 * surplus M M'.Vopt j s + surplus M M'.Vopt j s ^ 2 / (4 * H) ≤
       2 * lam * varianceBudget M j s + 2 * (M.withReward c).V (fun j => deterministic (π j)) j s by
     linarith [this 0 s, mul_le_mul_of_nonneg_left (varianceBudget_mem hM 0 s).2 hlam,
       show 0 ≤ surplus M M'.Vopt 0 s ^ 2 / (4 * H) by positivity]
@@ -90,12 +91,14 @@ private theorem loss_le {M M' : Episodic S A H ℝ} {π : Nat → S → A} {c : 
         M'.P j s (π j s) ⬝ᵥ M'.Vopt (j + 1) - M.P j s (π j s) ⬝ᵥ M'.Vopt (j + 1) -
           M.gap j s (π j s) := by
       unfold surplus
-      rw [mean_sub, ← optimal j, V_deterministic _ _ hj, optimal, rewards, Episodic.gap, Qopt, backup]
+      rw [mean_sub, ← optimal j, V_deterministic _ _ hj, optimal, rewards, Episodic.gap, Qopt,
+        backup]
       ring
     generalize M'.P j s (π j s) ⬝ᵥ M'.Vopt (j + 1) - M.P j s (π j s) ⬝ᵥ M'.Vopt (j + 1) = y
       at error drift
-    have squares : (surplus M M'.Vopt j s ^ 2 - (M.P j s (π j s) ⬝ᵥ surplus M M'.Vopt (j + 1)) ^ 2) /
-        (4 * H) ≤ (|y| + M.gap j s (π j s)) / 2 := by
+    have squares :
+        (surplus M M'.Vopt j s ^ 2 - (M.P j s (π j s) ⬝ᵥ surplus M M'.Vopt (j + 1)) ^ 2) / (4 * H) ≤
+          (|y| + M.gap j s (π j s)) / 2 := by
       have := abs_mul_le (abs_sub y (M.gap j s (π j s))) (d := 2 * H)
         (b := surplus M M'.Vopt j s + M.P j s (π j s) ⬝ᵥ surplus M M'.Vopt (j + 1))
         (abs_le.2 (by constructor <;> linarith [range j s, row.mean_mem (range (j + 1))]))
@@ -122,9 +125,10 @@ omit [Fintype Θ] in
 private theorem loss_le_cost {M M' : Episodic S A H ℝ} {π : Nat → S → A} (hM : M.IsHomogeneous)
     (hM' : M'.IsHomogeneous) (rewards : M'.r = M.r) (hH : 0 < H) (hL : 0 ≤ L) (hlam : 0 < lam)
     (optimal : ∀ j, M'.V (fun j => deterministic (π j)) j = M'.Vopt j) (h : History Θ A S) :
-    loss M π 0 s₀ ≤
-      2 * lam * H ^ 2 + 2 * (M.withReward (cost H s₀ L lam h)).V (fun j => deterministic (π j)) 0 s₀ +
-      3 / 2 * (H * misfit M s₀ L h + M.Vopt 0 s₀) + 3 / 2 * (H * misfit M' s₀ L h - M'.Vopt 0 s₀) := by
+    loss M π 0 s₀ ≤ 2 * lam * H ^ 2 +
+      2 * (M.withReward (cost H s₀ L lam h)).V (fun j => deterministic (π j)) 0 s₀ +
+      3 / 2 * (H * misfit M s₀ L h + M.Vopt 0 s₀) +
+      3 / 2 * (H * misfit M' s₀ L h - M'.Vopt 0 s₀) := by
   have : Nonempty A := ⟨π 0 s₀⟩
   have costs := hM.expectedSum_mono (π := fun j => deterministic (π j)) (c := fun _ _ _ => 0)
     (c' := cost H s₀ L lam h) (fun _ => isStochastic_deterministic _)
@@ -175,13 +179,14 @@ variable {μ : Θ → ℝ} {P : Θ → S → A → S → ℝ} {π : Θ → Nat �
 include hμ hM optimal
 
 /-- The Bayesian regret of episode `k`. The optimal values of the two models cancel in the mean. -/
-private theorem episode_le {δ : ℝ} {k : Nat} (hL : IsLevel (card S) (card A) H K δ L) (hlam : 0 < lam)
-    (hk : k < K) :
+private theorem episode_le {δ : ℝ} {k : Nat} (hL : IsLevel (card S) (card A) H K δ L)
+    (hlam : 0 < lam) (hk : k < K) :
     let E (θ : Θ) (F : History Θ A S → ℝ) :=
       procMean ((model H P r θ).law s₀ (agent H s₀ μ P π)) (k * H) F []
     (μ ⬝ᵥ fun θ => E θ ((model H P r θ).episodeRegret s₀ (agent H s₀ μ P π))) ≤
       2 * lam * H ^ 2 + 3 * H * δ +
-      2 * μ ⬝ᵥ fun θ => E θ ((model H P r θ).episodeMean s₀ (agent H s₀ μ P π) (cost H s₀ L lam)) := by
+      2 * μ ⬝ᵥ fun θ =>
+        E θ ((model H P r θ).episodeMean s₀ (agent H s₀ μ P π) (cost H s₀ L lam)) := by
   intro E
   have ha := isStochastic_agent (s₀ := s₀) (π := π) hμ hM
   have hp (θ : Θ) := (hM θ).law ha s₀
@@ -219,8 +224,8 @@ theorem bayesRegret_le (hH : 0 < H) (hK : 0 < K)
         2 * H ^ 2 * card S * card A := by
   have ha := isStochastic_agent (s₀ := s₀) (π := π) hμ hM
   have level : IsLevel (card S) (card A) H K (1 / (K * H) : ℝ) L :=
-    ⟨card_pos (h := ⟨s₀⟩), card_pos (h := hμ.nonempty.elim fun θ => ⟨π θ 0 s₀⟩), hH, hK, by positivity,
-      (div_le_one (by positivity)).2 (by linarith [Nat.mul_pos hK hH]),
+    ⟨card_pos (h := ⟨s₀⟩), card_pos (h := hμ.nonempty.elim fun θ => ⟨π θ 0 s₀⟩), hH, hK,
+      by positivity, (div_le_one (by positivity)).2 (by linarith [Nat.mul_pos hK hH]),
       le_trans (le_of_eq (by congr 1; ring)) hL⟩
   have L_pos := level.pos
   obtain ⟨lam, hlam, variances, counts⟩ := level.exists_balance
@@ -233,7 +238,8 @@ theorem bayesRegret_le (hH : 0 < H) (hK : 0 < K)
       linarith [mul_le_mul_of_nonneg_left level.one_add_log_le
         (mul_nonneg hC (show (0 : ℝ) ≤ card S * card A by positivity))])
   have total := hμ.dotProduct_le costs
-  have episodes := sum_range_le_sum_range fun k => episode_le (s₀ := s₀) (k := k) hμ hM optimal level hlam
+  have episodes := sum_range_le_sum_range fun k =>
+    episode_le (s₀ := s₀) (k := k) hμ hM optimal level hlam
   simp only [(hM _).procMean_costSum ha, mean_sum] at total
   simp only [sum_add_distrib, sum_const, List.length_range, ← mul_sum] at episodes
   simp only [bayesRegret, (hM _).meanRegret_eq_sum ha, mean_sum]

@@ -6,9 +6,9 @@ public import Formal.MDP.Regret
 /-!
 # A potential that absorbs the variances
 
-An optimistic value `U` errs, at each step, by a term `y` that is summable and by two variances: that
-of `V*`, and that of its own surplus `G = U - V*`. The potential adds to the regret `V* - V^π` three
-terms whose Bellman errors cancel both. The term in `V* (2 H - V*)` replaces the law of total
+An optimistic value `U` errs, at each step, by a term `y` that is summable and by two variances:
+that of `V*`, and that of its own surplus `G = U - V*`. The potential adds to the regret `V* - V^π`
+three terms whose Bellman errors cancel both. The term in `V* (2 H - V*)` replaces the law of total
 variance, and the term in `G²` pays for the dependence of `U` on the data. Nothing here is random.
 -/
 
@@ -42,7 +42,8 @@ def varianceBudget (j : Nat) (s : S) : 𝕜 := M.Vopt j s * (2 * H - M.Vopt j s)
 
 /-- The potential, with the weight `lam` on the variances of the optimal value. -/
 def potential (j : Nat) (s : S) : 𝕜 :=
-  loss M π j s + surplus M U j s + surplus M U j s ^ 2 / (4 * H) - 3 * lam / 2 * varianceBudget M j s
+  loss M π j s + surplus M U j s + surplus M U j s ^ 2 / (4 * H) -
+    3 * lam / 2 * varianceBudget M j s
 
 /-- The Bellman error of `U` at the action `a`. -/
 def excess (j : Nat) (s : S) (a : A) : 𝕜 := U j s - M.Qopt j s a - M.P j s a ⬝ᵥ surplus M U (j + 1)
@@ -117,7 +118,8 @@ theorem potential_mem (hH : 0 < H) (hlam : 0 ≤ lam) (j : Nat) (s : S) :
     linarith [hU.le_horizon j s, (hM.V_mem (fun j => isStochastic_deterministic (π j)) j s).1]
   rw [potential]
   constructor
-  · linarith [mul_le_mul_of_nonneg_left hψ.2 hlam, show 0 ≤ surplus M U j s ^ 2 / (4 * H) by positivity]
+  · linarith [mul_le_mul_of_nonneg_left hψ.2 hlam,
+    show 0 ≤ surplus M U j s ^ 2 / (4 * H) by positivity]
   · linarith [mul_nonneg hlam hψ.1]
 
 theorem potential_le (hlam : 0 ≤ lam) (hj : j < H) (s : S) {y : 𝕜} (hy : 0 ≤ y)
@@ -132,8 +134,8 @@ theorem potential_le (hlam : 0 ≤ lam) (hj : j < H) (s : S) {y : 𝕜} (hy : 0 
       excess M U j s (π j s) - M.gap j s (π j s) := by rw [surplus, excess, gap]; ring
   have line₄ := mul_le_mul_of_nonneg_left (distVar_le_varianceBudget hM hj s (π j s)) hlam
   generalize M.P j s (π j s) = μ at *
-  generalize hm : y + lam * distVar μ (M.Vopt (j + 1)) + distVar μ (surplus M U (j + 1)) / (6 * H) = m
-    at small
+  generalize hm : y + lam * distVar μ (M.Vopt (j + 1)) +
+    distVar μ (surplus M U (j + 1)) / (6 * H) = m at small
   have line₃ : (surplus M U j s ^ 2 - (μ ⬝ᵥ surplus M U (j + 1)) ^ 2) / (4 * H) ≤ m / 2 := by
     have now := hU.surplus_mem hM j s
     have next := row.mean_mem (hU.surplus_mem hM (j + 1))

@@ -13,8 +13,8 @@ kept for each step, so the transitions may depend on the step.
 
 ## Main statements
 
-* `Q_eq_of_inEpisode`: within an episode each table is read before it is written. So being greedy for
-  the current table is being greedy for the one at the start, and this is a policy agent.
+* `Q_eq_of_inEpisode`: within an episode each table is read before it is written. So being greedy
+  for the current table is being greedy for the one at the start, and this is a policy agent.
 * `Q_sub_Qopt`: the error of an entry is a running mean of later errors, noise and bonuses.
 -/
 
@@ -89,7 +89,8 @@ theorem Q_sub_Qopt (h : History Unit A S) (j : Nat) (s : S) (a : A) :
       (if tally (entryAt H s₀) (j, s, a) h = 0 then H - M.Qopt j s a else 0) +
       runningMean H (entryAt H s₀) (j, s, a) (nextError M s₀ b) h +
       runningMean H (entryAt H s₀) (j, s, a) (noise M s₀) h +
-      runningMean H (entryAt H s₀) (j, s, a) (fun g _ => b (tally (entryAt H s₀) (j, s, a) g + 1)) h := by
+      runningMean H (entryAt H s₀) (j, s, a)
+        (fun g _ => b (tally (entryAt H s₀) (j, s, a) g + 1)) h := by
   induction h with
   | nil => simp [Q, runningMean, tally]
   | cons ω h ih =>

@@ -10,8 +10,9 @@ public import Formal.Online.QLearning
 
 With the bonus `√(H³ L / (2 t))`, the regret is at most `7 H² √(S A T L) + 2 H² S A`, outside
 probability `δ`. By Azuma's inequality the bonus covers the noise of each entry, so the tables are
-optimistic. An error at step `j + 1` returns at step `j` with the factor `1 + 1 / H`. Weighted by the
-powers of that factor, the errors telescope, and leave the gaps of the actions below the bonuses.
+optimistic. An error at step `j + 1` returns at step `j` with the factor `1 + 1 / H`. Weighted by
+the powers of that factor, the errors telescope, and leave the gaps of the actions below the
+bonuses.
 -/
 
 @[expose] public section
@@ -66,8 +67,10 @@ private theorem sq_mul_stepSize_le (hH : 0 < H) {t : Nat} (ht : 0 < t) :
 known before it, so a visit is recognised by the action of the policy. -/
 private theorem procProb_noise_le (hM : M.IsStandard) (hH : 0 < H) (hL : 0 < L) (i : Nat × S × A)
     {t : Nat} (ht : 0 < t) {σ : ℝ} (sign : σ ^ 2 = 1) (T : Nat) :
-    procProb (M.law s₀ (policyAgent H s₀ π)) T (fun h => ∃ g, g <:+ h ∧ tally (entryAt H s₀) i g = t ∧
-      √(H ^ 3 * L / 2) / √(t : ℝ) < σ * runningMean H (entryAt H s₀) i (noise M s₀) g) ≤ exp (-L) := by
+    procProb (M.law s₀ (policyAgent H s₀ π)) T (fun h =>
+      ∃ g, g <:+ h ∧ tally (entryAt H s₀) i g = t ∧
+      √(H ^ 3 * L / 2) / √(t : ℝ) < σ * runningMean H (entryAt H s₀) i (noise M s₀) g) ≤
+        exp (-L) := by
   have : Nonempty A := ⟨i.2.2⟩
   let k (g : History Unit A S) (a : A) : ℝ :=
     if entryAt H s₀ g ⟨(), a, s₀⟩ = i then σ * visitWeight H t (tally (entryAt H s₀) i g) else 0
@@ -108,11 +111,13 @@ private theorem procProb_not_isQuiet_le (hM : M.IsStandard) (hH : 0 < H) (hL : 0
     procProb_noise_le (s₀ := s₀) (π := π) hM hH hL i (Nat.succ_pos n) sign T
   refine hp.procProb_le_of_imp (hp.procProb_exists_lt_le fun j _ => hp.procProb_exists_le fun s =>
     hp.procProb_exists_le fun a => hp.procProb_exists_lt_le fun n _ => hp.procProb_le_add
-      (tail (j, s, a) n 1 (by ring)) (tail (j, s, a) n (-1) (by ring)) fun _ _ => id) fun h r loud => ?_
+      (tail (j, s, a) n 1 (by ring)) (tail (j, s, a) n (-1) (by ring)) fun _ _ => id)
+        fun h r loud => ?_
   simp only [IsQuiet, Classical.not_forall] at loud
   obtain ⟨g, hg, j, hj, s, a, loud⟩ := loud
   obtain ⟨n, count⟩ : ∃ n, tally (entryAt H s₀) (j, s, a) g = n + 1 :=
-    Nat.exists_eq_succ_of_ne_zero fun none => by simp [runningMean_of_tally_eq_zero none, none] at loud
+    Nat.exists_eq_succ_of_ne_zero fun none => by
+      simp [runningMean_of_tally_eq_zero none, none] at loud
   have := Nat.le_trans (tally_le_length (entryAt H s₀) (j, s, a) g) hg.length_le
   rw [abs_le, count, Classical.not_and_iff_not_or_not, not_le, not_le] at loud
   exact ⟨j, hj, s, a, n, by have := r.length; omega,
@@ -132,7 +137,8 @@ private theorem sum_slack_le (hc : 0 ≤ c) (n : Nat) : ∑ t < n, slack H c t �
       sum_ring
     _ ≤ H + 5 * c * √(n : ℝ) := by linarith [mul_le_mul_of_nonneg_left (sum_one_div_sqrt_le n) hc]
 
-private theorem pathSum_by_entry (hH : 0 < H) (X : Nat × S × A → History Unit A S → Step Unit A S → ℝ) :
+private theorem pathSum_by_entry (hH : 0 < H)
+    (X : Nat × S × A → History Unit A S → Step Unit A S → ℝ) :
     pathSum (fun g ω => X (entryAt H s₀ g ω) g ω) h =
       ∑ j < H, ∑ x, keySum (entryAt H s₀) (j, x) (X (j, x)) h := by
   simp only [keySum, ← pathSum_sum]
@@ -167,7 +173,8 @@ private theorem pathSum_slack_le (hH : 0 < H) (hc : 0 ≤ c) (hh : h.length = K 
     rw [sum_add_distrib, sum_const, ← mul_sum, length_univ, card_prod]
     linarith [mul_le_mul_of_nonneg_left roots hc]
   have weights : ∑ j < H, (1 + 1 / (H : ℝ)) ^ j ≤ 7 / 4 * H := by
-    have power := one_add_pow_le_exp (x := 1 / (H : ℝ)) (by linarith [show 0 < 1 / (H : ℝ) by positivity]) H
+    have power := one_add_pow_le_exp (x := 1 / (H : ℝ))
+      (by linarith [show 0 < 1 / (H : ℝ) by positivity]) H
     rw [mul_div_cancel₀ _ (by positivity)] at power
     have : (∑ j < H, (1 + 1 / (H : ℝ)) ^ j) / H ≤ 7 / 4 := by
       linarith [one_sub_mul_geom_sum (1 + 1 / (H : ℝ)) H, exp_one_bounds (ℝ := ℝ)]
@@ -189,13 +196,14 @@ include hM hH hc quiet hb
 private theorem Q_sub_Qopt_mem (hg : g <:+ h) (hj : j < H) (s : S) (a : A) :
     let later := runningMean H (entryAt H s₀) (j, s, a) (nextError M s₀ b) g
     later ≤ Q H s₀ M.r b g j s a - M.Qopt j s a ∧
-      Q H s₀ M.r b g j s a - M.Qopt j s a ≤ later + slack H c (tally (entryAt H s₀) (j, s, a) g) := by
+      Q H s₀ M.r b g j s a - M.Qopt j s a ≤
+        later + slack H c (tally (entryAt H s₀) (j, s, a) g) := by
   have : Nonempty A := ⟨a⟩
   have optimal : 0 ≤ M.Qopt j s a ∧ M.Qopt j s a ≤ (H - j : Nat) :=
     hM.backup_mem hj (hM.Vopt_mem _) s a
   have small := abs_le.1 (quiet g hg j hj s a)
-  have bonuses := runningMean_bonus_mem (key := entryAt H s₀) (i := (j, s, a)) (C := 9 / 8 * c) hH hc
-    (by positivity) hb g
+  have bonuses := runningMean_bonus_mem (key := entryAt H s₀) (i := (j, s, a))
+    (C := 9 / 8 * c) hH hc (by positivity) hb g
   simp only [Q_sub_Qopt, slack]
   split
   next none =>
@@ -212,13 +220,14 @@ private theorem Vopt_le_value [Nonempty A] (g : History Unit A S) (hg : g <:+ h)
   next hj =>
     refine le_min (hM.Vopt_mem_horizon j s).2 ?_
     rw [M.Vopt_of_lt hj]
-    refine iSup_mono fun a => sub_nonneg.1 (le_trans ?_ (Q_sub_Qopt_mem hM hH hc quiet hb hg hj s a).1)
+    refine iSup_mono fun a =>
+      sub_nonneg.1 (le_trans ?_ (Q_sub_Qopt_mem hM hH hc quiet hb hg hj s a).1)
     exact runningMean_nonneg fun g' ω hg' => sub_nonneg.2
       (ih _ (hn ▸ hg'.length_le) g' ((suffix_of_cons_suffix hg').trans hg) _ _ rfl)
   next hj => simp [M.Vopt_of_le (Nat.le_of_not_lt hj)]
 
-/-- Weighted by `(1 + 1 / H) ^ j`, the later errors that the entries carry total at most the errors at
-the states visited. -/
+/-- Weighted by `(1 + 1 / H) ^ j`, the later errors that the entries carry total at most the errors
+at the states visited. -/
 private theorem pathSum_later_le [Nonempty A] (hh : h.length = K * H) :
     pathSum (fun g ω => (1 + 1 / H) ^ (g.length % H) *
       runningMean H (entryAt H s₀) (entryAt H s₀ g ω) (nextError M s₀ b) g) h ≤
@@ -292,7 +301,8 @@ private theorem total_le {S A : Nat} (hL : IsLevel S A H K δ L) :
   rw [sqrt_mul (by positivity)] at first
   linarith [mul_le_mul_of_nonneg_left first (cast_nonneg H),
     mul_le_mul_of_nonneg_left second (cast_nonneg H),
-    show 0 ≤ H ^ 2 * √(S * A * (K * H) * L) by positivity, show (0 : ℝ) ≤ H ^ 2 * S * A by positivity]
+    show 0 ≤ H ^ 2 * √(S * A * (K * H) * L) by positivity,
+      show (0 : ℝ) ≤ H ^ 2 * S * A by positivity]
 
 /-- **Q-learning with Hoeffding's bonus.** Outside probability `δ`, every greedy agent has regret at
 most `7 H² √(S A T L) + 2 H² S A`, where `T = K H`. The transitions may depend on the step. -/

@@ -6,9 +6,9 @@ public import Formal.Foundation.SqrtBounds
 /-!
 # Running means with the step size `(H + 1) / (H + t)`
 
-`runningMean H key i z h` averages `z` over the steps of `h` whose key is `i`, as Q-learning averages
-its targets. The first step size is one, so the initial value is erased. Recent terms weigh more than
-old ones, yet over all later times a term counts only `1 + 1 / H` times.
+`runningMean H key i z h` averages `z` over the steps of `h` whose key is `i`, as Q-learning
+averages its targets. The first step size is one, so the initial value is erased. Recent terms weigh
+more than old ones, yet over all later times a term counts only `1 + 1 / H` times.
 -/
 
 @[expose] public section
@@ -58,7 +58,8 @@ theorem runningMean_visit (visit : key h ω = i) :
   rw [stepSize, cast_add, cast_one, ← add_assoc]
   field
 
-theorem runningMean_nonneg (hz : ∀ g ω, ω :: g <:+ h → 0 ≤ z g ω) : 0 ≤ runningMean H key i z h := by
+theorem runningMean_nonneg (hz : ∀ g ω, ω :: g <:+ h → 0 ≤ z g ω) :
+    0 ≤ runningMean H key i z h := by
   induction h with
   | nil => exact le_rfl
   | cons ω h ih =>
@@ -103,7 +104,8 @@ theorem keySum_visitWeight (ht : tally key i h ≤ t) :
 /-- The squares of the weights total at most the last step size. -/
 theorem sum_visitWeight_sq_le (H t : Nat) :
     ∑ n < t, (visitWeight H t n : 𝕜) ^ 2 ≤ stepSize H t := by
-  suffices ∀ m ≤ t, ∑ n < m, (visitWeight H t n : 𝕜) ^ 2 ≤ (retention H t m : 𝕜) ^ 2 * stepSize H m by
+  suffices ∀ m ≤ t, ∑ n < m, (visitWeight H t n : 𝕜) ^ 2 ≤
+    (retention H t m : 𝕜) ^ 2 * stepSize H m by
     simpa using this t (Nat.le_refl t)
   intro m hm
   induction m with
@@ -133,7 +135,8 @@ variable {ℝ : Type} [RealField ℝ] {Ω : Type _} {ι : Type _} [DecidableEq �
 theorem runningMean_bonus_mem (hH : 0 < H) (hc : 0 ≤ c) (hC : 0 ≤ C)
     (hb : ∀ t : Nat, 0 < t → c / √(t : ℝ) ≤ b t ∧ b t ≤ C / √(t : ℝ)) (h : List Ω) :
     c / √(tally key i h : ℝ) ≤ runningMean H key i (fun g _ => b (tally key i g + 1)) h ∧
-      runningMean H key i (fun g _ => b (tally key i g + 1)) h ≤ 4 / 3 * C / √(tally key i h : ℝ) := by
+      runningMean H key i (fun g _ => b (tally key i g + 1)) h ≤
+        4 / 3 * C / √(tally key i h : ℝ) := by
   induction h with
   | nil => simp [runningMean, tally]
   | cons ω h ih =>

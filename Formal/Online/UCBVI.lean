@@ -7,9 +7,10 @@ public import Formal.Online.Potential
 /-!
 # UCBVI: value iteration with a bonus
 
-Before each episode the agent plans backward in the estimated model, and adds a bonus to each reward.
-It knows the rewards `r`, the horizon and the history, and not the transitions. This file has the
-planner, two bonuses that are rational, and the steps that the proofs of both regret bounds share.
+Before each episode the agent plans backward in the estimated model, and adds a bonus to each
+reward. It knows the rewards `r`, the horizon and the history, and not the transitions. This file
+has the planner, two bonuses that are rational, and the steps that the proofs of both regret bounds
+share.
 
 ## Implementation notes
 
@@ -48,7 +49,8 @@ def hoeffdingBonus (H L n : Nat) (_ : 𝕜) : 𝕜 := H * ceilSqrt (n * L) (n * 
 def bernsteinBonus (H L n : Nat) (v : 𝕜) : 𝕜 :=
   (ceilSqrt (2 * n * L * H ^ 2) (2 * n * L * v) + 5 * H * L) / n
 
-/-- At each count `n ≥ 1` and variance `v ≤ H²`, the bonus `b` is `β` rounded up by at most `H / n`. -/
+/-- At each count `n ≥ 1` and variance `v ≤ H²`, the bonus `b` is `β` rounded up by at most
+`H / n`. -/
 def IsBonus (H : Nat) (β b : Nat → 𝕜 → 𝕜) : Prop :=
   ∀ n, 0 < n → ∀ v, 0 ≤ v → v ≤ (H : 𝕜) ^ 2 → β n v ≤ b n v ∧ b n v ≤ β n v + H / n
 
@@ -89,7 +91,8 @@ namespace Covers
 variable (covers : Covers M s₀ b h) (hM : M.IsStandard)
 include covers hM
 
-private theorem Qopt_le_of_next (hj : j < H) (next : ∀ t, M.Vopt (j + 1) t ≤ V H s₀ M.r b h (j + 1) t)
+private theorem Qopt_le_of_next (hj : j < H)
+    (next : ∀ t, M.Vopt (j + 1) t ≤ V H s₀ M.r b h (j + 1) t)
     (s : S) (a : A) : M.Qopt j s a ≤ Q H s₀ M.r b h j s a := by
   have : Nonempty A := ⟨a⟩
   have cap : M.Qopt j s a ≤ (H - j : Nat) := (hM.backup_mem hj (hM.Vopt_mem _) s a).2
@@ -114,8 +117,8 @@ theorem Qopt_le (hj : j < H) (s : S) (a : A) : M.Qopt j s a ≤ Q H s₀ M.r b h
 
 end Covers
 
-/-- At a greedy action that has been tried, the Bellman error is at most the bonus plus the errors of
-the estimate on the optimal value and on the surplus. -/
+/-- At a greedy action that has been tried, the Bellman error is at most the bonus plus the errors
+of the estimate on the optimal value and on the surplus. -/
 theorem excess_le (hπ : IsGreedyFor H (Q H s₀ M.r b) π) (hj : j < H) {s : S}
     (visited : 0 < visitCount H s₀ h s (π h j s)) :
     let U := V H s₀ M.r b h
@@ -135,8 +138,8 @@ theorem excess_le (hπ : IsGreedyFor H (Q H s₀ M.r b) π) (hj : j < H) {s : S}
   linarith
 
 open Classical in
-/-- The potential of the episode after `h`, and zero if `h` is not `Good`. Whether it is good is known
-before the episode, as the martingale bounds need. -/
+/-- The potential of the episode after `h`, and zero if `h` is not `Good`. Whether it is good is
+known before the episode, as the martingale bounds need. -/
 noncomputable def cutPotential (M : Episodic S A H ℝ) (s₀ : S) (b : Nat → ℝ → ℝ)
     (π : History Unit A S → Nat → S → A) (lam : ℝ) (Good : History Unit A S → Prop)
     (h : History Unit A S) : Nat → S → ℝ :=
@@ -163,8 +166,8 @@ theorem cutPotential_mem (hH : 0 < H) (hlam : 0 ≤ lam) (h : History Unit A S) 
       (le_trans (by linarith [loss_mem (π := π h) hM j s]))
   next => exact ⟨neg_nonpos.2 (by positivity), by positivity⟩
 
-/-- If the Bellman error at visited pairs is at most `c / √n + C / n` plus the two variances, that of
-the potential is at most `3 / 2` times the cost of the pair. -/
+/-- If the Bellman error at visited pairs is at most `c / √n + C / n` plus the two variances, that
+of the potential is at most `3 / 2` times the cost of the pair. -/
 theorem cutPotential_le {c C : ℝ} (hlam : 0 ≤ lam) (hc : 0 ≤ c) (hC : 0 ≤ C) (hj : j < H) (s : S)
     (small : Good h → 0 < visitCount H s₀ h s (π h j s) →
       excess M (V H s₀ M.r b h) j s (π h j s) ≤
@@ -188,14 +191,16 @@ theorem cutPotential_le {c C : ℝ} (hlam : 0 ≤ lam) (hc : 0 ≤ c) (hC : 0 �
 /-- If every episode starts well, the potentials bound the regret. -/
 theorem regret_le_cutPotential (hH : 0 < H) (hlam : 0 ≤ lam) {K : Nat} (hh : h.length = K * H)
     (good : ∀ k < K, Good (past h (k * H))) : M.regret s₀ (policyAgent H s₀ π) K h ≤
-      ∑ k < K, cutPotential M s₀ b π lam Good (past h (k * H)) 0 s₀ + 3 / 2 * (lam * H ^ 2 * K) := calc
+      ∑ k < K, cutPotential M s₀ b π lam Good (past h (k * H)) 0 s₀ +
+        3 / 2 * (lam * H ^ 2 * K) := calc
   _ ≤ ∑ k < K, (cutPotential M s₀ b π lam Good (past h (k * H)) 0 s₀ + 3 / 2 * lam * H ^ 2) := by
     rw [hM.regret_policyAgent π hh]
     refine sum_range_le_sum_range fun k hk => ?_
     rw [cutPotential, if_pos (good k hk), ← loss]
     linarith [((covers _ (good k hk)).isOptimistic hM).potential_mem (π := π (past h (k * H))) hM hH
       hlam 0 s₀]
-  _ = _ := by rw [sum_add_distrib, sum_const, List.length_range]; ring
+  _ = ∑ k < K, cutPotential M s₀ b π lam Good (past h (k * H)) 0 s₀ +
+      3 / 2 * (lam * H ^ 2 * K) := by rw [sum_add_distrib, sum_const, List.length_range]; ring
 
 end
 

@@ -11,11 +11,12 @@ public import Formal.Online.QLearningRegret
 # The bounds on regret say something
 
 With two states, two actions, `H = 3` and four million episodes, each upper bound is met by an agent
-that runs, with a rational bonus. Each is below `T`, which is the regret of an agent that always plays
-the wrong action. In the corridor, Bernstein's bound is over ten thousand times below the regret of
-ε-greedy.
+that runs, with a rational bonus. Each is below `T`, which is the regret of an agent that always
+plays the wrong action. In the corridor, Bernstein's bound is over ten thousand times below the
+regret of ε-greedy.
 
-The number of episodes is a variable with an equation, so that nothing tries to unfold that many steps.
+The number of episodes is a variable with an equation, so that nothing tries to unfold that many
+steps.
 -/
 
 @[expose] public section
@@ -29,17 +30,19 @@ open MDP (deterministic)
 
 variable {ℝ : Type} [RealField ℝ] {K : Nat}
 
-/-- The probability that the agent that takes the first best action of the tables `Q` has regret above
-`R` after `K` episodes. -/
+/-- The probability that the agent that takes the first best action of the tables `Q` has regret
+above `R` after `K` episodes. -/
 noncomputable def exceeds {S A : Type} [Fintype S] [Fintype A] [Inhabited A] {H : Nat}
-    (M : Episodic S A H ℝ) (s₀ : S) (Q : History Unit A S → Nat → S → A → ℝ) (K : Nat) (R : ℝ) : ℝ :=
+    (M : Episodic S A H ℝ) (s₀ : S) (Q : History Unit A S → Nat → S → A → ℝ)
+    (K : Nat) (R : ℝ) : ℝ :=
   procProb (M.law s₀ (policyAgent H s₀ (greedyPolicy Q))) (K * H) fun h =>
     R < M.regret s₀ (policyAgent H s₀ (greedyPolicy Q)) K h
 
 /-- Two states, drawn by a fair coin, and a reward equal to the action. -/
 def levers : Episodic (Fin 2) (Fin 2) 3 ℝ := ⟨fun _ _ _ _ => 1 / 2, fun _ _ a => ![0, 1] a⟩
 
-private theorem log_le_of_le_pow {x : ℝ} (n : Nat) (hx : 0 < x) (h : x ≤ (27 / 10) ^ n) : log x ≤ n := by
+private theorem log_le_of_le_pow {x : ℝ} (n : Nat) (hx : 0 < x) (h : x ≤ (27 / 10) ^ n) :
+    log x ≤ n := by
   rw [log_le_iff_le_exp hx, ← mul_one (n : ℝ), exp_nat_mul]
   exact le_trans h (pow_le_pow_left₀ (by simp) (by linarith [exp_one_bounds (ℝ := ℝ)]) n)
 
@@ -73,7 +76,8 @@ theorem small_bounds {M : Episodic (Fin 2) (Fin 2) 3 ℝ} (hM : M.IsHomogeneous)
   refine ⟨(hM.law_policyAgent 0 _).procProb_le_of_imp (UCBVI.regret_hoeffding hM level
       (UCBVI.isHoeffdingBonus 3 40) (isGreedyFor_greedyPolicy _)) fun _ _ => lt_of_le_of_lt ?_,
     (hM.law_policyAgent 0 _).procProb_le_of_imp (UCBVI.regret_bernstein hM level
-      (UCBVI.isBernsteinBonus (by simp) 40) (isGreedyFor_greedyPolicy _)) fun _ _ => lt_of_le_of_lt ?_,
+      (UCBVI.isBernsteinBonus (by simp) 40) (isGreedyFor_greedyPolicy _))
+      fun _ _ => lt_of_le_of_lt ?_,
     (hM.law_policyAgent 0 _).procProb_le_of_imp (QLearning.regret_le hM.toIsStandard level
       (QLearning.isBonus (by simp) (by simp)) (isGreedyFor_greedyPolicy _))
       fun _ _ => lt_of_le_of_lt ?_⟩ <;> rw [two] at root root' ⊢ <;> linarith
@@ -84,16 +88,18 @@ theorem small_bayesRegret {Θ : Type w} [Fintype Θ] {μ : Θ → ℝ} {P : Θ �
     (hK : K = 4000000) : PSRL.bayesRegret 3 0 μ P
       (fun θ => greedyPolicy (fun _ => (PSRL.model 3 P r θ).Qopt) []) r K ≤ 6800000 := by
   refine le_trans (PSRL.bayesRegret_le (L := ((40 : Nat) : ℝ)) hμ hM
-    (fun θ => V_eq_Vopt fun j => ⟨MDP.isStochastic_deterministic _, fun s a => ?_⟩) (by simp) (by omega)
-    (log_le_of_le_pow 40 (by norm_num [hK]) (by norm_num [hK]))) ?_
+    (fun θ => V_eq_Vopt fun j => ⟨MDP.isStochastic_deterministic _, fun s a => ?_⟩) (by simp)
+      (by omega) (log_le_of_le_pow 40 (by norm_num [hK]) (by norm_num [hK]))) ?_
   · rw [MDP.deterministic_dotProduct]
-    exact isGreedyFor_greedyPolicy (H := j + 1) (fun _ => (PSRL.model 3 P r θ).Qopt) [] j j.lt_succ_self s a
+    exact isGreedyFor_greedyPolicy (H := j + 1) (fun _ => (PSRL.model 3 P r θ).Qopt)
+      [] j j.lt_succ_self s a
   · have root : √(card (Fin 2) * card (Fin 2) * K : ℝ) ≤ 4000 :=
       sqrt_le_of_le_sq (by simp) (by norm_num [hK])
     rw [show (card (Fin 2) : ℝ) = 2 by simp] at root ⊢
     linarith
 
-/-- With four states, two actions and `H = 3`, every agent loses `1` in 200 episodes of some model. -/
+/-- With four states, two actions and `H = 3`, every agent loses `1` in 200 episodes of some
+model. -/
 theorem small_lower_bound (hK : K = 200) : ∃ r s₀, ∀ agent : Agent Unit (Fin 2) (Fin 4) ℝ,
     IsStochastic agent → ∃ M : Episodic (Fin 4) (Fin 2) 3 ℝ, M.IsHomogeneous ∧ M.r = r ∧
       1 ≤ M.meanRegret s₀ agent K := by
@@ -105,11 +111,12 @@ theorem small_lower_bound (hK : K = 200) : ∃ r s₀, ∀ agent : Agent Unit (F
   norm_num [hK]
 
 open EpsilonGreedy in
-/-- In the corridor of length 100, over `10²⁰` episodes, the mean regret of ε-greedy with `ε = 1` is at
-least `5 · 10²¹`. That of UCBVI is below `10¹⁷`, outside probability `1 / 10`. -/
+/-- In the corridor of length 100, over `10²⁰` episodes, the mean regret of ε-greedy with `ε = 1` is
+at least `5 · 10²¹`. That of UCBVI is below `10¹⁷`, outside probability `1 / 10`. -/
 theorem corridor_bounds {m : Nat} (hm : m = 100) (hK : K = 10 ^ 20) :
     let M := corridor (𝕜 := ℝ) m
-    5 * 10 ^ 21 ≤ M.meanRegret 0 (agent (4 * m) 0 1 (greedyPolicy (EpsilonGreedy.Q (4 * m) 0 M.r))) K ∧
+    5 * 10 ^ 21 ≤ M.meanRegret 0
+      (agent (4 * m) 0 1 (greedyPolicy (EpsilonGreedy.Q (4 * m) 0 M.r))) K ∧
     exceeds M 0 (UCBVI.Q (4 * m) 0 M.r (UCBVI.bernsteinBonus (4 * m) 70)) K (10 ^ 17) ≤ 1 / 10 := by
   have hM := isHomogeneous_corridor (𝕜 := ℝ) m
   have states : card (Fin (4 * m + 1)) = 401 := by simp [hm]
@@ -120,7 +127,8 @@ theorem corridor_bounds {m : Nat} (hm : m = 100) (hK : K = 10 ^ 20) :
   refine ⟨le_trans (by norm_num [hK, hm]) ((regret_ge (by omega) zero_lt_one le_rfl
       (isGreedyFor_greedyPolicy _) K).2.2 (by norm_num [hK, hm])),
     (hM.law_policyAgent 0 _).procProb_le_of_imp (UCBVI.regret_bernstein hM level
-      (UCBVI.isBernsteinBonus (by omega) 70) (isGreedyFor_greedyPolicy _)) fun _ _ => lt_of_le_of_lt ?_⟩
+      (UCBVI.isBernsteinBonus (by omega) 70) (isGreedyFor_greedyPolicy _))
+      fun _ _ => lt_of_le_of_lt ?_⟩
   have root : √((401 : Nat) * (2 : Nat) * K : ℝ) ≤ 3 * 10 ^ 11 :=
     sqrt_le_of_le_sq (by norm_num) (by norm_num [hK])
   rw [states, actions, hm]

@@ -1,7 +1,7 @@
 module
 
 public import Formal.Foundation.Result
-public import Formal.Foundation.Sqrt
+public import Formal.Foundation.SqrtBounds
 
 /-!
 # The pigeonhole bound on bonuses
@@ -73,8 +73,7 @@ private theorem sum_sum_unitBonus_le (x : Nat → ι) (T : Nat) :
       simpa using sum_visits x (fun _ => (1 : ℝ)) T
     rw [← mul_sum, total]
     gcongr 1
-    refine le_sqrt_of_sq_le ?_
-    simpa using sq_sum_le_length_mul (l := univ) fun i => √(visits x i T : ℝ)
+    exact sum_sqrt_le fun _ => cast_nonneg _
 
 variable {S : Type _} {A : Type _} [Fintype S] [Fintype A]
 
