@@ -27,10 +27,12 @@ _MODULES = (
     "drl",
     "episodic",
     "generative",
+    "linear",
     "mdp",
     "mixing",
     "offline",
     "plugin",
+    "policy",
     "simulation",
     "td",
 )

@@ -19,7 +19,7 @@ LAYERS = [
     "Foundation",
     "Chain",
     "MDP",
-    "DQ TD PlugIn DRL Textbook Generative Offline",
+    "DQ TD PlugIn DRL Textbook Online Generative Offline Linear Policy",
     "Meta",
     "Main",
 ]

@@ -16,6 +16,8 @@ EXPERIMENTS = (
     "coverage",
     "generative",
     "offline",
+    "linear",
+    "policy",
 )
 _FORMATS = (".png", ".svg", ".pdf")
 
