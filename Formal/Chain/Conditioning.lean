@@ -1,6 +1,7 @@
 module
 
 public import Formal.Chain.Concentration
+public import Formal.Chain.Mean
 
 /-!
 # Conditioning on a part of the data
@@ -27,11 +28,6 @@ variable {K : Type} [OrderedField K] {Ω : Type _} {ι : Type _} {S : Type _} [F
 theorem dotProduct_dotProduct_comm (μ : Ω → K) (ν : S → K) (F : Ω → S → K) :
     μ ⬝ᵥ (fun x => ν ⬝ᵥ fun y => F x y) = ν ⬝ᵥ fun y => μ ⬝ᵥ fun x => F x y := by
   simp only [dotProduct, mul_sum, mul_left_comm (μ _)]
-  exact sum_comm
-
-theorem dotProduct_sum_comm (μ : Ω → K) (F : ι → Ω → K) :
-    μ ⬝ᵥ (fun x => ∑ i, F i x) = ∑ i, μ ⬝ᵥ F i := by
-  simp only [dotProduct, mul_sum]
   exact sum_comm
 
 namespace IsDist

@@ -78,6 +78,7 @@ variable (hP : IsStochastic P)
 include hP
 
 omit [DecidablePred B] in
+@[hunt_rule]
 theorem isAccessible_iff : IsAccessible P B ↔ ∀ s, ∃ t, B t ∧ ∃ n < card S, 0 < (P ^ n) s t := by
   simp only [IsAccessible, hP.exists_pow_pos_iff]
 
@@ -238,7 +239,7 @@ theorem isInverse_killedChain : Matrix.IsInverse (1 - killedChain P B) (1 - kill
   inverse.inv_eq.symm ▸ inverse
 
 /-- The hitting time by a matrix inverse. -/
-theorem hittingTime_eq_inv :
+@[hunt_rule] theorem hittingTime_eq_inv :
     hittingTime P B = (1 - killedChain P B)⁻¹ *ᵥ fun s => if B s then 0 else 1 := by
   rw [← (h.isInverse_killedChain hP).cancel_mulVec (hittingTime P B)]
   refine congrArg _ (funext fun s => ?_)

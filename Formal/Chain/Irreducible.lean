@@ -93,6 +93,7 @@ theorem exists_pow_pos_iff : (∃ n : Nat, 0 < (P ^ n) s t) ↔ ∃ n < card S, 
   simp only [decide_true, List.countP_true, length_univ] at few
   omega
 
+@[hunt_rule]
 theorem isIrreducible_iff : IsIrreducible P ↔ ∀ s t, ∃ n < card S, 0 < (P ^ n) s t := by
   simp only [IsIrreducible, hP.exists_pow_pos_iff]
 

@@ -91,7 +91,7 @@ theorem exists_seldom_asked [Fintype I] {p : (Fin n → S) → K} (hp : IsDist p
   have total : ∑ i, p ⬝ᵥ (queryCount query · i) = n := by
     have (y : Fin n → S) : ∑ i, queryCount query y i = (n : K) := by
       unfold queryCount; rw [sum_comm]; simp
-    simp only [← dotProduct_sum_comm, this, hp.dotProduct_const]
+    simp only [← mean_sum, this, hp.dotProduct_const]
   obtain ⟨i, hi, mean⟩ := exists_le_div_of_sum_le marked pos hm
     (fun i => dotProduct_nonneg hp.nonneg (nonneg · i)) (le_of_eq total)
   refine ⟨i, hi, ?_⟩

@@ -42,7 +42,7 @@ private theorem dotProduct_exp_mix_iSup_le {Ω : Type _} [Fintype Ω] {ν X : Ω
         dotProduct_le_dotProduct hν.nonneg fun x =>
           le_trans (exp_mix_le h0 h1 _ _) (by gcongr 2 [largest x])
     _ = (1 - q) * (ν ⬝ᵥ fun x => exp (X x)) + q * ((∑ a, ν ⬝ᵥ fun x => exp (Y a x)) / card A) := by
-        rw [← dotProduct_sum_comm]; exact linear _ _
+        rw [← mean_sum]; exact linear _ _
     _ ≤ (1 - q) * exp B + q * ((∑ _ : A, exp B) / card A) := by gcongr
     _ = exp B := by rw [sum_const, length_univ]; field
 

@@ -95,7 +95,7 @@ structure IsLinearMDP (M : Episodic S A H ℝ) (φ : S → A → ι → ℝ) (μ
   /-- The transitions are kernels and the rewards lie in `[0, 1]`. -/
   standard : M.IsStandard
   /-- The transitions and the rewards are linear. -/
-  linear : M.IsLinear φ μ θ
+  linear : Textbook.IsLinear M φ μ θ
   /-- The features lie in the unit ball. -/
   feature_le : ∀ s a, ‖φ s a‖₂ ≤ 1
   /-- The weights of the rewards have length at most `√d`. -/

@@ -6,11 +6,12 @@ public import Formal.MDP.Episodic
 # Episodic processes that are linear in known features
 
 When the transitions and the rewards are linear in the features, so is the backup of every function.
+The exercises and the regret of LSVI-UCB share this definition.
 -/
 
 @[expose] public section
 
-namespace Formal.Episodic
+namespace Formal.Textbook
 
 variable {K : Type} [OrderedField K] {S : Type _} {A : Type _} {ι : Type _} [Fintype S] [Fintype ι]
   {H : Nat} {M : Episodic S A H K} {φ : S → A → ι → K} {μ : Nat → S → ι → K} {θ : Nat → ι → K}
@@ -30,4 +31,4 @@ theorem IsLinear.backup_eq (h : IsLinear M φ μ θ) (j : Nat) (f : S → K) (s 
   congr 1
   sum_ring
 
-end Formal.Episodic
+end Formal.Textbook

@@ -12,8 +12,8 @@ public meta import Std.Data.HashMap.AdditionalOperations
 # The audit and the catalogue
 
 `#audit Formal "out.json"`, in a file that imports every module of the library, holds each
-declaration to the three standard axioms and describes each `@[result]`. `harness/lean/audit.py` writes
-that file, runs it, and has the kernel replay the modules.
+declaration to the three standard axioms and describes each `@[result]`. `harness/lean/audit.py`
+writes that file, runs it, and has the kernel replay the modules.
 
 To export more about each result, add a field to `Entry`, fill it in `describe`, and name it in
 `harness/lean/catalogue.py`.

@@ -1,5 +1,6 @@
 module
 
+public import Formal.Chain.Entropy
 public import Formal.Chain.ExpMoment
 public import Formal.MDP.Transfer
 
@@ -20,12 +21,6 @@ open Episodic
 variable {ℝ : Type} [RealField ℝ] {Z : Type _} {A : Type _} {S : Type _} [Fintype Z] [Fintype A]
   [Fintype S] {H : Nat} {M₀ M₁ : Episodic S A H ℝ} {s₀ : S} {agent : Agent Z A S ℝ}
 
-/-- The Kullback–Leibler divergence, for `ν` that is positive wherever `μ` is. -/
-noncomputable def kl (μ ν : S → ℝ) : ℝ := μ ⬝ᵥ fun s => log (μ s / ν s)
-
-theorem kl_self (μ : S → ℝ) : kl μ μ = 0 :=
-  sum_eq_zero fun s _ => by by_cases zero : μ s = 0 <;> simp [zero]
-
 /-- The mean number of visits to a pair in the first `t` steps. -/
 def meanVisits (M : Episodic S A H ℝ) (s₀ : S) (agent : Agent Z A S ℝ) (t : Nat)
     (s : S) (a : A) : ℝ :=
@@ -39,19 +34,21 @@ private noncomputable def logRatio (M₀ M₁ : Episodic S A H ℝ) (s₀ : S) :
 /-- The decomposition of the divergence. -/
 private theorem procMean_logRatio (h₀ : M₀.IsHomogeneous) (ha : IsStochastic agent) (t : Nat) :
     procMean (M₀.law s₀ agent) t (logRatio M₀ M₁ s₀) [] =
-      ∑ x : S × A, meanVisits M₀ s₀ agent t x.1 x.2 * kl (M₀.P 0 x.1 x.2) (M₁.P 0 x.1 x.2) := by
-  let d (x : S × A) := kl (M₀.P 0 x.1 x.2) (M₁.P 0 x.1 x.2)
+      ∑ x : S × A, meanVisits M₀ s₀ agent t x.1 x.2 *
+        klDiv (M₀.P 0 x.1 x.2) (M₁.P 0 x.1 x.2) := by
+  let d (x : S × A) := klDiv (M₀.P 0 x.1 x.2) (M₁.P 0 x.1 x.2)
   have martingale := procMean_eq_of_step (p := M₀.law s₀ agent) (h := []) (n := t)
     (fun _ h => logRatio M₀ M₁ s₀ h - pathSum (fun g ω => d (pairAt H s₀ g ω)) h) fun _ _ g _ => by
       rw [law_dotProduct, h₀.P_eq]
       refine (mean_congr fun x _ => ?_).trans ((ha.row g).dotProduct_const _)
       simp only [logRatio, pathSum_cons, pairAt]
       mean_simp ((h₀.kernel 0).row _ _)
-      simp only [d, kl]
+      simp only [d, klDiv, dotProduct]
       ring
   rw [procMean_sub, show logRatio M₀ M₁ s₀ ([] : History Z A S) = 0 from rfl, pathSum_nil, sub_self,
     sub_eq_zero] at martingale
-  simp only [martingale, meanVisits, mul_comm _ (kl _ _), ← procMean_const_mul, ← procMean_sum]
+  simp only [martingale, meanVisits, mul_comm _ (klDiv _ _), ← procMean_const_mul,
+    ← procMean_sum]
   refine procMean_congr fun h _ => (pathSum_eq_sum_keySum (pairAt H s₀) (fun x _ _ => d x) h).trans
     (sum_congr fun x => ?_)
   rw [keySum_tally _ _ fun _ => d x, sum_const, List.length_range, mul_comm]
@@ -86,7 +83,8 @@ theorem change_of_measure {f : History Z A S → ℝ} {η : ℝ} (h₀ : M₀.Is
     (h₁ : M₁.IsHomogeneous) (support : ∀ s a t, M₀.P 0 s a t = 0 ↔ M₁.P 0 s a t = 0)
     (ha : IsStochastic agent) (hf : ∀ h, 0 ≤ f h ∧ f h ≤ 1) (hη : 0 < η) (t : Nat) :
     procMean (M₁.law s₀ agent) t f [] ≤ procMean (M₀.law s₀ agent) t f [] +
-      (∑ x : S × A, meanVisits M₀ s₀ agent t x.1 x.2 * kl (M₀.P 0 x.1 x.2) (M₁.P 0 x.1 x.2)) / η +
+      (∑ x : S × A, meanVisits M₀ s₀ agent t x.1 x.2 *
+        klDiv (M₀.P 0 x.1 x.2) (M₁.P 0 x.1 x.2)) / η +
       η / 8 := by
   have law₀ := (h₀.law ha s₀).isDist_procLaw t
   have law₁ := (h₁.law ha s₀).isDist_procLaw t

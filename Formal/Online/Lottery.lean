@@ -120,15 +120,15 @@ theorem of_kernel_ne_zero (positive : G.kernel β s a t ≠ 0) :
     obtain rfl : s = t := by simpa using positive
     exact ⟨start, fun _ => other⟩
 
-theorem kl_toss_le {ε : ℝ} (h0 : 0 ≤ ε) (hε : ε ≤ 1 / 4) :
-    kl (G.toss 0) (G.toss ε) ≤ 8 / 3 * ε ^ 2 := by
+theorem klDiv_toss_le {ε : ℝ} (h0 : 0 ≤ ε) (hε : ε ≤ 1 / 4) :
+    klDiv (G.toss 0) (G.toss ε) ≤ 8 / 3 * ε ^ 2 := by
   have : 0 < 1 / 2 - ε := by linarith
   have product : (1 / 2 / (1 / 2 + ε)) * (1 / 2 / (1 / 2 - ε)) ≤ 1 + 16 / 3 * ε ^ 2 := by
     rw [div_mul_eq_mul_div, div_le_iff₀ (by positivity), ← mul_div_assoc, div_le_iff₀ this]
     linarith [mul_le_mul_of_nonneg_left (pow_le_pow_left₀ h0 hε 2) (sq_nonneg ε)]
   have logs := log_le_sub_one (x := (1 / 2 / (1 / 2 + ε)) * (1 / 2 / (1 / 2 - ε))) (by positivity)
   rw [log_mul (by positivity) (by positivity)] at logs
-  rw [kl, toss_dotProduct]
+  rw [klDiv, ← dotProduct, toss_dotProduct]
   simp only [toss, G.lose_ne_win, G.lose_ne_win.symm, if_true, if_false, add_zero, zero_add,
     sub_zero]
   linarith

@@ -101,12 +101,12 @@ private theorem sum_hits_replace_le (hi : G.IsContext i) (θ : S → A) :
       simp only [G.kernel_context hi, show fair i a = 0 from if_pos rfl,
         show edge ε (replace θ i a) i a = ε by simp [edge, replace]] at change
       rw [hits, show replace θ i a i = a from if_pos rfl]
-      linarith [mul_le_mul_of_nonneg_left (G.kl_toss_le hε.1 hε.2) visits]
+      linarith [mul_le_mul_of_nonneg_left (G.klDiv_toss_le hε.1 hε.2) visits]
     · have : fair x.1 x.2 = edge ε (replace θ i a) x.1 x.2 := by
         by_cases here : x.1 = i
         · simp [fair, edge, replace, here, show x.2 ≠ a from fun e => other (Prod.ext here e)]
         · simp [fair, edge, replace, here]
-      simp only [Lottery.kernel, this, kl_self, mul_zero]
+      simp only [Lottery.kernel, this, klDiv_self, mul_zero]
   have total (h : History Z A S) : ∑ a, plays agent i a h = 1 := by
     simp only [plays, choiceMean, ← mean_sum, sum_ite_eq, (ha.row _).dotProduct_const]
   refine le_trans (sum_le_sum compare) ?_

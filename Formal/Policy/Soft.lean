@@ -121,7 +121,7 @@ theorem softBellman_softVopt : softBellman M τ (softVopt M τ) = softVopt M τ 
   exact fixed.choose_spec
 
 /-- The soft Bellman equation has no other solution. -/
-theorem softVopt_eq_iff : softVopt M τ = f ↔ softBellman M τ f = f :=
+@[hunt_rule] theorem softVopt_eq_iff : softVopt M τ = f ↔ softBellman M τ f = f :=
   ⟨fun e => e ▸ softBellman_softVopt h hτ,
     (isDiscounting h hτ).eq_of_fixed (softBellman_softVopt h hτ)⟩
 

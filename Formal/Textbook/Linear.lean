@@ -18,8 +18,6 @@ namespace Formal.Textbook
 variable {K : Type} [OrderedField K] {S : Type _} {A : Type _} {ι : Type _} [Fintype S] [Fintype ι]
   {H : Nat} {M : Episodic S A H K} {φ : S → A → ι → K} {μ : Nat → S → ι → K} {θ : Nat → ι → K}
 
-export Episodic (IsLinear)
-
 variable [Fintype A]
 
 /-- The squared error of the linear fit `w` to the targets `y`, with the weights `ν` on pairs. -/
