@@ -15,8 +15,9 @@ public import Formal.TD.Rates
 
 Each theorem is restated here in full, and then in our sharper form. This file and the definitions
 that it names are all that a sceptic has to read. Those of the papers are in the `Defs` of
-`Formal.DQ`, `Formal.TD`, `Formal.PlugIn` and `Formal.DRL`. They rest on the general ones of
-`Formal.MDP`, `Formal.Chain` and `Formal.Foundation`.
+`Formal.DQ`, `Formal.TD`, `Formal.PlugIn` and `Formal.DRL`, and the planner is in
+`Formal.Online.UCBVI`. They rest on the general ones of `Formal.MDP`, `Formal.Chain` and
+`Formal.Foundation`.
 
 `ℝ` is any complete ordered field. The last section shows that there is one, and pins the axioms.
 -/

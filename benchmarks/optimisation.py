@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from speed import Row, _compare
+from speed import Row, compare
 from threadpoolctl import threadpool_limits
 
 from harness import episodic, linear, policy
@@ -87,7 +87,7 @@ def rows() -> Iterator[Row]:
         ):
             job = rng.dirichlet(np.ones(n), (b, n, m)), rng.random((b, n, m)), steps
             work = f"NPG, {b:,} × {steps:,} steps, {n} states, {m} actions"
-            yield _compare(work, "NumPy", partial(_npg, *job), partial(numpy_npg, *job))
+            yield compare(work, "NumPy", partial(_npg, *job), partial(numpy_npg, *job))
         for runs, K, n, d in (
             (1, 2000, 20, 4),
             (20, 1000, 20, 4),
@@ -97,4 +97,4 @@ def rows() -> Iterator[Row]:
             job = linear.random_mixture(n, 3, d, 3, rng), 1.0, K, runs
             work = f"LSVI-UCB, {runs:,} × {K:,} episodes, {n} states, d = {d}"
             ours, theirs = partial(_lsvi, *job), partial(numpy_lsvi, *job)
-            yield _compare(work, "NumPy", ours, theirs, np.mean, 0.2)
+            yield compare(work, "NumPy", ours, theirs, np.mean, 0.2)

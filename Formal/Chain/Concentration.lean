@@ -23,12 +23,13 @@ include h hN
 /-- **Chernoff's bound.** -/
 theorem chernoff (f : S → ℝ) (t : ℝ) :
     eventProb (iidDist μ N) (fun x => logMeanExp μ f + t < empiricalDist x ⬝ᵥ f) ≤ exp (-(N * t)) :=
-  calc _ ≤ iidDist μ N ⬝ᵥ (exp (-(N * (logMeanExp μ f + t))) • fun x => ∏ i, exp (f (x i))) := by
+  calc eventProb (iidDist μ N) (fun x => logMeanExp μ f + t < empiricalDist x ⬝ᵥ f)
+      ≤ iidDist μ N ⬝ᵥ (exp (-(N * (logMeanExp μ f + t))) • fun x => ∏ i, exp (f (x i))) := by
         refine (h.iid N).eventProb_le_dotProduct (fun x => ?_) fun x hx => ?_ <;>
           simp only [smul_apply, smul_eq_mul, ← exp_sum, ← exp_add, exp_nonneg]
         rw [empiricalDist_dotProduct, lt_div_iff₀ (by positivity)] at hx
         exact one_le_exp (by linarith)
-    _ = _ := by
+    _ = exp (-(N * t)) := by
       rw [dotProduct_smul, iidDist, piDist_dotProduct_prod _ fun _ s => exp (f s), prod_const,
         length_univ, card_fin, ← h.exp_logMeanExp, ← exp_nat_mul, ← exp_add]
       congr 1

@@ -24,12 +24,6 @@ section OrderedField
 variable {K : Type} [OrderedField K] {Ω : Type _} {ι : Type _} {S : Type _} [Fintype Ω] [Fintype ι]
   [Fintype S] {δ δ' : K}
 
-/-- The order of two independent means does not matter. -/
-theorem dotProduct_dotProduct_comm (μ : Ω → K) (ν : S → K) (F : Ω → S → K) :
-    μ ⬝ᵥ (fun x => ν ⬝ᵥ fun y => F x y) = ν ⬝ᵥ fun y => μ ⬝ᵥ fun x => F x y := by
-  simp only [dotProduct, mul_sum, mul_left_comm (μ _)]
-  exact sum_comm
-
 namespace IsDist
 variable {μ : Ω → K} {E F G : Ω → Prop} {_ : DecidablePred E} {_ : DecidablePred F}
   {_ : DecidablePred G} (hμ : IsDist μ)

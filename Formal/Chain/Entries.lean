@@ -41,4 +41,11 @@ theorem pathSum_eq_sum_pathEntries (X : List Ω → Ω → K) (h : List Ω) :
     pathSum X h = ∑ e ∈ pathEntries h, X e.1 e.2 := by
   induction h <;> simp [pathEntries, add_comm, *]
 
+theorem pathSum_ite (used : List Ω → Bool) (X : List Ω → Ω → K) (h : List Ω) :
+    pathSum (fun g ω => if used g then X g ω else 0) h =
+      ∑ e ∈ (pathEntries h).filter (used ·.1), X e.1 e.2 := by
+  induction h with
+  | nil => rfl
+  | cons ω h ih => by_cases u : used h <;> simp [pathEntries, u, ih, add_comm]
+
 end Formal

@@ -46,9 +46,10 @@ include h
 
 /-- Jensen's inequality for `exp`. -/
 theorem exp_dotProduct_le (f : S → ℝ) : exp (μ ⬝ᵥ f) ≤ μ ⬝ᵥ fun s => exp (f s) := calc
-  _ = μ ⬝ᵥ fun s => exp (μ ⬝ᵥ f) * f s + exp (μ ⬝ᵥ f) * (1 - μ ⬝ᵥ f) := by
+  exp (μ ⬝ᵥ f) = μ ⬝ᵥ fun s => exp (μ ⬝ᵥ f) * f s + exp (μ ⬝ᵥ f) * (1 - μ ⬝ᵥ f) := by
     rw [h.dotProduct_affine]; ring
-  _ ≤ _ := dotProduct_le_dotProduct h.nonneg fun s => by linarith [exp_mul_le_exp (μ ⬝ᵥ f) (f s)]
+  _ ≤ μ ⬝ᵥ fun s => exp (f s) :=
+    dotProduct_le_dotProduct h.nonneg fun s => by linarith [exp_mul_le_exp (μ ⬝ᵥ f) (f s)]
 
 @[positivity] theorem dotProduct_pos (hf : ∀ s, 0 < f s) : 0 < μ ⬝ᵥ f := by
   simpa only [exp_log (hf _)] using
@@ -73,12 +74,12 @@ private theorem logMeanExp_double (hf : ∀ s, 0 ≤ f s ∧ f s ≤ 1) (θ : �
     logMeanExp μ (fun s => 2 * θ * f s) ≤ 2 * logMeanExp μ (fun s => θ * f s) + θ ^ 2 / 4 := by
   let m := logMeanExp μ fun s => θ * f s
   rw [← exp_le_exp, h.exp_logMeanExp]
-  calc _ ≤ (1 + exp θ) * exp m + -exp θ := by
+  calc μ ⬝ᵥ (fun s => exp (2 * θ * f s)) ≤ (1 + exp θ) * exp m + -exp θ := by
         rw [h.exp_logMeanExp, ← h.dotProduct_affine]
         exact dotProduct_le_dotProduct h.nonneg fun s => exp_two_mul_le (hf s).1 (hf s).2 θ
     _ ≤ ((exp (θ / 2) + exp (-(θ / 2))) / 2 * exp m) ^ 2 := chord_le_sq θ _
     _ ≤ (exp ((θ / 2) ^ 2 / 2) * exp m) ^ 2 := by gcongr [exp_add_exp_neg_le (θ / 2)]
-    _ = _ := by rw [sq, ← exp_add, ← exp_add]; congr 1; linarith
+    _ = exp (2 * m + θ ^ 2 / 4) := by rw [sq, ← exp_add, ← exp_add]; congr 1; linarith
 
 /-- **Hoeffding's lemma.** -/
 theorem logMeanExp_le_hoeffding (hf : ∀ s, 0 ≤ f s ∧ f s ≤ 1) (θ : ℝ) :

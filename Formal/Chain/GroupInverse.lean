@@ -149,7 +149,7 @@ end IsErgodic
 private theorem oneNorm_le_of_hasSum {x : Nat → S → ℝ} {y : S → ℝ} {c : ℝ}
     (h : ∀ t, HasSum (x · t) (y t)) (hc : ∀ n, ∑ k < n, ‖x k‖₁ ≤ c) : ‖y‖₁ ≤ c :=
   (tendsto_sum univ fun t => (h t).tendsto.abs).le_const fun n => calc
-    _ ≤ ∑ t, ∑ k < n, |x k t| := sum_le_sum fun _ => abs_sum_le_sum_abs _
+    ∑ t, |∑ k < n, x k t| ≤ ∑ t, ∑ k < n, |x k t| := sum_le_sum fun _ => abs_sum_le_sum_abs _
     _ ≤ c := sum_comm (K := ℝ) ▸ hc n
 
 namespace Mixes

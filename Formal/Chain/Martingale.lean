@@ -1,7 +1,7 @@
 module
 
-public import Formal.Chain.ExpMoment
 public import Formal.Chain.Process
+public import Formal.Chain.SoftMean
 public import Formal.Foundation.Result
 
 /-!
@@ -51,24 +51,6 @@ theorem ville {K : Type} [OrderedField K] {Ω : Type _} [Fintype Ω] {p : List �
 
 variable {ℝ : Type} [RealField ℝ] {Ω : Type _} [Fintype Ω] {p X : List Ω → Ω → ℝ} {u Λ : ℝ}
 
-/-- Hoeffding's lemma, for a function with values in any interval of length `c`. -/
-theorem IsDist.mean_exp_centred_le {μ f : Ω → ℝ} {a c : ℝ} (hμ : IsDist μ)
-    (hf : ∀ ω, a ≤ f ω ∧ f ω ≤ a + c) (θ : ℝ) :
-    μ ⬝ᵥ (fun ω => exp (θ * (f ω - μ ⬝ᵥ f))) ≤ exp (θ ^ 2 * c ^ 2 / 8) := by
-  obtain ⟨g, hg, rfl⟩ : ∃ g : Ω → ℝ, (∀ ω, 0 ≤ g ω ∧ g ω ≤ 1) ∧ f = fun ω => c * g ω + a := by
-    obtain hc | hc := le_or_gt c 0
-    · exact ⟨fun _ => 0, by simp, funext fun ω => by linarith [hf ω]⟩
-    · exact ⟨fun ω => (f ω - a) / c,
-        fun ω => ⟨by positivity [hf ω], (div_le_one hc).2 (by linarith [hf ω])⟩,
-        funext fun ω => by field⟩
-  calc μ ⬝ᵥ (fun ω => exp (θ * (c * g ω + a - μ ⬝ᵥ fun ω => c * g ω + a)))
-      = exp (logMeanExp μ fun ω => θ * c * g ω) * exp (-(θ * c * μ ⬝ᵥ g)) := by
-        rw [hμ.exp_logMeanExp, ← mean_mul_const, hμ.dotProduct_affine]
-        exact mean_congr fun ω _ => by rw [← exp_add]; congr 1; ring
-    _ ≤ exp (θ ^ 2 * c ^ 2 / 8) := by
-      rw [← exp_add, exp_le_exp]
-      linarith [hμ.logMeanExp_le_hoeffding hg (θ * c)]
-
 /-- Ville's inequality for `exp (∑ X - ∑ b)`, where `b h` bounds the log moment of `X h`. -/
 theorem ville_exp {b : List Ω → ℝ} (hp : IsStochastic p)
     (hX : ∀ h, p h ⬝ᵥ (fun ω => exp (X h ω)) ≤ exp (b h)) (Λ : ℝ) (T : Nat) :
@@ -76,7 +58,7 @@ theorem ville_exp {b : List Ω → ℝ} (hp : IsStochastic p)
       exp (-Λ) := by
   let Y (g : List Ω) := exp (pathSum X g - pathSum (fun g _ => b g) g)
   have step (h : List Ω) : p h ⬝ᵥ (fun ω => Y (ω :: h)) ≤ Y h := calc
-    _ = Y h * exp (-b h) * p h ⬝ᵥ fun ω => exp (X h ω) := by
+    p h ⬝ᵥ (fun ω => Y (ω :: h)) = Y h * exp (-b h) * p h ⬝ᵥ fun ω => exp (X h ω) := by
       rw [← mean_const_mul]
       exact mean_congr fun ω _ => by simp only [Y, ← exp_add, pathSum_cons]; congr 1; ring
     _ ≤ Y h * exp (-b h) * exp (b h) :=

@@ -37,6 +37,12 @@ theorem mean_sum (μ : S → K) (l : List ι) (f : S → ι → K) :
   simp only [dotProduct, mul_sum]
   exact sum_comm
 
+/-- The order of two independent means does not matter. -/
+theorem dotProduct_dotProduct_comm {Ω : Type _} [Fintype Ω] (μ : Ω → K) (ν : S → K)
+    (F : Ω → S → K) :
+    μ ⬝ᵥ (fun x => ν ⬝ᵥ fun y => F x y) = ν ⬝ᵥ fun y => μ ⬝ᵥ fun x => F x y := by
+  simp only [dotProduct.eq_1 ν, mean_sum, mean_const_mul]
+
 /-- Points of weight zero do not matter. -/
 theorem mean_congr (h : ∀ s, μ s ≠ 0 → f s = g s) : μ ⬝ᵥ f = μ ⬝ᵥ g :=
   sum_congr fun s => by by_cases zero : μ s = 0 <;> simp [h s, zero]

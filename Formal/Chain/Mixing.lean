@@ -86,7 +86,8 @@ private theorem mul_min_le_clippedLog_sub (hx : 0 ≤ x) (h0 : 0 < lam) (h1 : la
 theorem sum_min_geometric_le (hx : 0 ≤ x) (h0 : 0 < lam) (h1 : lam < 1) (n : Nat) :
     ∑ k < n, min 1 (x * lam ^ k) ≤ clippedLog x / (1 - lam) := by
   rw [le_div_iff₀ (by positivity), mul_comm, mul_sum]
-  calc _ ≤ ∑ k < n, (clippedLog (x * lam ^ k) - clippedLog (x * lam ^ (k + 1))) :=
+  calc ∑ k < n, (1 - lam) * min 1 (x * lam ^ k)
+      ≤ ∑ k < n, (clippedLog (x * lam ^ k) - clippedLog (x * lam ^ (k + 1))) :=
         sum_range_le_sum_range fun k _ => by
           simpa only [pow_succ, mul_assoc] using
             mul_min_le_clippedLog_sub (x := x * lam ^ k) (by positivity) h0 h1

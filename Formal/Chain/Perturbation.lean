@@ -42,10 +42,11 @@ private theorem abs_mulVec_le (hB : ∀ s, ∑ t, B s t = 0) (hδ : rowNorm B �
   have := h.stationary.nonempty
   have : 0 ≤ δ := le_trans (rowNorm_nonneg B) hδ
   rw [mul_mulVec]
-  calc _ ≤ ‖B s‖₁ * (span (groupInverse P ρ *ᵥ v) / 2) := abs_dotProduct_le_span (hB s) _
+  calc |(B *ᵥ groupInverse P ρ *ᵥ v) s|
+      ≤ ‖B s‖₁ * (span (groupInverse P ρ *ᵥ v) / 2) := abs_dotProduct_le_span (hB s) _
     _ ≤ δ * (spread (groupInverse P ρ) * span v / 2) := by
       gcongr [rowNorm_le_iff.1 hδ s, span_mulVec_le h.sum_groupInverse v]
-    _ = _ := by ring
+    _ = spread (groupInverse P ρ) * δ * span v / 2 := by ring
 
 /-- Each power of `B * G`, for `B` with rows of sum zero, costs a factor `spread G * rowNorm B`. -/
 theorem abs_pow_mulVec_le (hB : ∀ s, ∑ t, B s t = 0) (hδ : rowNorm B ≤ δ) (n : Nat) (v : S → ℝ)

@@ -106,13 +106,15 @@ theorem iid_sq_error (hN : 0 < N) (f : S → K) :
 /-- A loss at the largest of independent estimates has at most the mean of all their losses. -/
 theorem piDist_dotProduct_iSup_le [Nonempty ι] {F : K → K} (hF : ∀ x, 0 ≤ F x) (g : S → K) :
     piDist (fun _ : ι => μ) ⬝ᵥ (fun y => F (⨆ i, g (y i))) ≤ card ι * μ ⬝ᵥ fun s => F (g s) := calc
-  _ ≤ piDist (fun _ : ι => μ) ⬝ᵥ fun y => ∑ i, F (g (y i)) :=
+  piDist (fun _ : ι => μ) ⬝ᵥ (fun y => F (⨆ i, g (y i)))
+    ≤ piDist (fun _ : ι => μ) ⬝ᵥ fun y => ∑ i, F (g (y i)) :=
     dotProduct_le_dotProduct (isDist_piDist fun _ => h).nonneg fun y => by
       obtain ⟨i, hi⟩ := exists_eq_iSup fun i => g (y i)
       exact hi ▸ single_le_sum (fun i => hF (g (y i))) i
   _ = ∑ i, piDist (fun _ : ι => μ) ⬝ᵥ fun y => F (g (y i)) := by
     simp only [dotProduct, mul_sum]; exact sum_comm
-  _ = _ := by simp [piDist_dotProduct_apply (fun _ : ι => h) _ fun s => F (g s)]
+  _ = card ι * μ ⬝ᵥ fun s => F (g s) := by
+    simp [piDist_dotProduct_apply (fun _ : ι => h) _ fun s => F (g s)]
 
 end IsDist
 

@@ -71,8 +71,12 @@ theorem mul_dotProduct_le_mul_softMean (hθ : θ ≠ 0) (f : S → ℝ) :
   exact h.le_logMeanExp _
 
 /-- Hoeffding's lemma for a function with values in an interval of length `w`. -/
-theorem logMeanExp_le_of_mem (hw : 0 < w) (hf : ∀ s, c ≤ f s ∧ f s ≤ c + w) (θ : ℝ) :
+theorem logMeanExp_le_of_mem (hf : ∀ s, c ≤ f s ∧ f s ≤ c + w) (θ : ℝ) :
     logMeanExp μ (fun s => θ * f s) ≤ θ * μ ⬝ᵥ f + θ ^ 2 * w ^ 2 / 8 := by
+  obtain flat | hw := le_or_gt w 0
+  · obtain rfl : f = fun _ => c := funext fun s => by linarith [hf s]
+    rw [h.logMeanExp_const, h.dotProduct_const]
+    linarith [show 0 ≤ θ ^ 2 * w ^ 2 by positivity]
   have unit (s : S) : 0 ≤ w⁻¹ * f s + -c / w ∧ w⁻¹ * f s + -c / w ≤ 1 := by
     rw [show w⁻¹ * f s + -c / w = (f s - c) / w by ring, div_le_one hw]
     exact ⟨by positivity [hf s], by linarith [hf s]⟩
@@ -82,6 +86,13 @@ theorem logMeanExp_le_of_mem (hw : 0 < w) (hf : ∀ s, c ≤ f s ∧ f s ≤ c +
     _ ≤ θ * w * (μ ⬝ᵥ fun s => w⁻¹ * f s + -c / w) + (θ * w) ^ 2 / 8 + θ * c :=
         add_le_add (h.logMeanExp_le_hoeffding unit _) le_rfl
     _ = θ * μ ⬝ᵥ f + θ ^ 2 * w ^ 2 / 8 := by rw [h.dotProduct_affine]; field
+
+/-- Hoeffding's lemma, as a bound on the exponential moment about the mean. -/
+theorem mean_exp_centred_le (hf : ∀ s, c ≤ f s ∧ f s ≤ c + w) (θ : ℝ) :
+    μ ⬝ᵥ (fun s => exp (θ * (f s - μ ⬝ᵥ f))) ≤ exp (θ ^ 2 * w ^ 2 / 8) := by
+  rw [← h.exp_logMeanExp, exp_le_exp]
+  linarith [h.logMeanExp_le_of_mem hf θ, h.logMeanExp_le_add (f := fun s => θ * (f s - μ ⬝ᵥ f))
+    (g := fun s => θ * f s) (c := -(θ * μ ⬝ᵥ f)) fun s => by linarith]
 
 end IsDist
 

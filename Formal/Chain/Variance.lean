@@ -97,7 +97,8 @@ theorem resolvent_stepVar_le (hr : ∀ s, 0 ≤ r s) (s : S) :
   have hM := le_supNorm (resolvent P γ *ᵥ r) s
   generalize resolvent P γ *ᵥ r = W at *
   calc (W s - ‖W‖) ^ 2 ≤ (‖W‖ - γ * (P *ᵥ W) s) ^ 2 := sq_le_sq_of_abs_le (by grind [hr s])
-    _ ≤ _ := by linarith [show 0 ≤ γ * (1 - γ) * (P *ᵥ W) s ^ 2 by positivity]
+    _ ≤ (1 - γ) * ‖W‖ ^ 2 + γ * ((P *ᵥ W) s - ‖W‖) ^ 2 := by
+      linarith [show 0 ≤ γ * (1 - γ) * (P *ᵥ W) s ^ 2 by positivity]
 
 /-- The discounted variances of a value are at most the square of half its possible range. -/
 theorem resolvent_stepVar_le_span (r : S → ℝ) (s : S) :

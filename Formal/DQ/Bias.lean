@@ -77,7 +77,7 @@ theorem abs_bias_le_of_spread_le {b : ℝ} (h : spread (M.G ρ) ≤ b / (1 - lam
   have := hρ.nonempty
   calc |M.ATE - M.D ρ| ≤ M.width * spread (M.G ρ) ^ 2 * δ ^ 2 := abs_bias_le hM hρ hmix hδ
     _ ≤ 2 * M.rmax * (b / (1 - lam)) ^ 2 * δ ^ 2 := by gcongr [M.width_le]
-    _ = _ := by ring
+    _ = 2 * b ^ 2 * (1 / (1 - lam)) ^ 2 * M.rmax * δ ^ 2 := by ring
 
 /-- The bias is at most `w κ² δ²`, where `w` is the mean span of the rewards and `κ` the spread of
 the group inverse. Mixing bounds `κ`, which gives the constant `2 (1 + log 2C)²`. -/

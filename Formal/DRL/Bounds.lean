@@ -61,12 +61,12 @@ theorem HasRatios.ae_abs_mul_le : ∀ᵐ o ∂M.P, |w o.1.1 * η o.1| ≤ Cw * C
 /-- One factor `η` is absorbed by the change of measure, and only the other costs `Cη`. -/
 theorem HasRatios.integral_sq_mul_le {f : S → ℝ} (hf : EssBounded f M.μ) :
     ∫ o, (f o.1.1 * η o.1) ^ 2 ∂M.P ≤ Cη * ∫ s, f s ^ 2 ∂M.μ := calc
-  _ ≤ ∫ o, Cη * (η o.1 * f o.1.1 ^ 2) ∂M.P :=
+  ∫ o, (f o.1.1 * η o.1) ^ 2 ∂M.P ≤ ∫ o, Cη * (η o.1 * f o.1.1 ^ 2) ∂M.P :=
     integral_mono_ae ((hB.action.compProd_fst _).mono fun o _ => by
       nlinarith [mul_nonneg (hr.action.nonneg o.1) (sq_nonneg (f o.1.1))])
       (hr.essBounded_mul hB hf).sq.integrable <| .bdd_mul (by measurability) <|
         ((hf.sq.compProd_fst _).integrable_mul hr.action.integrable).compProd_fst _
-  _ = _ := by
+  _ = Cη * ∫ s, f s ^ 2 ∂M.μ := by
     rw [integral_const_mul, integral_compProd_fst fun x => η x * f x.1 ^ 2,
       ← hr.action.integral_eq _, integral_compProd_fst (f · ^ 2)]
 
@@ -101,7 +101,7 @@ theorem jensen (h : M.IsValid) (hr : M.HasRatios w η) (hs : M.NextLe Cs)
     _ ≤ Cs * (Cη * ∫ x, (q' x - M.q x) ^ 2 ∂M.μ ⊗ₘ M.πb) := by
       gcongr 1
       exact integral_le_mul_of_measure_le (hr.action.ae_le_iff.1 hη) (by positivity)
-    _ = _ := by ring
+    _ = (∫ x, (q' x - M.q x) ^ 2 ∂M.μ ⊗ₘ M.πb) * (Cs * Cη) := by ring
 
 variable (h : M.IsValid) (hr : M.HasRatios w η) (hB : M.HasBounds w η Cw Cs Cη)
 include h hr hB
@@ -152,8 +152,12 @@ theorem variance_sub_le (hw : Measurable w') (hq : Measurable q') (hb : M.InRang
   have D := (h.essBounded_ψ hr hB (w' := w') (q' := q') .of_bounded (by measurability)).sub
     (h.essBounded_ψ hr hB (hr.essBounded_w hB) bdd)
   obtain ⟨c, pointwise⟩ := ae_sq_ψ_sub_le h hr hB hq hb
-  calc _ ≤ _ := variance_le c D.integrable D.sq.integrable
-    _ ≤ _ := integral_mono_ae pointwise (D.sub (.const c)).sq.integrable
+  calc variance (fun o => M.ψ η w' q' o - M.ψ η w M.q o) M.P
+      ≤ ∫ o, (M.ψ η w' q' o - M.ψ η w M.q o - c) ^ 2 ∂M.P :=
+        variance_le c D.integrable D.sq.integrable
+    _ ≤ ∫ o, 2 * (((w' o.1.1 - w o.1.1) * η o.1) ^ 2 * M.Qmax ^ 2) + 2 * ((Cw * Cη) ^ 2 *
+        (M.γ * (M.v q' o.2.2 - M.v M.q o.2.2) - (q' o.1 - M.q o.1)) ^ 2) ∂M.P :=
+      integral_mono_ae pointwise (D.sub (.const c)).sq.integrable
     _ ≤ 2 * (Cη * M.errW w w' ^ 2 * M.Qmax ^ 2) +
         2 * ((Cw * Cη) ^ 2 * (M.κ Cs Cη * M.errQ q') ^ 2) := by
       rw [integral_add]
@@ -162,7 +166,9 @@ theorem variance_sub_le (hw : Measurable w') (hq : Measurable q') (hb : M.InRang
       · exact sq_l2Norm _ M.μ ▸ hr.integral_sq_mul_le hB Δ
       · rw [← sq_l2Norm]
         gcongr [l2Norm_residual_sub_le h hr hB (q' := q') (by measurability)]
-    _ = _ := by rw [mul_pow √Cη, sq_sqrt (by linarith [hB.one_le hr])]; ring
+    _ = 2 * (√Cη * M.Qmax) ^ 2 * M.errW w w' ^ 2 +
+        2 * (Cw * Cη * M.κ Cs Cη) ^ 2 * M.errQ q' ^ 2 := by
+      rw [mul_pow √Cη, sq_sqrt (by linarith [hB.one_le hr])]; ring
 
 variable (hw : Measurable w') (hq : Measurable q') (hb : M.InRange Cw w' q')
 include hw hq hb

@@ -246,12 +246,13 @@ theorem nextLe {Cs : ℝ} (hs : ∀ t, ∑ s, ∑ a, F.μ s * F.πb s a * F.P s 
     h.toModel.NextLe Cs := fun B _ => by
   rw [← integral_indicator, ← integral_indicator, h.integral_P _, integral_μ]
   simp only [expect, (h.prob _ _).sum_mul_const]
-  calc _ = ∑ t, (∑ s, ∑ a, F.μ s * F.πb s a * F.P s a t) * indicator (B t) := by
+  calc ∑ s, ∑ a, F.μ s * F.πb s a * ∑ t, F.P s a t * indicator (B t)
+      = ∑ t, (∑ s, ∑ a, F.μ s * F.πb s a * F.P s a t) * indicator (B t) := by
         simp only [mul_sum, sum_mul, mul_assoc]
         exact (sum_congr fun _ => sum_comm).trans sum_comm
     _ ≤ ∑ t, Cs * F.μ t * indicator (B t) :=
       sum_le_sum fun t => mul_le_mul_of_nonneg_right (hs t) (indicator_nonneg _)
-    _ = _ := by sum_ring
+    _ = Cs * ∑ t, F.μ t * indicator (B t) := by sum_ring
 
 theorem isDiscounted_toModel : h.toModel.IsDiscounted :=
   ⟨h.nonneg, h.lt_one, fun _ => ae_mixture_dirac (h.prob _ _).nonneg (h.reward _ _)⟩

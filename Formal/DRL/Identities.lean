@@ -142,9 +142,12 @@ theorem bias_eq (hw : BddMeasurable w') (hq : BddMeasurable q') :
   obtain ⟨i₂, _⟩ := robust_q h hr hw
   obtain ⟨i₃, _⟩ := robust_w h hr hq
   obtain ⟨i₄, _⟩ := robust_w h hr h.bddMeasurable_q
-  calc _ = ∫ o, M.ψ η w' q' o - M.ψ η w' M.q o - (M.ψ η w q' o - M.ψ η w M.q o) ∂M.P := by
+  calc ∫ o, M.ψ η w' q' o ∂M.P - M.ρ
+      = ∫ o, M.ψ η w' q' o - M.ψ η w' M.q o - (M.ψ η w q' o - M.ψ η w M.q o) ∂M.P := by
         rw [integral_sub (i₁.sub i₂) (i₃.sub i₄), integral_sub i₁ i₂, integral_sub i₃ i₄]
         linarith
-    _ = _ := integral_congr fun o => by simp only [Model.ψ, Model.residual]; ring
+    _ = ∫ o, (w' o.1.1 - w o.1.1) * η o.1 *
+        (M.γ * (M.v q' o.2.2 - M.v M.q o.2.2) - (q' o.1 - M.q o.1)) ∂M.P :=
+      integral_congr fun o => by simp only [Model.ψ, Model.residual]; ring
 
 end Formal.DRL

@@ -63,9 +63,9 @@ private theorem sq_div_max_sub_le (c x : K) {μ : K} (h : 1 / 4 ≤ μ) :
   have near : |μ - max x (1 / 4)| ≤ |x - μ| := by generalize (1 / 4 : K) = a at h; grind
   have := le_max_right x (1 / 4)
   generalize max x (1 / 4) = y at *
-  calc _ = c ^ 2 * |μ - y| ^ 2 / (y * μ) ^ 2 := by rw [sq_abs]; field
+  calc (c / y - c / μ) ^ 2 = c ^ 2 * |μ - y| ^ 2 / (y * μ) ^ 2 := by rw [sq_abs]; field
     _ ≤ c ^ 2 * |x - μ| ^ 2 / (1 / 4 * (1 / 4)) ^ 2 := by gcongr
-    _ = _ := by rw [sq_abs]; ring
+    _ = (16 * c) ^ 2 * (x - μ) ^ 2 := by rw [sq_abs]; ring
 
 end
 
@@ -166,13 +166,17 @@ theorem tendsto_errW (j : Fin 2) : TendstoInProbability (M).P.iid
   refine both.of_le (by positivity) (fun n => .of_forall fun v => ?_)
     (by measurability [isMeasurable_learners (ℝ := ℝ)])
   rw [Model.errW, sq_l2Norm, model, isValid_table.integral_μ]
-  calc _ ≤ √(n : ℝ) * ∑ s, (table ℝ).μ s *
+  calc √(n : ℝ) * ∑ s, (table ℝ).μ s * ((L).w.fit j v s - w s) ^ 2 ≤ √(n : ℝ) * ∑ s, (table ℝ).μ s *
         ((16 * d s) ^ 2 * (frequency (fold j v) s - (table ℝ).μ s) ^ 2) := by
         refine mul_le_mul_of_nonneg_left (sum_le_sum fun s =>
           mul_le_mul_of_nonneg_left ?_ (isValid_table.μ.nonneg s)) (sqrt_nonneg _)
         rw [← w_eq, FiniteModel.w, d_eq]
         exact sq_div_max_sub_le _ _ (by revert s; norm_num [table])
-    _ = _ := by simp only [sum_fin_two, frequency]; ring
+    _ = (table ℝ).μ 0 * (16 * d 0) ^ 2 *
+          (√(n : ℝ) * (frequency (fold j v) 0 - (table ℝ).μ 0) ^ 2) +
+        (table ℝ).μ 1 * (16 * d 1) ^ 2 *
+          (√(n : ℝ) * (frequency (fold j v) 1 - (table ℝ).μ 1) ^ 2) := by
+      simp only [sum_fin_two, frequency]; ring
 
 theorem tendsto_errQ (j : Fin 2) : TendstoInProbability (M).P.iid
     (fun n v => √(n : ℝ) * (M).errQ ((L).q.fit j v) ^ 2) 0 := by

@@ -101,8 +101,9 @@ theorem sq_le_sq_of_abs_le (h : |a| ≤ b) : a ^ 2 ≤ b ^ 2 := by
 
 theorem sq_mul_add_mul_le {x y : K} (a b : K) (hx : |x| ≤ c)
     (hy : |y| ≤ d) : (a * x + y * b) ^ 2 ≤ 2 * (a ^ 2 * c ^ 2) + 2 * (d ^ 2 * b ^ 2) := calc
-  _ ≤ 2 * (a ^ 2 * x ^ 2) + 2 * (y ^ 2 * b ^ 2) := by linarith [sq_nonneg (a * x - y * b)]
-  _ ≤ _ := by gcongr 3 <;> exact sq_le_sq_of_abs_le ‹_›
+  (a * x + y * b) ^ 2
+    ≤ 2 * (a ^ 2 * x ^ 2) + 2 * (y ^ 2 * b ^ 2) := by linarith [sq_nonneg (a * x - y * b)]
+  _ ≤ 2 * (a ^ 2 * c ^ 2) + 2 * (d ^ 2 * b ^ 2) := by gcongr 3 <;> exact sq_le_sq_of_abs_le ‹_›
 
 theorem le_of_forall_pos_le_add_mul (c : K) (h : ∀ ε : K, 0 < ε → a ≤ b + c * ε) : a ≤ b :=
   le_of_forall_pos_le_add fun ε hε => le_trans (h (ε / (|c| + 1)) (by positivity)) <| by

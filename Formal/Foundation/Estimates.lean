@@ -6,8 +6,8 @@ public import Formal.Foundation.Sqrt
 /-!
 # Elementary estimates
 
-The convexity of `exp`, bounds on logarithms by powers of two, rounding to a grid, the pigeonhole
-principle for sums, and the effect of a shift on a maximum.
+The convexity of `exp`, bounds on logarithms by powers, the pigeonhole principle for sums,
+and the effect of a shift on a maximum.
 -/
 
 @[expose] public section
@@ -20,6 +20,13 @@ variable {K : Type} [OrderedField K] {ι : Type _} [Fintype ι] [Nonempty ι]
 
 theorem abs_sub_le_of_mem {x y c : K} (hx : 0 ≤ x ∧ x ≤ c) (hy : 0 ≤ y ∧ y ≤ c) : |x - y| ≤ c := by
   grind
+
+/-- A bound `y ^ n` on a probability gives the bound `y`. -/
+theorem le_of_le_pow {x y : K} {n : Nat} (hx : x ≤ 1) (hy : 0 ≤ y) (hn : 0 < n) (h : x ≤ y ^ n) :
+    x ≤ y := by
+  obtain small | large := le_total y 1
+  · simpa using le_trans h (pow_le_pow_of_le_one hy small hn)
+  · exact le_trans hx large
 
 theorem iSup_add_const (f : ι → K) (c : K) : ⨆ i, (f i + c) = (⨆ i, f i) + c := by
   obtain ⟨i, hi⟩ := exists_eq_iSup f
@@ -34,20 +41,6 @@ theorem exists_mul_iSup_sub_le (θ : K) (f g : ι → K) :
   obtain hθ | hθ := le_total 0 θ
   · exact (exists_eq_iSup f).imp fun i hi => by gcongr [le_iSup g i]
   · exact (exists_eq_iSup g).imp fun i hi => by nlinarith [le_iSup f i]
-
-/-- Rounds a point of `[0, 1]` up to one of `1 / m, …, m / m`. -/
-theorem exists_round_up {y : K} {m : Nat} (hm : 0 < m) (h0 : 0 ≤ y) (h1 : y ≤ 1) :
-    ∃ j : Fin m, y ≤ (j.val + 1) / m ∧ (j.val + 1) / m ≤ y + 1 / m := by
-  have ceiling (n : Nat) (hn : y * m ≤ n + 1) : ∃ j ≤ n, y * m ≤ j + 1 ∧ j ≤ y * m := by
-    induction n with
-    | zero => exact ⟨0, Nat.le_refl 0, hn, by rw [cast_zero]; positivity⟩
-    | succ n ih =>
-      obtain below | above := le_total (y * m) (n + 1)
-      · exact (ih below).imp fun j hj => ⟨by omega, hj.2⟩
-      · exact ⟨n + 1, Nat.le_refl _, hn, by linarith⟩
-  obtain ⟨j, hj, above, below⟩ := ceiling (m - 1) (by rw [cast_sub (m := 1) hm]; nlinarith)
-  refine ⟨⟨j, by omega⟩, (le_div_iff₀ (by positivity)).2 above, ?_⟩
-  linarith [(div_le_iff₀ (cast_pos.2 hm)).2 below]
 
 omit [Nonempty ι] in
 /-- Of `m` marked terms that total at most `c`, one is at most `c / m`. -/
@@ -87,10 +80,13 @@ theorem exp_neg_le_quadratic (h : 0 ≤ x) : exp (-x) ≤ 1 - x + x ^ 2 / 2 := b
 theorem one_le_log (h : 3 ≤ x) : 1 ≤ log x :=
   (le_log_iff_exp_le (by linarith)).2 (by linarith [(exp_one_bounds (ℝ := ℝ)).2])
 
-theorem log_le_of_le_two_pow (n : Nat) (h0 : 0 < x) (h : x ≤ 2 ^ n) : log x ≤ n := calc
-  log x ≤ log (2 ^ n) := log_le_log h0 h
-  _ = n * log 2 := log_pow (by simp) n
-  _ ≤ n := mul_le_of_le_one_right (cast_nonneg n) log_two_le_one
+/-- `27 / 10` is just below `exp 1`. -/
+theorem log_le_of_le_pow (n : Nat) (hx : 0 < x) (h : x ≤ (27 / 10) ^ n) : log x ≤ n := by
+  rw [log_le_iff_le_exp hx, ← mul_one (n : ℝ), exp_nat_mul]
+  exact le_trans h (pow_le_pow_left₀ (by simp) (by linarith [exp_one_bounds (ℝ := ℝ)]) n)
+
+theorem log_le_of_le_two_pow (n : Nat) (h0 : 0 < x) (h : x ≤ 2 ^ n) : log x ≤ n :=
+  log_le_of_le_pow n h0 (le_trans h (pow_le_pow_left₀ (by simp) (by simp) n))
 
 theorem le_log_of_two_pow_le (n : Nat) (h : 2 ^ n ≤ x) : n / 2 ≤ log x := calc
   (n / 2 : ℝ) = n * (1 / 2) := by ring

@@ -33,8 +33,10 @@ theorem two_pow_mul_factorial_le (n : Nat) : 2 ^ n * factorial n ≤ factorial (
   induction n with
   | zero => simp
   | succ n ih => calc
-    _ = (2 * n + 1 + 1) * (1 * (2 ^ n * factorial n)) := by grind [factorial_succ]
-    _ ≤ _ := Nat.mul_le_mul_left _ (Nat.mul_le_mul (Nat.le_add_left 1 (2 * n)) ih)
+    2 ^ (n + 1) * factorial (n + 1)
+      = (2 * n + 1 + 1) * (1 * (2 ^ n * factorial n)) := by grind [factorial_succ]
+    _ ≤ factorial (2 * (n + 1)) :=
+      Nat.mul_le_mul_left _ (Nat.mul_le_mul (Nat.le_add_left 1 (2 * n)) ih)
 
 variable {ℝ : Type} [RealField ℝ] {x y : ℝ}
 
@@ -137,14 +139,14 @@ theorem add_one_le_exp (x : ℝ) : x + 1 ≤ exp x := by
   have : exp (-x) ≤ 1 / (1 - -x) :=
     (hasSum_exp (-x)).le_of_le (hasSum_geometric (by linarith) (by linarith)) fun n => calc
       (-x) ^ n / factorial n ≤ (-x) ^ n / 1 := by gcongr [factorial_pos n]
-      _ = _ := div_one _
+      _ = (-x) ^ n := div_one _
   rw [le_div_iff₀ (by linarith), exp_neg, mul_comm, ← div_eq_mul_inv,
     div_le_one (exp_pos x)] at this
   linarith
 
 /-- `exp` lies above each of its tangents. -/
 theorem exp_mul_le_exp (a x : ℝ) : exp a * (1 + x - a) ≤ exp x := calc
-  _ ≤ exp a * exp (x - a) := by gcongr [add_one_le_exp (x - a)]
+  exp a * (1 + x - a) ≤ exp a * exp (x - a) := by gcongr [add_one_le_exp (x - a)]
   _ = exp x := by simp [← exp_add]
 
 @[gcongr] theorem exp_le_exp_of_le (h : x ≤ y) : exp x ≤ exp y := by nlinarith [exp_mul_le_exp x y]
@@ -191,11 +193,12 @@ theorem exp_le_of_abs_le {b : ℝ} (h : |x| ≤ b) (hb : b < 3) :
     induction k with
     | zero => simp [factorial, abs_div, abs_of_nonneg]
     | succ k ih => calc
-      _ = |x ^ (2 + k) / factorial (2 + k) * (x / (3 + k))| := by
+      |x ^ (2 + (k + 1)) / factorial (2 + (k + 1))|
+        = |x ^ (2 + k) / factorial (2 + k) * (x / (3 + k))| := by
         rw [← Nat.add_assoc, factorial_succ]; congr 1; field
       _ ≤ x ^ 2 / 2 * (b / 3) ^ k * (b / 3) := abs_mul_le ih <| by
         rw [abs_div, abs_of_pos (a := 3 + _) (by positivity)]; gcongr [cast_nonneg (K := ℝ) k]
-      _ = _ := by ring
+      _ = x ^ 2 / 2 * (b / 3) ^ (k + 1) := by ring
   have := (abs_le.1 <| ((hasSum_exp x).tail 2).abs_le
     ((hasSum_geometric (by linarith) (by linarith)).mul_left _) term).2
   simp [sum_range_succ, factorial] at this

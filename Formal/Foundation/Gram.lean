@@ -161,6 +161,17 @@ theorem dotProduct_self_le_one {v : ι → ℝ} (h : ‖v‖₂ ≤ 1) : v ⬝�
 theorem abs_le_twoNorm (v : ι → ℝ) (i : ι) : |v i| ≤ ‖v‖₂ :=
   le_sqrt_of_sq_le (by rw [sq_abs, sq]; exact single_le_sum (fun i => mul_self_nonneg (v i)) i)
 
+theorem abs_dotProduct_le_card {x v : ι → ℝ} {g : ℝ} (hx : ‖x‖₂ ≤ 1) (hv : ∀ a, |v a| ≤ g) :
+    |x ⬝ᵥ v| ≤ card ι * g :=
+  le_trans (abs_sum_le_sum_abs _) <| le_trans
+    (sum_le_sum fun a => abs_mul_le (le_trans (abs_le_twoNorm x a) hx) (hv a)) (by simp)
+
+theorem twoNorm_le_of_abs_le {v : ι → ℝ} {c : ℝ} (hc : 0 ≤ c) (h : ∀ i, |v i| ≤ c) :
+    ‖v‖₂ ≤ √(card ι : ℝ) * c := by
+  refine sqrt_le_of_le_sq (by positivity) ?_
+  rw [mul_pow, sq_sqrt (cast_nonneg _)]
+  exact le_trans (sum_le_sum fun i => sq (v i) ▸ sq_le_sq_of_abs_le (h i)) (by simp)
+
 theorem twoNorm_linearCombo_le {κ : Type _} {c : κ → ℝ} {x : κ → ι → ℝ} {l : List κ} {b : ℝ}
     (hc : ∀ i ∈ l, |c i| ≤ b) (hx : ∀ i, ‖x i‖₂ ≤ 1) : ‖linearCombo c x l‖₂ ≤ l.length * b := by
   induction l with

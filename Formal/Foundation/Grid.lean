@@ -27,6 +27,13 @@ private theorem exists_cell {y : K} (h0 : 0 ≤ y) (n : Nat) (h : y ≤ 2 * (n +
     · exact (ih below).imp fun i hi => ⟨by omega, hi.2⟩
     · exact ⟨n + 1, Nat.le_refl _, by simpa using above, h⟩
 
+/-- Rounds a point of `[0, 1]` up to one of `1 / m, …, m / m`. -/
+theorem exists_round_up {y : K} {m : Nat} (hm : 0 < m) (h0 : 0 ≤ y) (h1 : y ≤ 1) :
+    ∃ j : Fin m, y ≤ (j.val + 1) / m ∧ (j.val + 1) / m ≤ y + 1 / m := by
+  obtain ⟨j, hj, below, above⟩ := exists_cell (g := (1 / (2 * m) : K)) h0 (m - 1) <|
+    le_trans h1 (le_of_eq (by rw [cast_sub (m := 1) hm]; field))
+  exact ⟨⟨j, by omega⟩, by linarith, by linarith⟩
+
 theorem exists_gridPoint {x : K} (hN : 0 < N) (h : |x| ≤ N * g) :
     ∃ i : Fin N, |gridPoint g i - x| ≤ g := by
   obtain ⟨n, rfl⟩ : ∃ n, N = n + 1 := ⟨N - 1, by omega⟩

@@ -92,7 +92,7 @@ theorem mul (hu : Tendsto u a) (hv : Tendsto v b) : Tendsto (fun n => u n * v n)
         |u n * v n - a * b| = |u n * (v n - b) + b * (u n - a)| := by congr 1; ring
         _ ≤ |u n| * |v n - b| + |b| * |u n - a| := by simp only [← abs_mul, abs_add_le]
         _ ≤ (|a| + 1) * ε + |b| * ε := by gcongr
-        _ = _ := by ring
+        _ = (|a| + 1 + |b|) * ε := by ring
 
 theorem const_mul (h : Tendsto u a) (c : K) : Tendsto (fun n => c * u n) (c * a) :=
   (tendsto_const c).mul h
@@ -113,7 +113,7 @@ theorem inv (h : Tendsto u a) (ha : a ≠ 0) : Tendsto (fun n => (u n)⁻¹) a�
       have : u n ≠ 0 := abs_pos.1 (by linarith)
       calc |(u n)⁻¹ - a⁻¹| = |(u n - a) / (u n * a)| := by rw [abs_sub_comm]; congr 1; field
         _ ≤ ε / (|a| / 2 * |a|) := by rw [abs_div, abs_mul]; gcongr
-        _ = _ := by ring
+        _ = 1 / (|a| / 2 * |a|) * ε := by ring
 
 theorem div (hu : Tendsto u a) (hv : Tendsto v b) (hb : b ≠ 0) :
     Tendsto (fun n => u n / v n) (a / b) := by simpa only [div_eq_mul_inv] using hu.mul (hv.inv hb)

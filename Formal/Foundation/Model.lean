@@ -98,7 +98,7 @@ theorem mul_congr {u' v' : CauchySeq} (hu : u ≈ u') (hv : v ≈ v') : u.mul v 
   calc |u n * v n - u' n * v' n - 0| = |u n * (v n - v' n) + v' n * (u n - u' n)| := by
         congr 1; ring
     _ ≤ |u n| * |v n - v' n| + |v' n| * |u n - u' n| := by simp only [← abs_mul, abs_add_le]
-    _ ≤ _ := by rw [add_mul]; gcongr
+    _ ≤ (B + C) * ε := by rw [add_mul]; gcongr
 
 theorem Below.congr {u' v' : CauchySeq} (hu : u ≈ u') (hv : v ≈ v') : Below u v → Below u' v'
   | ⟨δ, _, h⟩ => ⟨δ / 3, by positivity,

@@ -52,7 +52,8 @@ theorem sum_window_le (τ n : Nat) : ∑ k < n, (if k < τ then 1 else 0 : K) �
 
 theorem sum_mul_window_le {τ : Nat} (hb : 0 ≤ b) (h : ∀ k < τ, a k ≤ b) (n : Nat) :
     ∑ k < n, a k * (if k < τ then 1 else 0) ≤ b * τ := calc
-  _ ≤ ∑ k < n, b * (if k < τ then 1 else 0) := sum_range_le_sum_range fun k _ => by
+  ∑ k < n, a k * (if k < τ then 1 else 0)
+    ≤ ∑ k < n, b * (if k < τ then 1 else 0) := sum_range_le_sum_range fun k _ => by
     split <;> simp [*]
   _ ≤ b * τ := by rw [← mul_sum]; gcongr [sum_window_le (K := K) τ n]
 

@@ -105,7 +105,7 @@ theorem tendsto_zero_of_hasSum_of_le {f : Nat → Nat → K} {g s : Nat → K} (
 
 private theorem sum_abs_mul_rev_le {ε : K} (hf : HasSum (|f ·|) a) (hg : ∀ k, |g k| ≤ ε) (m : Nat) :
     ∑ k < m, |f (m - 1 - k)| * |g k| ≤ a * ε := calc
-  _ ≤ ∑ k < m, |f (m - 1 - k)| * ε := by gcongr
+  ∑ k < m, |f (m - 1 - k)| * |g k| ≤ ∑ k < m, |f (m - 1 - k)| * ε := by gcongr
   _ ≤ a * ε := by
     rw [← sum_mul, sum_range_reflect (|f ·|)]
     exact mul_le_mul_of_nonneg_right (hf.sum_le (abs_nonneg <| f ·) m) (by grind [hg 0])

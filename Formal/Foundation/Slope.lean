@@ -173,10 +173,11 @@ theorem tendsto_riemannSum (h : HasSlope F F') (hab : a ≤ b) :
 /-- The mean value inequality. -/
 theorem sub_le (h : HasSlope F F') (hab : a ≤ b) (hc : ∀ t, a ≤ t → t ≤ b → F' t ≤ c) :
     F b - F a ≤ (b - a) * c := (h.tendsto_riemannSum hab).le_const fun n => calc
-  _ ≤ ∑ _ < n + 1, (b - a) / (n + 1) * c := sum_range_le_sum_range fun i hi =>
+  ∑ i < n + 1, (b - a) / (n + 1) * F' (a + i * ((b - a) / (n + 1)))
+    ≤ ∑ _ < n + 1, (b - a) / (n + 1) * c := sum_range_le_sum_range fun i hi =>
     have := node_mem hab (Nat.le_of_lt hi)
     mul_le_mul_of_nonneg_left (hc _ this.1 this.2) (by positivity)
-  _ = _ := by simp; field
+  _ = (b - a) * c := by simp; field
 
 /-- The mean value inequality, from both sides and for points in either order. -/
 theorem abs_sub_le (h : HasSlope F F') (hc : ∀ t, min a b ≤ t → t ≤ max a b → |F' t - c| ≤ e) :

@@ -70,6 +70,9 @@ theorem mul_sqrt_le (hη : 0 < η) (hx : 0 ≤ x) (a : ℝ) : a * √x ≤ η * 
 theorem sqrt_le_add (ha : 0 ≤ a) (hb : 0 ≤ b) (h : x ≤ a ^ 2 + b ^ 2) : √x ≤ a + b :=
   sqrt_le_of_le_sq (add_nonneg ha hb) (by linarith [mul_nonneg ha hb])
 
+theorem sqrt_le_sqrt_add {y c : ℝ} (hc : 0 ≤ c) (h : x ≤ y + c ^ 2) : √x ≤ √y + c :=
+  sqrt_le_of_le_sq (by positivity) (by linarith [le_sq_sqrt y, mul_nonneg (sqrt_nonneg y) hc])
+
 theorem sum_one_div_sqrt_le (n : Nat) : ∑ i < n, 1 / √((i : ℝ) + 1) ≤ 2 * √(n : ℝ) := by
   induction n with
   | zero => simp

@@ -133,7 +133,8 @@ theorem sq_sum_mul_mul_le {w : ι → K} (hw : ∀ i, 0 ≤ w i) (f g : ι → K
     (∑ i ∈ l, w i * (f i * g i)) ^ 2 ≤ (∑ i ∈ l, w i * f i ^ 2) * ∑ i ∈ l, w i * g i ^ 2 :=
   sq_le_mul_of_quadratic_nonneg (by positivity) fun x =>
     calc (0 : K) ≤ ∑ i ∈ l, w i * (f i * x - g i) ^ 2 := by positivity
-      _ = _ := by sum_ring
+      _ = (∑ i ∈ l, w i * f i ^ 2) * x ^ 2 - 2 * (∑ i ∈ l, w i * (f i * g i)) * x +
+          ∑ i ∈ l, w i * g i ^ 2 := by sum_ring
 
 /-- The Cauchy–Schwarz inequality. -/
 theorem sq_sum_mul_le (f g : ι → K) :

@@ -167,7 +167,7 @@ theorem q_learning_span (h : M.IsValid) (hγ : 0 < M.γ) (hT : 0 < T) (hδ : 0 <
   have soft : HasSoftBounds M κ := fun θ hθ => by
     refine ⟨fun s a => M.Qopt s a + θ * κ, fun s a => ⟨?_, by linarith⟩⟩
     have row := h.kernel.row s a
-    have hoeffding := row.logMeanExp_le_of_mem hw range θ
+    have hoeffding := row.logMeanExp_le_of_mem range θ
     have shift := row.logMeanExp_le_add (f := fun t => θ * (M.Vopt t + θ * κ))
       (g := fun t => θ * M.Vopt t) (c := θ ^ 2 * κ) fun t => by linarith
     simp only [iSup_add_const, h.iSup_Qopt, mul_softBackup hθ]

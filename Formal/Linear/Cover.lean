@@ -2,6 +2,7 @@ module
 
 public import Formal.Foundation.Grid
 public import Formal.Linear.Defs
+import Formal.Foundation.SqrtBounds
 
 /-!
 # A finite cover of the values of LSVI-UCB
@@ -22,17 +23,9 @@ namespace Formal.Linear
 variable {ℝ : Type} [RealField ℝ] {S : Type _} {A : Type _} {ι : Type _} [Fintype ι]
   {φ : S → A → ι → ℝ} {β : ℝ} {H K N j : Nat} {data : Nat → List (Record S A ℝ)}
 
-private theorem sqrt_le_sqrt_add {x y c : ℝ} (hc : 0 ≤ c) (h : x ≤ y + c ^ 2) : √x ≤ √y + c :=
-  sqrt_le_of_le_sq (by positivity) (by linarith [le_sq_sqrt y, mul_nonneg (sqrt_nonneg y) hc])
-
 private theorem abs_clip_sub_le (cap x y : ℝ) :
     |max 0 (min cap x) - max 0 (min cap y)| ≤ |x - y| := by
   grind
-
-private theorem abs_dotProduct_le_card {x v : ι → ℝ} {g : ℝ} (hx : ‖x‖₂ ≤ 1) (hv : ∀ a, |v a| ≤ g) :
-    |x ⬝ᵥ v| ≤ card ι * g :=
-  le_trans (abs_sum_le_sum_abs _) <| le_trans
-    (sum_le_sum fun a => abs_mul_le (le_trans (abs_le_twoNorm x a) hx) (hv a)) (by simp)
 
 /-- The optimistic value moves little with its parameters. -/
 private theorem abs_optimistic_sub_le {w w' : ι → ℝ} {B B' : Matrix ι ι ℝ} {g c : ℝ} {s : S} {a : A}

@@ -26,13 +26,6 @@ open Matrix
 variable {ℝ : Type} [RealField ℝ] {Ω : Type _} {ι : Type _} {κ : Type _} [Fintype ι] {n : Nat}
   {δ R : ℝ}
 
-private theorem pathSum_ite (used : List Ω → Bool) (X : List Ω → Ω → ℝ) (h : List Ω) :
-    pathSum (fun g ω => if used g then X g ω else 0) h =
-      ∑ e ∈ (pathEntries h).filter (used ·.1), X e.1 e.2 := by
-  induction h with
-  | nil => rfl
-  | cons ω h ih => by_cases u : used h <;> simp [pathEntries, u, ih, add_comm]
-
 /-- A vector with entries of size at most `1 / n` is short in the Gram matrix of `n` vectors. -/
 private theorem dotProduct_ridgeGram_le {x : κ → ι → ℝ} {l : List κ} {e : ι → ℝ}
     (hx : ∀ i, ‖x i‖₂ ≤ 1) (hn : 1 ≤ n) (hl : l.length ≤ n) (he : ∀ a, |e a| ≤ 1 / n) :
@@ -96,7 +89,7 @@ private theorem direction_le (hp : IsStochastic p) (hY : ∀ h ω, 0 ≤ Y h ω 
   have bound := ville_exp (X := fun g ω => if used g then w ⬝ᵥ x g * (Y g ω - p g ⬝ᵥ Y g) else 0)
     (b := fun g => if used g then (w ⬝ᵥ x g) ^ 2 / 8 else 0) hp (fun g => by
       split
-      · simpa using (hp.row g).mean_exp_centred_le (a := 0) (c := 1) (by simpa using hY g)
+      · simpa using (hp.row g).mean_exp_centred_le (c := 0) (w := 1) (by simpa using hY g)
           (w ⬝ᵥ x g)
       · simp [(hp.row g).dotProduct_const]) Λ T
   simpa only [pathSum_ite] using bound

@@ -2,6 +2,7 @@ module
 
 public import Formal.Linear.Regret
 public import Formal.Linear.SelfNormalised
+import Formal.Foundation.Estimates
 
 /-!
 # The bounds on linear MDPs say something
@@ -23,12 +24,6 @@ def ofFeatures (H : Nat) (φ : S → A → ι → ℝ) (μ : Nat → S → ι �
     Episodic S A H ℝ :=
   ⟨fun j s a t => φ s a ⬝ᵥ μ j t, fun j s a => φ s a ⬝ᵥ θ j⟩
 
-private theorem twoNorm_le_of_abs_le {v : ι → ℝ} {c : ℝ} (hc : 0 ≤ c) (h : ∀ i, |v i| ≤ c) :
-    ‖v‖₂ ≤ √(card ι : ℝ) * c := by
-  refine sqrt_le_of_le_sq (by positivity) ?_
-  rw [mul_pow, sq_sqrt (cast_nonneg _)]
-  exact le_trans (sum_le_sum fun i => sq (v i) ▸ sq_le_sq_of_abs_le (h i)) (by simp)
-
 /-- If each feature vector is a distribution, each coordinate of `μ j` a law on the states and each
 entry of `θ j` in `[0, 1]`, then all the assumptions hold. -/
 theorem isLinearMDP_ofFeatures {φ : S → A → ι → ℝ} {μ : Nat → S → ι → ℝ} {θ : Nat → ι → ℝ} (H : Nat)
@@ -47,9 +42,6 @@ theorem isLinearMDP_ofFeatures {φ : S → A → ι → ℝ} {μ : Nat → S →
     rw [show (f ᵥ* μ j) i = (μ j · i) ⬝ᵥ f from dotProduct_comm f _]
     exact (hμ j i).abs_dotProduct_le (abs_le_supNorm f)
 
-private theorem log_two_pow_le (n : Nat) : log ((2 : ℝ) ^ n) ≤ n :=
-  log_pow (x := (2 : ℝ)) (by simp) n ▸ mul_le_of_le_one_right (cast_nonneg n) log_two_le_one
-
 private theorem noise_witness {Ω : Type _} [Fintype Ω] {p Y : List Ω → Ω → ℝ}
     {x : List Ω → Fin 2 → ℝ}
     (hp : IsStochastic p) (hx : ∀ h, ‖x h‖₂ ≤ 1) (hY : ∀ h ω, 0 ≤ Y h ω ∧ Y h ω ≤ 1) :
@@ -59,7 +51,8 @@ private theorem noise_witness {Ω : Type _} [Fintype Ω] {p Y : List Ω → Ω �
     fun h _ large => ⟨h, List.suffix_refl h, lt_of_le_of_lt ?_ large⟩
   rw [show 4 * ((1024 : Nat) : ℝ) = 2 ^ 12 by simp,
     show (1 / (1 / 16) : ℝ) = 2 ^ 4 by simp, card_fin]
-  linarith [log_two_pow_le (ℝ := ℝ) 12, log_two_pow_le (ℝ := ℝ) 4]
+  linarith [log_le_of_le_two_pow (x := (2 ^ 12 : ℝ)) 12 (by simp) le_rfl,
+    log_le_of_le_two_pow (x := (2 ^ 4 : ℝ)) 4 (by simp) le_rfl]
 
 private theorem regret_witness [Fintype A] {M : Episodic S A 2 ℝ} {φ : S → A → Fin 2 → ℝ}
     {μ : Nat → S → Fin 2 → ℝ} {θ : Nat → Fin 2 → ℝ} {s₀ : S} {π : History Unit A S → Nat → S → A}
@@ -70,7 +63,8 @@ private theorem regret_witness [Fintype A] {M : Episodic S A 2 ℝ} {φ : S → 
   have episodes : (K : ℝ) = 2 ^ 30 := by exact_mod_cast hK
   have bound := lsvi_ucb (K := K) (L := (38 : ℝ)) (δ := (1 / 16 : ℝ)) (s₀ := s₀) (π := π) hM
     (by omega) (by omega) (by simp) (by simp)
-    (by simpa [episodes] using log_two_pow_le (ℝ := ℝ) 38) (by simpa using greedy)
+    (by simpa [episodes] using log_le_of_le_two_pow (x := (2 ^ 38 : ℝ)) 38 (by simp) le_rfl)
+    (by simpa using greedy)
   refine (hM.standard.law (isStochastic_policyAgent π) s₀).procProb_le_of_imp bound
     fun h _ large => lt_of_le_of_lt ?_ large
   have root : √((card (Fin 2) : ℝ) ^ 3 * ((2 : Nat) : ℝ) ^ 3 * (K * (2 : Nat))) ≤ 371000 :=

@@ -1,6 +1,7 @@
 module
 
 public import Formal.MDP.Comparison
+import Formal.Foundation.Grid
 
 /-!
 # Making one state absorbing

@@ -1,6 +1,6 @@
 module
 
-public import Formal.MDP.Optimal
+public import Formal.MDP.Comparison
 
 /-!
 # The advantage and the performance difference lemma
@@ -90,12 +90,7 @@ theorem V_eq_Vopt_iff [Nonempty A] : M.V π = M.Vopt ↔ ∀ s a, M.advantage π
 end IsValid
 
 theorem IsStandard.abs_advantage_le (h : M.IsStandard) (hπ : IsStochastic π) (s : S) (a : A) :
-    |M.advantage π s a| ≤ 1 / (1 - M.γ) := by
-  have row := h.kernel.row s a
-  have low := mul_nonneg h.nonneg (row.le_dotProduct fun t => (h.V_mem hπ t).1)
-  have high := mul_le_mul_of_nonneg_left (row.dotProduct_le fun t => (h.V_mem hπ t).2) h.nonneg
-  have horizon : 1 + M.γ * (1 / (1 - M.γ)) = 1 / (1 - M.γ) := by field
-  rw [advantage, Q, backup, abs_le]
-  constructor <;> linarith [h.V_mem hπ s, h.r_nonneg s a, h.r_le_one s a]
+    |M.advantage π s a| ≤ 1 / (1 - M.γ) :=
+  abs_sub_le_of_mem (h.backup_mem (h.V_mem hπ) s a) (h.V_mem hπ s)
 
 end Formal.MDP

@@ -30,6 +30,12 @@ theorem backup_add_const (f : S → ℝ) (c : ℝ) (s : S) (a : A) :
   simp only [backup, this]
   ring
 
+omit [Fintype A] [Nonempty A] in
+/-- A backup discounts a lead of at most `c`. -/
+theorem backup_le_add {g : S → ℝ} {c : ℝ} (hf : ∀ s, f s ≤ g s + c) (s : S) (a : A) :
+    M.backup f s a ≤ M.backup g s a + M.γ * c :=
+  h.backup_add_const g c s a ▸ h.backup_mono hf s a
+
 theorem Qopt_le_Vopt (s : S) (a : A) : M.Qopt s a ≤ M.Vopt s := h.iSup_Qopt s ▸ le_iSup _ a
 
 theorem exists_Qopt_eq (s : S) : ∃ a, M.Qopt s a = M.Vopt s := h.iSup_Qopt s ▸ exists_eq_iSup _

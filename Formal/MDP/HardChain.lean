@@ -99,8 +99,9 @@ theorem lt_hardValue_sub {Δ : ℝ} (hγ : 1 / 4 ≤ γ) (hγ1 : γ < 1) (hΔ : 
     rw [hardValue_eq (by linarith) (by linarith) (by linarith) hγ1]
     exact div_pos zero_lt_one (by nlinarith)
   rw [hardValue_hardStay hγ hγ1, add_sub_cancel_left] at *
-  calc _ = γ * Δ * (3 / (4 * (1 - γ))) * (3 / (4 * (1 - γ))) := by field
-    _ < _ := by
+  calc 9 * γ * Δ / (16 * (1 - γ) ^ 2)
+      = γ * Δ * (3 / (4 * (1 - γ))) * (3 / (4 * (1 - γ))) := by field
+    _ < hardValue (hardStay γ + Δ) γ - 3 / (4 * (1 - γ)) := by
       rw [gap]
       gcongr 1
       rw [← sub_pos, gap]

@@ -97,11 +97,13 @@ theorem V_le_V_mirrorStep (s : S) : M.V π s ≤ M.V (M.mirrorStep η π) s :=
 
 theorem bellman_sub_le_V_mirrorStep (s : S) :
     M.bellman (M.V π) s - M.greedyGap π / η ≤ M.V (M.mirrorStep η π) s :=
-  calc _ ≤ (⨆ a, M.Q π s a) - log (1 / topMass (π s) (M.Q π s)) / η :=
+  calc M.bellman (M.V π) s - M.greedyGap π / η
+      ≤ (⨆ a, M.Q π s a) - log (1 / topMass (π s) (M.Q π s)) / η :=
         sub_le_sub le_rfl <| div_le_div_of_nonneg_right
           (le_iSup (fun s => log (1 / topMass (π s) (M.Q π s))) s) (le_of_lt hη)
-    _ ≤ _ := (hπ.stochastic.row s).iSup_sub_le_gibbs hη (hπ.topMass_pos s _)
-    _ ≤ _ := h.gibbs_le_V hπ hη s
+    _ ≤ M.mirrorStep η π s ⬝ᵥ M.Q π s :=
+      (hπ.stochastic.row s).iSup_sub_le_gibbs hη (hπ.topMass_pos s _)
+    _ ≤ M.V (M.mirrorStep η π) s := h.gibbs_le_V hπ hη s
 
 /-- An action whose value beats the new policy's gains weight. -/
 theorem Q_sub_V_mirrorStep_le (s : S) (a : A) :

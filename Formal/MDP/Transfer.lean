@@ -141,7 +141,8 @@ theorem transfer (hM : M.IsHomogeneous) (ha : IsStochastic agent) (s : S) (a : A
     by_cases visit : stateAt H s₀ h = s ∧ x.2 = a
     · simpa [Y, successors, pairAt, visit] using mean_meanGiven hμ
     · simpa [Y, successors, pairAt, visit] using ((hM.kernel 0).row ..).dotProduct_const _
-  calc _ ≤ procMean (M.law s₀ agent) T Y [] :=
+  calc procProb (M.law s₀ agent) T (fun h => ∃ x, List.ofFn x <+: successors H s₀ s a h ∧ F x)
+      ≤ procMean (M.law s₀ agent) T Y [] :=
         (hM.law ha s₀).procProb_le_procMean (fun _ => meanGiven_nonneg hμ fun _ => by positivity)
           fun h _ ⟨x, ⟨l, hl⟩, hx⟩ => by simp [Y, ← hl, meanGiven_ofFn, hx]
     _ = Y [] := procMean_eq_of_step (fun _ => Y) fun _ _ g _ => martingale g

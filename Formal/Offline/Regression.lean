@@ -49,7 +49,7 @@ private theorem logMeanExp_excess_le (h : M.IsStandard) (hf : InRange M f) (σ :
   have row := h.kernel.row p.1 p.2
   let slope := -2 * σ * (1 - M.γ) ^ 2 * M.γ * residual M f g p
   have hoeffding := row.logMeanExp_le_of_mem (f := fun t => ⨆ b, f t b) (c := 0)
-    (w := 1 / (1 - M.γ)) (by positivity) (by simpa using hf.iSup_mem) slope
+    (w := 1 / (1 - M.γ)) (by simpa using hf.iSup_mem) slope
   have affine := row.logMeanExp_le_add (f := fun t => σ * excess M f g (p, t))
     (g := fun t => slope * ⨆ b, f t b)
     (c := σ * ((1 - M.γ) * residual M f g p) ^ 2 - slope * M.P p.1 p.2 ⬝ᵥ fun t => ⨆ b, f t b)

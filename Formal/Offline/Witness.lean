@@ -61,14 +61,21 @@ private theorem lcb_size_example (h : M.IsStandard) (hγ : M.γ = 1 / 2) (hμ : 
 
 open Classical in
 private theorem lcb_rate_example (h : M.IsStandard) (hγ : M.γ = 1 / 2) (hμ : IsDist μ)
-    (cover : Covers M μ 2 ρ π) (hN : N = 10 ^ 6) : ∃ penalty,
-    9 / 10 ≤ eventProb (dataLaw M μ N) fun x => ∀ learnt, IsPessimistic M.r M.γ penalty x learnt →
-      M.J (deterministic π) ρ - M.J (deterministic learnt) ρ ≤ 3 / 20 := by
+    (cover : Covers M μ 2 ρ π) (hN : N = 10 ^ 6) :
+    let Λ := log (120000000 : ℝ)
+    9 / 10 ≤ eventProb (dataLaw M μ N) fun x => ∀ learnt,
+      IsPessimistic M.r M.γ (Λ / (2 * √(2 * Λ / 10 ^ 6))) x learnt →
+        M.J (deterministic π) ρ - M.J (deterministic learnt) ρ ≤ 3 / 20 := by
   have := log_le_of_le_two_pow (x := (120000000 : ℝ)) 27 (by simp) (by simp)
-  refine ⟨_, le_trans (by simp) (le_trans (lcb_rate (N := N) (C := 2) (δ := 1 / 10) h hμ (by omega)
+  refine le_trans (by simp) (le_trans (lcb_rate (N := N) (C := 2) (δ := 1 / 10) h hμ (by omega)
     (by simp) (by simp) (by simp))
     ((isDist_dataLaw h.toIsValid hμ N).eventProb_mono fun x bound learnt chosen =>
-      le_trans (bound learnt chosen ρ π cover) ?_))⟩
+      le_trans (bound learnt (cast ?_ chosen) ρ π cover) ?_))
+  · have level : (3 * card (Fin 2) * card (Fin 2) * N / (1 / 10) : ℝ) = 120000000 := by simp [hN]
+    rw [level, card_fin, hγ, hN]
+    congr 4
+    push_cast
+    ring
   refine le_trans (mul_le_mul_of_nonneg_left (sqrt_le_of_le_sq (y := 3 / 100) (by simp) ?_)
     (by simp)) (by simp)
   simp [hγ, hN]
@@ -123,8 +130,9 @@ theorem witness (hρ : IsDist ρ) :
         eventProb (dataLaw M (fun p => deterministic π p.1 p.2 / 2) N) fun x => ∀ learnt,
           IsPessimistic M.r M.γ penalty x learnt →
             M.J (deterministic π) ρ - M.J (deterministic learnt) ρ ≤ ε
+      let Λ := log (120000000 : ℝ)
       9 / 10 ≤ success 40000 (16 * log (7680 : ℝ)) (1 / 2) ∧
-        ∃ penalty, 9 / 10 ≤ success (10 ^ 6) penalty (3 / 20)) ∧
+        9 / 10 ≤ success (10 ^ 6) (Λ / (2 * √(2 * Λ / 10 ^ 6))) (3 / 20)) ∧
     (9 / 10 ≤ eventProb (dataLaw M₀ (fun _ => 1 / 4) (10 ^ 6)) fun x => ∀ f π,
       IsFitted M₀.r M₀.γ ![0, M₀.r] x f π → ρ ⬝ᵥ M₀.Vopt - M₀.J (deterministic (π 10)) ρ ≤ 1 / 4) ∧
     ∀ (N : Nat) (estimate : (Fin 11 → Fin N → State 4 × ℝ × State 4) → ℝ),

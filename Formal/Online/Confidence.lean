@@ -3,6 +3,7 @@ module
 public import Formal.Chain.Closeness
 public import Formal.MDP.Transfer
 public import Formal.Online.Level
+import Formal.Foundation.Grid
 
 /-!
 # The estimates are close in every episode
@@ -122,8 +123,7 @@ theorem fails_uniformClose_le (L : ℝ) (K : Nat) :
   have hp := hM.law ha s₀
   refine fails_le_of_pair hM ha hH fun s a =>
     le_of_le_pow hp.procProb_le_one (by positivity) (card_pos (h := ⟨s⟩)) ?_
-  have vectors : ((K : ℝ) * H) ^ card S = card (S → Fin (K * H)) := by
-    simpa using prod_sum fun (_ : S) (_ : Fin (K * H)) => (1 : ℝ)
+  have vectors : ((K : ℝ) * H) ^ card S = card (S → Fin (K * H)) := by simp [card_fun]
   rw [mul_pow, vectors]
   refine hp.procProb_le_of_imp (hp.procProb_exists_le fun c : S → Fin (K * H) =>
     procProb_counts_le hM ha s a (c ·) _) fun h _ ⟨N, hN, visited, g, hg, count, far⟩ => ?_

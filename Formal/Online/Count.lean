@@ -121,7 +121,8 @@ private theorem procMean_inv_volume_le (hh : H ∣ h.length) :
     procMean (M.law s₀ (policyAgent H s₀ π)) H (fun g => 1 / volume H s₀ g) h ≤
       1 / volume H s₀ h * exp (-(W h 0 s₀ / (C + 2 * B))) := by
   have positive := volume_pos (ℝ := ℝ) (H := H) (s₀ := s₀) h
-  calc _ ≤ procMean (M.law s₀ (policyAgent H s₀ π)) H
+  calc procMean (M.law s₀ (policyAgent H s₀ π)) H (fun g => 1 / volume H s₀ g) h
+      ≤ procMean (M.law s₀ (policyAgent H s₀ π)) H
           (fun g => 1 / volume H s₀ h * (1 / growth H s₀ h g)) h :=
         (hM.law_policyAgent s₀ π).procMean_mono fun g r => by
           have := one_le_growth (ℝ := ℝ) (H := H) (s₀ := s₀) r.suffix

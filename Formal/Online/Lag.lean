@@ -58,7 +58,7 @@ private noncomputable def visitCost (H : Nat) (c C : ℝ) (m : Nat) : ℝ :=
 
 private theorem sum_visitCost_le (hc : 0 ≤ c) (hC : 0 ≤ C) {T : Nat} (hT : 0 < T) (hn : n ≤ T) :
     ∑ m < n, visitCost H c C m ≤ H ^ 2 + 2 * c * √(n : ℝ) + C * (1 + log (T : ℝ)) := calc
-  _ ≤ ∑ m < H + n, visitCost H c C m :=
+  ∑ m < n, visitCost H c C m ≤ ∑ m < H + n, visitCost H c C m :=
     sum_range_mono (by omega) fun _ => by unfold visitCost; positivity
   _ = H ^ 2 + c * ∑ i < n, 1 / √((i : ℝ) + 1) + C * harmonic n := by
     rw [sum_range_add, sum_range_congr (f := visitCost H c C) (g := fun _ => H)
@@ -96,7 +96,8 @@ theorem lag (hH : 0 < H) (hc : 0 ≤ c) (hC : 0 ≤ C) (s₀ : S) (h : History Z
     split
     · exact lagCost_le
     · simpa using lagCost_le_of_le (H := H) hc hC (Nat.succ_pos (count i g - H)) (by omega)
-  calc _ ≤ pathSum (fun g ω => visitCost H c C (count (pairAt H s₀ g ω) g)) h :=
+  calc costSum H s₀ (fun g _ s a => lagCost H c C (visitCount H s₀ g s a)) h
+      ≤ pathSum (fun g ω => visitCost H c C (count (pairAt H s₀ g ω) g)) h :=
         pathSum_mono fun g _ _ => lagged g _
     _ = ∑ i, ∑ m < count i h, visitCost H c C m := by
       rw [pathSum_eq_sum_keySum (pairAt H s₀) fun i g _ => visitCost H c C (count i g)]

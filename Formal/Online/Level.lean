@@ -1,6 +1,6 @@
 module
 
-public import Formal.Foundation.Sqrt
+public import Formal.Foundation.Estimates
 
 /-!
 # The logarithm of the regret bounds
@@ -33,13 +33,6 @@ structure IsLevel (S A H K : Nat) (δ L : ℝ) : Prop where
   /-- `L` is at least the logarithm. -/
   log_le : log (3 * H * S * A * (K * H) / δ) ≤ L
 
-/-- A bound `y ^ n` on a probability gives the bound `y`. -/
-theorem le_of_le_pow {x y : ℝ} {n : Nat} (hx : x ≤ 1) (hy : 0 ≤ y) (hn : 0 < n) (h : x ≤ y ^ n) :
-    x ≤ y := by
-  obtain small | large := le_total y 1
-  · simpa using le_trans h (pow_le_pow_of_le_one hy small hn)
-  · exact le_trans hx large
-
 namespace IsLevel
 variable {S A H K : Nat} {δ L : ℝ} (h : IsLevel S A H K δ L)
 include h
@@ -61,8 +54,7 @@ theorem exp_le : exp (-L) ≤ S * A * (K * H) * exp (-L) :=
   le_trans (le_mul_of_one_le_left (exp_nonneg _) h.one_le_steps) h.steps_mul_exp_le
 
 theorem one_add_logs_le : 1 + log (A : ℝ) + log ((K : ℝ) * H) ≤ L := by
-  have three : 1 ≤ log (3 : ℝ) :=
-    (le_log_iff_exp_le (by simp)).2 (by linarith [exp_one_bounds (ℝ := ℝ)])
+  have three := one_le_log (le_refl (3 : ℝ))
   have := h.log_le
   rw [log_div (by positivity) h.δ_pos, log_mul (y := (K : ℝ) * H), log_mul (y := (A : ℝ)),
     log_mul (y := (S : ℝ)), log_mul (x := 3)] at this

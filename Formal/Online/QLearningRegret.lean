@@ -90,7 +90,9 @@ private theorem procProb_noise_le (hM : M.IsStandard) (hH : 0 < H) (hL : 0 < L) 
       (pathSum_mono fun g ω _ => ?_))
     rw [mean_const_mul, ← mul_sub, ← noise]
     by_cases visit : entryAt H s₀ g ω = i <;> simp_all [k, entryAt, mul_assoc]
-  · calc _ = ((H : ℝ) - 1) ^ 2 *
+  · calc pathSum (fun g _ =>
+          (|k g (π (episodeStart H g) (g.length % H) (stateAt H s₀ g))| * (H - 1)) ^ 2) g
+        = ((H : ℝ) - 1) ^ 2 *
           keySum (entryAt H s₀) i
             (fun g _ => (visitWeight H t (tally (entryAt H s₀) i g) : ℝ) ^ 2) g := by
           rw [keySum, ← pathSum_const_mul]
@@ -130,7 +132,8 @@ private noncomputable def slack (H : Nat) (c : ℝ) (t : Nat) : ℝ :=
   if t = 0 then H else 5 / 2 * c / √(t : ℝ)
 
 private theorem sum_slack_le (hc : 0 ≤ c) (n : Nat) : ∑ t < n, slack H c t ≤ H + 5 * c * √(n : ℝ) :=
-  calc _ ≤ ∑ t < n + 1, slack H c t := sum_range_mono n.le_succ fun _ => by unfold slack; positivity
+  calc ∑ t < n, slack H c t
+      ≤ ∑ t < n + 1, slack H c t := sum_range_mono n.le_succ fun _ => by unfold slack; positivity
     _ = H + 5 / 2 * c * ∑ t < n, 1 / √((t : ℝ) + 1) := by
       simp only [sum_range_succ', slack, if_true, Nat.add_one_ne_zero, if_false, cast_add, cast_one]
       congr 1
@@ -237,7 +240,9 @@ private theorem pathSum_later_le [Nonempty A] (hh : h.length = K * H) :
     sub_nonneg.2 (Vopt_le_value (s₀ := s₀) hM hH hc quiet hb g hg j s)
   let W (g : History Unit A S) (j : Nat) (s : S) : ℝ :=
     (1 + 1 / H) ^ j * surplus M (value H (Q H s₀ M.r b g)) j s
-  calc _ ≤ pathSum (fun g ω => (1 + 1 / H) ^ (g.length % H + 1) * nextError M s₀ b g ω) h := by
+  calc pathSum (fun g ω => (1 + 1 / H) ^ (g.length % H) *
+        runningMean H (entryAt H s₀) (entryAt H s₀ g ω) (nextError M s₀ b) g) h
+      ≤ pathSum (fun g ω => (1 + 1 / H) ^ (g.length % H + 1) * nextError M s₀ b g ω) h := by
         refine le_trans (le_of_eq (pathSum_by_entry hH fun i g _ =>
           (1 + 1 / H) ^ i.1 * runningMean H (entryAt H s₀) i (nextError M s₀ b) g)) (le_trans ?_
           (le_of_eq (pathSum_by_entry (s₀ := s₀) hH fun i g ω =>

@@ -193,7 +193,8 @@ theorem regret_le_cutPotential (hH : 0 < H) (hlam : 0 ≤ lam) {K : Nat} (hh : h
     (good : ∀ k < K, Good (past h (k * H))) : M.regret s₀ (policyAgent H s₀ π) K h ≤
       ∑ k < K, cutPotential M s₀ b π lam Good (past h (k * H)) 0 s₀ +
         3 / 2 * (lam * H ^ 2 * K) := calc
-  _ ≤ ∑ k < K, (cutPotential M s₀ b π lam Good (past h (k * H)) 0 s₀ + 3 / 2 * lam * H ^ 2) := by
+  M.regret s₀ (policyAgent H s₀ π) K h
+    ≤ ∑ k < K, (cutPotential M s₀ b π lam Good (past h (k * H)) 0 s₀ + 3 / 2 * lam * H ^ 2) := by
     rw [hM.regret_policyAgent π hh]
     refine sum_range_le_sum_range fun k hk => ?_
     rw [cutPotential, if_pos (good k hk), ← loss]

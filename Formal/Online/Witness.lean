@@ -41,11 +41,6 @@ noncomputable def exceeds {S A : Type} [Fintype S] [Fintype A] [Inhabited A] {H 
 /-- Two states, drawn by a fair coin, and a reward equal to the action. -/
 def levers : Episodic (Fin 2) (Fin 2) 3 ℝ := ⟨fun _ _ _ _ => 1 / 2, fun _ _ a => ![0, 1] a⟩
 
-private theorem log_le_of_le_pow {x : ℝ} (n : Nat) (hx : 0 < x) (h : x ≤ (27 / 10) ^ n) :
-    log x ≤ n := by
-  rw [log_le_iff_le_exp hx, ← mul_one (n : ℝ), exp_nat_mul]
-  exact le_trans h (pow_le_pow_left₀ (by simp) (by linarith [exp_one_bounds (ℝ := ℝ)]) n)
-
 private theorem isLevel_small (hK : K = 4000000) :
     IsLevel (card (Fin 2)) (card (Fin 2)) 3 K (1 / 10 : ℝ) (40 : Nat) :=
   ⟨by simp, by simp, by simp, by omega, by simp, by simp,
@@ -100,12 +95,13 @@ theorem small_bayesRegret {Θ : Type w} [Fintype Θ] {μ : Θ → ℝ} {P : Θ �
 
 /-- With four states, two actions and `H = 3`, every agent loses `1` in 200 episodes of some
 model. -/
-theorem small_lower_bound (hK : K = 200) : ∃ r s₀, ∀ agent : Agent Unit (Fin 2) (Fin 4) ℝ,
-    IsStochastic agent → ∃ M : Episodic (Fin 4) (Fin 2) 3 ℝ, M.IsHomogeneous ∧ M.r = r ∧
-      1 ≤ M.meanRegret s₀ agent K := by
+theorem small_lower_bound (hK : K = 200) : ∃ r s₀,
+    ∀ (Z : Type) [Fintype Z] (agent : Agent Z (Fin 2) (Fin 4) ℝ), IsStochastic agent →
+      ∃ M : Episodic (Fin 4) (Fin 2) 3 ℝ, M.IsHomogeneous ∧ M.r = r ∧
+        1 ≤ M.meanRegret s₀ agent K := by
   obtain ⟨r, s₀, bound⟩ := lower_bound.{0} (ℝ := ℝ) (S := Fin 4) (A := Fin 2) (H := 3) (K := K)
     (by simp) (by simp) (by simp) (by omega)
-  refine ⟨r, s₀, fun agent ha => (bound Unit agent ha).imp fun M ⟨hM, hr, large, _⟩ =>
+  refine ⟨r, s₀, fun Z _ agent ha => (bound Z agent ha).imp fun M ⟨hM, hr, large, _⟩ =>
     ⟨hM, hr, le_trans ?_ large⟩⟩
   rw [sqrt_eq_of_sq_eq (y := 20) (by simp) (by norm_num [hK])]
   norm_num [hK]
@@ -149,7 +145,8 @@ theorem witness :
       ∀ n (μ : Fin n → ℝ) (P : Fin n → Fin 2 → Fin 2 → Fin 2 → ℝ) r, IsDist μ →
         (∀ θ, (PSRL.model 3 P r θ).IsStandard) → PSRL.bayesRegret 3 0 μ P
           (fun θ => greedyPolicy (fun _ => (PSRL.model 3 P r θ).Qopt) []) r K ≤ 6800000) ∧
-    (∀ K, K = 200 → ∃ r s₀, ∀ agent : Agent Unit (Fin 2) (Fin 4) ℝ, IsStochastic agent →
+    (∀ K, K = 200 → ∃ r s₀,
+      ∀ (Z : Type) [Fintype Z] (agent : Agent Z (Fin 2) (Fin 4) ℝ), IsStochastic agent →
       ∃ M : Episodic (Fin 4) (Fin 2) 3 ℝ, M.IsHomogeneous ∧ M.r = r ∧ 1 ≤ M.meanRegret s₀ agent K) ∧
     ∀ m K, m = 100 → K = 10 ^ 20 →
       let M := EpsilonGreedy.corridor (𝕜 := ℝ) m

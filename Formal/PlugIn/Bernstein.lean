@@ -50,7 +50,8 @@ theorem bernstein (hN : 0 < N) (hδ : 0 < δ) (hδ1 : δ < 1) :
     simpa only [chain_deterministic, stepDev, stepVar, mulVec, sub_apply, sub_dotProduct] using this
   · have := card_pos (α := S)
     rw [exp_neg, logFactor, exp_log (by positivity), card_prod, card_fin]
-    calc _ = (k + 1) / (2 * depth M.γ) * δ := by field
+    calc ((k + 1) * card S : Nat) * (2 * (4 * card S * depth M.γ / δ)⁻¹)
+        = (k + 1) / (2 * depth M.γ) * δ := by field
       _ ≤ δ := mul_le_of_le_one_left (by linarith) ((div_le_one (by linarith)).2 (by linarith))
 
 /-- Lemma 1 for any constant from `3` on. -/

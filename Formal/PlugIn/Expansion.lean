@@ -92,18 +92,23 @@ private theorem supNorm_le_of_close (k : Nat) (hr : ∀ s, 0 ≤ r s)
   induction k generalizing r <;>
     refine le_trans (supNorm_le_next h h' hx hx2 (hc 0 (Nat.zero_le _))) ?_
   case zero =>
-    calc _ ≤ 5 / 2 * ‖resolvent P γ *ᵥ r‖ +
+    calc 5 / 4 * ‖resolvent P γ *ᵥ r‖ +
+          √(1 - γ) / 2 * ‖resolvent P' γ *ᵥ stepDev P (resolvent P γ *ᵥ r)‖
+        ≤ 5 / 2 * ‖resolvent P γ *ᵥ r‖ +
           √(1 - γ) / 2 * (‖resolvent P γ *ᵥ r‖ / 2 / (1 - γ)) := by
           gcongr 2 [supNorm_le_crude h h' hr]
-      _ = _ := by field [sq_sqrt (x := 1 - γ) (by linarith)]
+      _ = (5 / 2 + (1 / 2) ^ (0 + 2) / √(1 - γ)) * ‖resolvent P γ *ᵥ r‖ := by field [sq_sqrt (x :=
+        1 - γ) (by linarith)]
   case succ k ih =>
     have next := ih (r := stepDev P (resolvent P γ *ᵥ r)) stepDev_nonneg fun l hl =>
       level_succ (P := P) l ▸ hc (l + 1) (by omega)
-    calc _ ≤ 5 / 4 * ‖resolvent P γ *ᵥ r‖ + √(1 - γ) / 2 *
+    calc 5 / 4 * ‖resolvent P γ *ᵥ r‖ +
+          √(1 - γ) / 2 * ‖resolvent P' γ *ᵥ stepDev P (resolvent P γ *ᵥ r)‖
+        ≤ 5 / 4 * ‖resolvent P γ *ᵥ r‖ + √(1 - γ) / 2 *
           ((5 / 2 + (1 / 2) ^ (k + 2) / √(1 - γ)) * (‖resolvent P γ *ᵥ r‖ / √(1 - γ))) := by
           gcongr 2
           exact le_trans next (by gcongr [h.resolvent_stepDev_le hr])
-      _ = _ := by field
+      _ = (5 / 2 + (1 / 2) ^ (k + 1 + 2) / √(1 - γ)) * ‖resolvent P γ *ᵥ r‖ := by field
 
 /-- Close at every level up to the depth, the wrong transitions at most triple the first level. -/
 private theorem supNorm_le_three_mul
@@ -145,24 +150,28 @@ theorem valueError_le (h : M.IsStandard) (hP' : IsKernel P') (hβ : 0 < β)
   have rest := supNorm_le_three_mul d d' hx hx2 (r := M.reward (deterministic π)) (ea ▸ eb ▸ hB)
   rw [valueError, (h.withKernel hP').V_eq hπ, G, chain_deterministic]
   rw [← h.V_eq hπ] at first rest
-  calc _ ≤ _ := first
+  let G' := resolvent (fun s => P' s (π s)) M.γ
+  let V := M.V (deterministic π)
+  calc ‖G' *ᵥ M.reward (deterministic π) - V‖
+      ≤ M.γ * (√(β / N) * ‖G' *ᵥ stepDev (M.chain (deterministic π)) V‖ +
+          β / N * ‖V‖ / (1 - M.γ)) := first
     _ ≤ M.γ * (√(β / N) * (c * totalDev M π) + β / N * ‖M.V (deterministic π)‖ / (1 - M.γ)) := by
       gcongr 3
       exact le_trans rest (mul_le_mul_of_nonneg_right hc totalDev_nonneg)
-    _ = _ := by rw [instanceBound]; ring
+    _ = instanceBound M π c β N := by rw [instanceBound]; ring
 
 /-- The instance-dependent bound in the worst case. -/
 theorem instanceBound_le [Nonempty S] (h : M.IsStandard) (hβ : 0 < β) (hN : 4 * β / (1 - M.γ) ≤ N)
     (hc : 0 ≤ c) :
     instanceBound M π c β N ≤ (c + 1) / 2 * M.γ / (1 - M.γ) * √(β / (N * (1 - M.γ))) := by
   obtain ⟨-, x, hx, hx2, ex, ea, eb⟩ := exists_scale h.lt_one hβ hN
-  calc _ ≤ c * M.γ * √(β / N) * (1 / (2 * (1 - M.γ) * √(1 - M.γ))) +
+  calc instanceBound M π c β N ≤ c * M.γ * √(β / N) * (1 / (2 * (1 - M.γ) * √(1 - M.γ))) +
         M.γ * β * (1 / (1 - M.γ)) / ((1 - M.γ) * N) := by
         rw [instanceBound]
         gcongr [totalDev_le h.toIsValid h.r_nonneg h.r_le_one π,
           h.supNorm_V_le (isStochastic_deterministic π)]
     _ = (c / 2 + x) * M.γ / (1 - M.γ) * x := by field [ea, eb]
-    _ ≤ _ := by rw [ex]; gcongr
+    _ ≤ (c + 1) / 2 * M.γ / (1 - M.γ) * √(β / (N * (1 - M.γ))) := by rw [ex]; gcongr
 
 private theorem enough_samples (hγ : γ < 1) (hβ : 0 < β) (hN : 16 * exp 1 ^ 2 * β / (1 - γ) ≤ N) :
     4 * β / (1 - γ) ≤ N := le_trans (by gcongr 2 [four_le_exp_one_sq (ℝ := ℝ)]) hN
@@ -181,8 +190,9 @@ is at most `6 / (1 - γ) · √(β / (N (1 - γ)))`. The policy may depend on th
 theorem worst_case [Nonempty S] (h : M.IsStandard) (hP' : IsKernel P') (hβ : 0 < β)
     (hN : 16 * exp 1 ^ 2 * β / (1 - M.γ) < N) (hB : CloseLevels M π P' √(β / N) (β / N)) :
     valueError M π P' ≤ 6 / (1 - M.γ) * √(β / (N * (1 - M.γ))) :=
-  calc _ ≤ _ := instance_bound h hP' hβ (le_of_lt hN) hB
-    _ ≤ _ := instanceBound_le h hβ (enough_samples h.lt_one hβ (le_of_lt hN)) (by simp)
-    _ ≤ _ := by gcongr 2
+  calc valueError M π P' ≤ instanceBound M π 4 β N := instance_bound h hP' hβ (le_of_lt hN) hB
+    _ ≤ (4 + 1) / 2 * M.γ / (1 - M.γ) * √(β / (N * (1 - M.γ))) :=
+      instanceBound_le h hβ (enough_samples h.lt_one hβ (le_of_lt hN)) (by simp)
+    _ ≤ 6 / (1 - M.γ) * √(β / (N * (1 - M.γ))) := by gcongr 2
 
 end Formal.PlugIn

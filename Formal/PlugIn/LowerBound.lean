@@ -23,8 +23,8 @@ variable {ℝ : Type} [RealField ℝ] {γ ε δ : ℝ} {N : Nat}
 /-- The limit on `ε` keeps the second chain's probability of staying at most one. -/
 theorem shift_le (hγ : 0 < γ) (hγ1 : γ < 1) (hε : ε ≤ 3 / (32 * (1 - γ))) :
     32 * (1 - γ) ^ 2 * ε / (9 * γ) ≤ 1 - hardStay γ := calc
-  _ ≤ 32 * (1 - γ) ^ 2 * (3 / (32 * (1 - γ))) / (9 * γ) := by gcongr
-  _ = _ := by rw [one_sub_hardStay hγ]; field
+  32 * (1 - γ) ^ 2 * ε / (9 * γ) ≤ 32 * (1 - γ) ^ 2 * (3 / (32 * (1 - γ))) / (9 * γ) := by gcongr
+  _ = 1 - hardStay γ := by rw [one_sub_hardStay hγ]; field
 
 /-- An estimate that is accurate on two chains with values more than `2 ε` apart is a test. -/
 private theorem log_le_of_accurate {p Δ : ℝ} {estimate : (Fin 2 → Fin 1 → Fin N → Fin 2) → ℝ}

@@ -65,12 +65,14 @@ theorem c0 (h : M.IsStandard) (π : S → A) (hδ : 0 < δ) (hδ1 : δ < 1) (hε
   have hm := one_le_depth h.nonneg h.lt_one
   have big : 2 ≤ card S * depth M.γ / δ := by rw [le_div_iff₀ hδ]; nlinarith
   have logs : log (2 * card S / δ) ≤ 2 * log (card S * depth M.γ / δ) := calc
-    _ = log 2 + log (card S * 1 / δ) := by rw [← log_mul (by simp) (by positivity)]; congr 1; ring
+    log (2 * card S / δ)
+      = log 2 + log (card S * 1 / δ) := by rw [← log_mul (by simp) (by positivity)]; congr 1; ring
     _ ≤ log (card S * depth M.γ / δ) + log (card S * depth M.γ / δ) := by gcongr
-    _ = _ := by ring
+    _ = 2 * log (card S * depth M.γ / δ) := by ring
   refine failureProb_le h π hN hε hδ (le_trans ?_ enough)
-  calc _ ≤ 1 ^ 2 * (2 * log (card S * depth M.γ / δ)) / (2 * (1 - M.γ) ^ 3 * ε ^ 2) := by gcongr
-    _ = _ := by field
+  calc M.γ ^ 2 * log (2 * card S / δ) / (2 * (1 - M.γ) ^ 3 * ε ^ 2)
+      ≤ 1 ^ 2 * (2 * log (card S * depth M.γ / δ)) / (2 * (1 - M.γ) ^ 3 * ε ^ 2) := by gcongr
+    _ = log (card S * depth M.γ / δ) / ((1 - M.γ) ^ 3 * ε ^ 2) := by field
 
 /-- **Theorem 3.** One constant `c₀` serves every finite model and fixed policy: with
 `c₀ log (|S| log (e / (1 - γ)) / δ) / ((1 - γ)³ ε²)` samples for each state and action, the plug-in

@@ -119,7 +119,7 @@ theorem step (h0 : 0 < η) (h1 : η ≤ (1 - M.γ) / τ) :
           linarith [mul_le_mul_of_nonneg_left (t.le_softQ s a) (sub_nonneg.2 w1)]
       _ ≤ softQ M τ (npgStep M τ η π) s a := h.backup_mono improves s a
   · have value : softQopt M τ s a ≤ softQ M τ π s a + M.γ * x :=
-      backup_le_add h (t.softVopt_le h hτ) s a
+      h.backup_le_add (t.softVopt_le h hτ) s a
     rw [show η * τ = w * (1 - M.γ) by rw [hw]; field]
     simp only [add_apply, smul_apply, smul_eq_mul]
     linarith [mul_le_mul_of_nonneg_left (t.close s a) (sub_nonneg.2 w1),
@@ -188,7 +188,7 @@ public theorem entropy_npg (h : M.IsStandard) (hτ : 0 < τ) (h0 : 0 < η) (h1 :
     fun s a => ⟨sub_nonneg.2 (h.backup_mono best s a), ?_⟩, t.abs_log_sub_le valid hτ,
     fun s => ?_, ?_⟩
   · rw [softQopt, softQ]
-    linarith [backup_le_add valid near s a]
+    linarith [valid.backup_le_add near s a]
   · linarith [near s, Vopt_le_softVopt valid hτ s, softV_le_V_add valid t.stochastic hτ s]
   · rintro rfl
     exact npgBound_uniformPolicy_le h hτ h1 k

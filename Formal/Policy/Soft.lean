@@ -2,7 +2,7 @@ module
 
 public import Formal.Chain.SmoothMax
 public import Formal.Foundation.Result
-public import Formal.MDP.Optimal
+public import Formal.MDP.Comparison
 import Formal.Foundation.FixedPoint
 
 /-!
@@ -51,14 +51,6 @@ end Definitions
 
 variable {M : MDP S A ℝ} {τ c : ℝ} {π : Matrix S A ℝ} {f g : S → ℝ}
 
-omit [Fintype A] in
-theorem backup_le_add (h : M.IsValid) (hf : ∀ s, f s ≤ g s + c) (s : S) (a : A) :
-    M.backup f s a ≤ M.backup g s a + M.γ * c := by
-  have mean : M.P s a ⬝ᵥ (f - g) ≤ c := (h.kernel.row s a).dotProduct_le fun t => by grind [hf t]
-  rw [dotProduct_sub] at mean
-  simp only [backup]
-  linarith [mul_le_mul_of_nonneg_left mean h.nonneg]
-
 /-! ### The regularised value of a policy -/
 
 private theorem dotProduct_backup_eq (f : S → ℝ) (s : S) :
@@ -96,7 +88,7 @@ theorem softV_le_V_add (hτ : 0 < τ) :
   have step : π s ⬝ᵥ (M.backup (fun s => M.V π s + c) s - M.Q π s) ≤ M.γ * c :=
     (hπ.row s).dotProduct_le fun a => by
       rw [sub_apply, Q]
-      linarith [backup_le_add h (f := fun s => M.V π s + c) (g := M.V π) (fun _ => le_rfl) s a]
+      linarith [h.backup_le_add (f := fun s => M.V π s + c) (g := M.V π) (fun _ => le_rfl) s a]
   rw [dotProduct_sub, h.dotProduct_Q hπ] at step
   linarith [mul_le_mul_of_nonneg_left (hπ.row s).shannonEntropy_le_log_card (le_of_lt hτ)]
 
@@ -112,7 +104,7 @@ variable (h : M.IsValid) (hτ : 0 < τ)
 include h hτ
 
 private theorem isDiscounting : IsDiscounting (softBellman M τ) M.γ :=
-  ⟨h.nonneg, h.lt_one, fun _ _ _ lead s => smoothMax_le_add hτ (backup_le_add h lead s)⟩
+  ⟨h.nonneg, h.lt_one, fun _ _ _ lead s => smoothMax_le_add hτ (h.backup_le_add lead s)⟩
 
 /-- The soft Bellman equation. -/
 theorem softBellman_softVopt : softBellman M τ (softVopt M τ) = softVopt M τ := by

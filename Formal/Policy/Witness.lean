@@ -32,15 +32,16 @@ theorem V_twoArms : (twoArms : MDP _ _ ℝ).V (deterministic fun _ => 0) = twoAr
     norm_num [backup, twoArms, dotProduct]
 
 /-- On `twoArms`, ten steps of natural policy gradient with `τ = 1` and `η = 1 / 4` are within
-`1 / 4` of the soft optimum, which exceeds `2`. A move of size `1 / 100` changes the value as the
-gradient says, up to `2 / 125`. And the bound of gradient domination is an equality. -/
+`1 / 4` of the soft optimum, by the bound, and that optimum exceeds `2`. A move of size `1 / 100`
+changes the value as the gradient says, up to `2 / 125`. And the bound of gradient domination is an
+equality. -/
 @[result "policy.witness"]
 theorem witness :
     let M : MDP (Fin 1) (Fin 2) ℝ := twoArms
     let μ : Fin 1 → ℝ := fun _ => 1
     M.IsStandard ∧
       (softVopt M 1 0 - softV M 1 (npg M 1 (1 / 4) uniformPolicy 10) 0 ≤ 1 / 4 ∧
-        2 < softVopt M 1 0) ∧
+        npgBound M 1 (1 / 4) uniformPolicy 10 ≤ 1 / 4 ∧ 2 < softVopt M 1 0) ∧
       (∀ θ v, ‖v‖ = 1 / 100 →
         |M.J (softmaxPolicy (θ + v)) μ - M.J (softmaxPolicy θ) μ - policyGradient M μ θ ⬝ᵥ v| ≤
           2 / 125) ∧
@@ -49,14 +50,14 @@ theorem witness :
   intro M μ
   have h : M.IsStandard := isStandard_twoArms
   have γ : M.γ = 1 / 2 := rfl
-  refine ⟨h, ⟨?_, ?_⟩, fun θ v hv => ?_, fun θ =>
-    domination_tight (σ := fun _ => 0) h.toIsValid (V_twoArms (ℝ := ℝ)) θ⟩
-  · obtain ⟨value, -, -, -, uniform⟩ :=
-      entropy_npg (τ := (1 : ℝ)) (η := (1 / 4 : ℝ)) h (by simp) (by simp)
-        (by simp [γ]) hasFullSupport_uniformPolicy 10
-    have bound := le_trans (value 0).2 (uniform rfl)
+  obtain ⟨value, -, -, -, uniform⟩ := entropy_npg (τ := (1 : ℝ)) (η := (1 / 4 : ℝ)) h (by simp)
+    (by simp) (by simp [γ]) hasFullSupport_uniformPolicy 10
+  have small : npgBound M 1 (1 / 4) uniformPolicy 10 ≤ 1 / 4 := by
+    have bound := uniform rfl
     simp only [γ, card_fin, cast_ofNat] at bound
     linarith [log_two_le_one (ℝ := ℝ)]
+  refine ⟨h, ⟨le_trans (value 0).2 small, small, ?_⟩, fun θ v hv => ?_, fun θ =>
+    domination_tight (σ := fun _ => 0) h.toIsValid (V_twoArms (ℝ := ℝ)) θ⟩
   · have best : softQopt M 1 0 0 = 1 + softVopt M 1 0 / 2 := by
       simp [softQopt, backup, M, twoArms, dotProduct]; ring
     have total := (isDist_boltzmann 1 (softQopt M 1 0)).sum_eq_one

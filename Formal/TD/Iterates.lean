@@ -97,13 +97,15 @@ theorem recursion (h : M.IsValid) (hα : 0 ≤ α t) (s : Nat → S) :
   have hg := h.norm_g_le (h.norm_θ_le (α := α) s t) (s t) (s (t + 1))
   generalize M.θ α s t = θ at *
   have mean := mul_le_mul_of_nonneg_left (descent h.process h.fixed θ) hα
-  calc _ ≤ ‖θ + α t • M.g θ (s t) (s (t + 1)) - M.θstar‖₂ ^ 2 := by
+  calc ‖projBall M.R (θ + α t • M.g θ (s t) (s (t + 1))) - M.θstar‖₂ ^ 2
+      ≤ ‖θ + α t • M.g θ (s t) (s (t + 1)) - M.θstar‖₂ ^ 2 := by
         gcongr; exact norm_projBall_sub_le h.θstar_le _
     _ = ‖M.θstar - θ‖₂ ^ 2 - 2 * α t * (M.θstar - θ) ⬝ᵥ M.gbar θ +
         2 * α t * M.ζ θ (s t) (s (t + 1)) + α t ^ 2 * ‖M.g θ (s t) (s (t + 1))‖₂ ^ 2 := by
       simp only [twoNorm_sq, Problem.ζ, dotProduct, add_apply, sub_apply, smul_apply, smul_eq_mul]
       sum_ring
-    _ ≤ _ := by gcongr 2; gcongr
+    _ ≤ ‖M.θstar - θ‖₂ ^ 2 - 2 * α t * (1 - M.γ) * M.valueNormSq (M.θstar - θ) +
+        2 * α t * M.ζ θ (s t) (s (t + 1)) + α t ^ 2 * M.G ^ 2 := by gcongr 2; gcongr
 
 /-- **Lemma 10.** In the ball, the gradient error is bounded and Lipschitz. -/
 @[result "td.zeta"]

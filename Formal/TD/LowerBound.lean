@@ -127,12 +127,17 @@ private theorem switching_le (T : Nat) :
   refine le_trans (sharp_b h switching_least.isCoercive ha (by simp [switching]; linarith)).1 ?_
   have nonneg := (switching ρ).mixSum_nonneg T
   generalize (switching ρ).mixSum T = K at *
-  calc _ = (1 - (1 - 2 * a) ^ T) * (a * 9 * (1 + 12 * K) / 2) := by entrywise [switching, Problem.G]
+  let M := switching ρ
+  let q := 1 - 2 * a * (1 - M.γ) * 1
+  calc q ^ T * ‖M.θstar - M.θ₀‖₂ ^ 2 +
+        (1 - q ^ T) * (a * M.G ^ 2 * (1 + 12 * K) / (2 * (1 - M.γ) * 1))
+      = (1 - (1 - 2 * a) ^ T) * (a * 9 * (1 + 12 * K) / 2) := by
+        entrywise [q, M, switching, Problem.G]
     _ ≤ a * 9 * (1 + 12 * K) / 2 :=
       mul_le_of_le_one_left (by positivity)
         (by linarith [pow_nonneg (a := 1 - 2 * a) (by linarith) T])
     _ ≤ a * 9 * (1 / (1 - ρ) + 12 * (1 / 2 / (1 - ρ))) / 2 := by gcongr
-    _ ≤ _ := by linarith [show 0 ≤ a / (1 - ρ) by positivity]
+    _ ≤ 32 * a / (1 - ρ) := by linarith [show 0 ≤ a / (1 - ρ) by positivity]
 
 /-- On `switching ρ` the error of constant-step TD(0) converges. For `a ≤ 1 - ρ` its limit is at
 least `a / (4 (1 - ρ))`, while `td.sharp_b` gives `32 a / (1 - ρ)`: both orders are exact. -/
@@ -148,7 +153,7 @@ theorem lower_bound :
   have : 0 ≤ (1 - a) * ρ ∧ (1 - a) * ρ < 1 ∧ a * ρ ≤ a := ⟨by positivity, by nlinarith, by
     nlinarith⟩
   calc a / (4 * (1 - ρ)) = a * 1 / (2 * (2 * (1 - ρ))) := by ring
-    _ ≤ _ := by gcongr 2
+    _ ≤ a * (1 + (1 - a) * ρ) / ((2 - a) * (1 - (1 - a) * ρ)) := by gcongr 2
 
 end
 

@@ -141,9 +141,10 @@ private theorem sum_noise_le (hα : ∀ t < T - 1, 0 ≤ α t) (hc : ∀ k, 0 �
     (hZ : ∀ t < T, M.bias μ α (t + 1) t ≤ 6 * M.G ^ 2 * ∑ k < t, α (t - 1 - k) * c k + e t) :
     ∑ t < T, M.noise α μ t ≤
       M.G ^ 2 * ∑ t < T, α t + 12 * M.G ^ 2 * ((∑ t < T - 1, α t) * B) + 2 * ∑ t < T, e t := calc
-  _ ≤ ∑ t < T, (M.G ^ 2 * α t + 12 * M.G ^ 2 * ∑ k < t, α (t - 1 - k) * c k + 2 * e t) :=
+  ∑ t < T, M.noise α μ t
+    ≤ ∑ t < T, (M.G ^ 2 * α t + 12 * M.G ^ 2 * ∑ k < t, α (t - 1 - k) * c k + 2 * e t) :=
     sum_range_le_sum_range fun t ht => by linarith [hZ t ht, Problem.noise.eq_1 M α μ t]
-  _ ≤ _ := by
+  _ ≤ M.G ^ 2 * ∑ t < T, α t + 12 * M.G ^ 2 * ((∑ t < T - 1, α t) * B) + 2 * ∑ t < T, e t := by
     simp only [sum_add_distrib, ← mul_sum]
     gcongr 3
     exact le_trans (sum_convolution_le hα hc) (by gcongr)

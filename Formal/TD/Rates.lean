@@ -156,7 +156,9 @@ theorem theorem3b (hmix : Mixes M.P M.π m ρ) (hω : M.IsLeastEigenvalue ω) (h
           rw [twoNorm_sub_comm]; gcongr [h.norm_sub_le (h.norm_θ_le (α := fun _ => a) s T)]
     _ = 0 + 1 / 2 * M.G ^ 2 * 4 / 2 := by
       rw [pathExpect_const h.stationary.toIsDist h.stochastic]; ring
-    _ ≤ _ := add_le_add (by positivity) (by gcongr)
+    _ ≤ exp (-2 * a * (1 - M.γ) * ω * T) * ‖M.θstar - M.θ₀‖₂ ^ 2 +
+        a * M.G ^ 2 * (9 + 12 * mixingTime m ρ a) / (2 * (1 - M.γ) * ω) :=
+      add_le_add (by positivity) (by gcongr)
 
 /-- **Theorem 3 (c).** Decaying step sizes give the rate `log T / T`, up to the mixing time. -/
 @[result "td.theorem3c"]

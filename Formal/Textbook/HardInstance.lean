@@ -53,8 +53,8 @@ theorem hard_variance : hardValue (hardStay γ) γ = 3 / (4 * (1 - γ)) ∧
     field [sq_sqrt (x := 1 - γ) (by linarith)]
   · refine le_of_sq_le_sq ?_ (by positivity)
     rw [div_pow, mul_pow (2 / 3), sq_sqrt (by positivity), sq_sqrt (by positivity)]
-    calc _ ≤ 4 * γ * (1 - γ) / (3 * γ) ^ 2 := by gcongr
-      _ = _ := by field
+    calc (4 * γ - 1) * (1 - γ) / (3 * γ) ^ 2 ≤ 4 * γ * (1 - γ) / (3 * γ) ^ 2 := by gcongr
+      _ = (2 / 3) ^ 2 * ((1 - γ) / γ) := by field
 
 private theorem sq_hardValue_sub_le {q : ℝ} (h0 : 0 ≤ q) (h1 : q ≤ 1) :
     (hardValue q γ - hardValue (hardStay γ) γ) ^ 2 ≤
@@ -63,17 +63,23 @@ private theorem sq_hardValue_sub_le {q : ℝ} (h0 : 0 ≤ q) (h1 : q ≤ 1) :
   have hq : 0 ≤ hardValue q γ ∧ hardValue q γ ≤ 1 / (1 - γ) :=
     (isStandard_hardChain h0 h1 (by linarith) hγ1).V_mem (isStochastic_deterministic _) 0
   rw [hardValue_sub (by grind) ⟨h0, h1⟩ (by linarith) hγ1, hardValue_hardStay hγ hγ1, mul_pow]
-  calc _ ≤ (γ * (q - hardStay γ) * (3 / (4 * (1 - γ)))) ^ 2 * (1 / (1 - γ)) ^ 2 := by gcongr
-    _ = _ := by field
+  calc (γ * (q - hardStay γ) * (3 / (4 * (1 - γ)))) ^ 2 * hardValue q γ ^ 2
+      ≤ (γ * (q - hardStay γ) * (3 / (4 * (1 - γ)))) ^ 2 * (1 / (1 - γ)) ^ 2 := by gcongr
+    _ = (3 * γ / (4 * (1 - γ) ^ 2)) ^ 2 * (q - hardStay γ) ^ 2 := by field
 
 private theorem hardValue_sq_error_le (hN : 0 < N) : iidDist (coin (hardStay γ)) N ⬝ᵥ
     (fun y => (hardValue (empiricalDist y 0) γ - hardValue (hardStay γ) γ) ^ 2) ≤
       (4 * γ - 1) / (16 * (1 - γ) ^ 3 * N) := by
   obtain ⟨h0, h1⟩ := hardStay_mem hγ hγ1
-  calc _ ≤ _ := dotProduct_le_dotProduct ((isDist_coin h0 (le_of_lt h1)).iid N).nonneg fun y =>
+  calc iidDist (coin (hardStay γ)) N ⬝ᵥ
+        (fun y => (hardValue (empiricalDist y 0) γ - hardValue (hardStay γ) γ) ^ 2)
+      ≤ iidDist (coin (hardStay γ)) N ⬝ᵥ
+        fun y => (3 * γ / (4 * (1 - γ) ^ 2)) ^ 2 * (empiricalDist y 0 - hardStay γ) ^ 2 :=
+        dotProduct_le_dotProduct ((isDist_coin h0 (le_of_lt h1)).iid N).nonneg fun y =>
         have e := isDist_empiricalDist (K := ℝ) hN y
         sq_hardValue_sub_le hγ hγ1 (e.nonneg 0) (e.le_one 0)
-    _ = _ := by rw [coin_sq_error h0 (le_of_lt h1) hN, hardStay]; field
+    _ = (4 * γ - 1) / (16 * (1 - γ) ^ 3 * N) := by
+      rw [coin_sq_error h0 (le_of_lt h1) hN, hardStay]; field
 
 /-- With `N` samples, the one-step error has the mean square `σ² / N`, and the value at the
 estimated probability of staying has a mean square error of at most `(4 γ - 1) / (16 (1 - γ)³ N)`.

@@ -77,13 +77,14 @@ private theorem sum_advantage_le (h : M.IsStandard) (hη : 0 < η) (s : S) (a : 
     rw [← log_inv (cast_pos.2 card_pos), ← one_div]; rfl
   have finish : log (π n s a) / η ≤ 0 / η := by
     gcongr [log_nonpos ((full n).pos s a) (((full n).stochastic.row s).le_one a)]
-  calc _ ≤ ∑ k < n, (potential (k + 1) - potential k) := sum_range_le_sum_range fun k _ => by
+  calc ∑ k < n, (M.Q (π k) s a - M.V (π k) s)
+      ≤ ∑ k < n, (potential (k + 1) - potential k) := sum_range_le_sum_range fun k _ => by
         have : η * (M.Q (π k) s a - M.V (π (k + 1)) s) ≤ log (π (k + 1) s a) - log (π k s a) :=
           h.Q_sub_V_mirrorStep_le (full k) hη s a
         rw [mul_comm, ← le_div_iff₀ hη] at this
         simp only [potential]
         linarith
-    _ ≤ _ := by
+    _ ≤ log (card A : ℝ) / η + 1 / (1 - M.γ) := by
       rw [sum_range_sub]
       simp only [potential, start]
       linarith [h.V_mem (full 0).stochastic s, h.V_mem (full n).stochastic s]
@@ -140,7 +141,7 @@ theorem greedyGap_bandit_le {η : Nat → ℝ} (hu : 0 ≤ u) (hη : ∀ k, 0 �
   generalize (bandit u γ).mirrorDescent η uniformPolicy k = π at *
   have : π 0 0 ≤ topMass (π 0) ((bandit u γ).Q π 0) :=
     (full.stochastic.row 0).le_eventProb (by simp [Q_bandit]; grind)
-  calc _ ≤ log (1 / (1 / 2) : ℝ) := by rw [greedyGap, iSup_fin_one]; gcongr
+  calc (bandit u γ).greedyGap π ≤ log (1 / (1 / 2) : ℝ) := by rw [greedyGap, iSup_fin_one]; gcongr
     _ ≤ 1 := by simpa using log_two_le_one
 
 theorem suboptimality_bandit (hu : 0 ≤ u) (hu1 : u ≤ 1) (hγ : 0 < γ) (hγ1 : γ < 1)

@@ -41,9 +41,11 @@ theorem q_perturbation {P' : S → A → S → ℝ} (h : M.IsValid) (hP' : IsKer
       abs_le_supNorm (fun i : S × A => (M.withKernel P').Qopt i.1 i.2 - M.Qopt i.1 i.2) (s, a)
   have : qDist (M.withKernel P') M ≤ M.γ * (qDist (M.withKernel P') M + ‖noise‖) :=
     supNorm_le (by unfold qDist; positivity) fun i => calc
-      _ = |M.γ * (P' i.1 i.2 ⬝ᵥ ((M.withKernel P').Vopt - M.Vopt) + noise i)| := by
+      |(M.withKernel P').Qopt i.1 i.2 - M.Qopt i.1 i.2|
+        = |M.γ * (P' i.1 i.2 ⬝ᵥ ((M.withKernel P').Vopt - M.Vopt) + noise i)| := by
         congr 1; entrywise [Qopt, backup, noise]
-      _ ≤ _ := abs_mul_le (by grind [h.nonneg]) <| le_trans (abs_add_le _ _) <|
+      _ ≤ M.γ * (qDist (M.withKernel P') M + ‖noise‖) :=
+        abs_mul_le (by grind [h.nonneg]) <| le_trans (abs_add_le _ _) <|
         add_le_add ((hP'.row _ _).abs_dotProduct_le values) (abs_le_supNorm noise i)
   rw [div_mul_eq_mul_div, le_div_iff₀ (by positivity)]
   show _ ≤ _ * ‖noise‖
@@ -61,12 +63,15 @@ theorem hoeffding_tail (h : M.IsStandard) (hN : 0 < N) (hε : 0 < ε) :
   refine le_trans (h.eventProb_le_card_mul (ι := S × A) (·.1) (·.2)
     (fun i => (h.kernel.row i.1 i.2).hoeffding_abs hN unit hε) fun x hx => not_lt.2 ?_)
     (by rw [card_prod]; linarith)
-  calc _ ≤ _ := q_perturbation h.toIsValid (isKernel_empirical hN x)
+  calc qDist (M.empirical x) M
+      ≤ M.γ / (1 - M.γ) *
+        ‖fun i : S × A => (empiricalDist (x i.1 i.2) - M.P i.1 i.2) ⬝ᵥ M.Vopt‖ :=
+        q_perturbation h.toIsValid (isKernel_empirical hN x)
     _ ≤ M.γ / (1 - M.γ) * (ε / (1 - M.γ)) := by
       refine mul_le_mul_of_nonneg_left (supNorm_le (by positivity) fun i => ?_) (by positivity)
       rw [le_div_iff₀ (by positivity), mul_comm, ← abs_mul_of_nonneg (by positivity)]
       simpa [mul_sub] using hx i
-    _ = _ := by field
+    _ = M.γ / (1 - M.γ) ^ 2 * ε := by field
 
 section
 variable {θ : ℝ} {π : S → A} {x : S → A → Fin N → S} (h : M.IsStandard) (hN : 0 < N) (hε : 0 < ε)

@@ -47,12 +47,14 @@ private theorem V_mem_of_covers {M' : MDP S A ℝ} (h : M.IsValid) (h' : M'.IsVa
     (∀ s, M'.V π s ≤ M.V π s) ∧ ∀ s, M.V π s ≤ (M'.V π + (2 : ℝ) • (M.withReward b).V π) s := by
   refine ⟨h.le_V hπ fun s => ?_, h.V_le hπ fun s => ?_⟩
   · exact h'.dotProduct_Q hπ s ▸ dotProduct_le_dotProduct (hπ.nonneg s) (hb s · |>.1)
-  calc _ ≤ π s ⬝ᵥ (M'.Q π s + (2 : ℝ) • (M.withReward b).Q π s) :=
+  calc π s ⬝ᵥ M.backup (M'.V π + (2 : ℝ) • (M.withReward b).V π) s
+      ≤ π s ⬝ᵥ (M'.Q π s + (2 : ℝ) • (M.withReward b).Q π s) :=
         dotProduct_le_dotProduct (hπ.nonneg s) fun a => by
           have := (hb s a).2
           simp [Q.eq_1 (M.withReward b), backup] at this ⊢
           linarith
-    _ = _ := by simp [h'.dotProduct_Q hπ, (h.withReward b).dotProduct_Q hπ]
+    _ = (M'.V π + (2 : ℝ) • (M.withReward b).V π) s := by
+      simp [h'.dotProduct_Q hπ, (h.withReward b).dotProduct_Q hπ]
 
 /-- The value of the rewards `r - b` under other transitions is such a lower bound, if `b` covers
 the one-step error of those transitions on that value. -/
@@ -79,9 +81,9 @@ variable {ν : S × A → ℝ} {n : S → A → Nat} {C κ c : ℝ} {N : Nat}
 private theorem mul_sq_penalty_le {d p m k : ℝ} (hC : 0 ≤ C) (hm : 0 < m) (covered : d ≤ C * p)
     (count : m * p ≤ k) : d * (1 / √(max k 1)) ^ 2 ≤ C / m := by
   rw [div_pow, sq_sqrt (by positivity), ← mul_div_assoc, div_le_div_iff₀ (by positivity) hm]
-  calc _ ≤ C * p * 1 ^ 2 * m := by gcongr
+  calc d * 1 ^ 2 * m ≤ C * p * 1 ^ 2 * m := by gcongr
     _ = C * (m * p) := by ring
-    _ ≤ _ := by gcongr [le_max_left k 1]
+    _ ≤ C * max k 1 := by gcongr [le_max_left k 1]
 
 /-- The cost of the penalty `c / √n`, when the occupancy lives where the weight `w` is one. -/
 private theorem cost_le (h : M.IsValid) (hπ : IsStochastic π) (hμ : IsDist μ) (hν : IsDist ν)
@@ -93,9 +95,10 @@ private theorem cost_le (h : M.IsValid) (hπ : IsStochastic π) (hμ : IsDist μ
   have d := h.isDist_occupancy hπ hμ
   have hC : 1 ≤ C := by
     simpa [← mul_sum, d.sum_eq_one, hν.sum_eq_one] using sum_le_sum covered
-  calc _ = 2 * c / (1 - M.γ) * M.occupancy π μ ⬝ᵥ fun i => 1 / √(max (n i.1 i.2 : ℝ) 1) := by
+  calc penaltyCost M π μ (fun s a => c / √(max (n s a : ℝ) 1))
+      = 2 * c / (1 - M.γ) * M.occupancy π μ ⬝ᵥ fun i => 1 / √(max (n i.1 i.2 : ℝ) 1) := by
         simp only [penaltyCost, dotProduct]; sum_ring
-    _ ≤ _ := by
+    _ ≤ 2 * c / (1 - M.γ) * √((∑ i, w i) * C / (κ * N)) := by
       refine mul_le_mul_of_nonneg_left (le_sqrt_of_sq_le ?_) (by positivity)
       rw [mul_div_assoc, sum_mul]
       refine le_trans (d.sq_dotProduct_le _) (sum_le_sum fun i => ?_)

@@ -67,7 +67,8 @@ private theorem sum_unitBonus_sub_le (L k : Nat) :
 
 private theorem sum_sum_unitBonus_le (x : Nat → ι) (T : Nat) :
     ∑ i, ∑ n < visits x i T, unitBonus n ≤ 2 * √((card ι : ℝ) * T) := calc
-  _ ≤ ∑ i, 2 * √(visits x i T : ℝ) := sum_le_sum fun _ => sum_unitBonus_le _
+  ∑ i, ∑ n < visits x i T, (unitBonus n : ℝ)
+    ≤ ∑ i, 2 * √(visits x i T : ℝ) := sum_le_sum fun _ => sum_unitBonus_le _
   _ ≤ 2 * √((card ι : ℝ) * T) := by
     have total : (T : ℝ) = ∑ i, (visits x i T : ℝ) := by
       simpa using sum_visits x (fun _ => (1 : ℝ)) T
@@ -93,12 +94,13 @@ theorem pigeonhole_episodic (x : Nat → S × A) (K : Nat) {H : Nat} (hH : 1 ≤
     have := Nat.div_add_mod' t H ▸ visits_add_le x (x t) (t / H * H) (t % H)
     have := Nat.mod_lt t hH
     omega
-  calc _ ≤ ∑ t < K * H, unitBonus (visits x (x t) t - (H - 1)) :=
+  calc ∑ t < K * H, (unitBonus (visits x (x t) (t / H * H)) : ℝ)
+      ≤ ∑ t < K * H, unitBonus (visits x (x t) t - (H - 1)) :=
         sum_range_le_sum_range fun t _ => unitBonus_anti (lag t)
     _ ≤ ∑ i, (((H : ℝ) - 1) + ∑ n < visits x i (K * H), unitBonus n) := by
       rw [sum_visits x fun n => unitBonus (n - (H - 1))]
       exact sum_le_sum fun _ => by simpa [cast_sub hH] using sum_unitBonus_sub_le (H - 1) _
-    _ ≤ _ := by
+    _ ≤ (card S : ℝ) * card A * (H - 1) + 2 * √((card S : ℝ) * card A * (K * H)) := by
       rw [sum_add_distrib]
       exact add_le_add (by simp) (by simpa using sum_sum_unitBonus_le (ℝ := ℝ) x (K * H))
 

@@ -57,9 +57,10 @@ theorem outcomeLaw_swap (g : Θ × 𝓗 → K) :
 
 theorem outcomeLaw_both (hj : IsDist joint) (g : Θ × 𝓗 → K) (c : K) :
     outcomeLaw joint ⬝ᵥ (fun o => c * (g o.1 + g (o.2, o.1.2))) = 2 * c * joint ⬝ᵥ g := calc
-  _ = c * (outcomeLaw joint ⬝ᵥ (fun o => g o.1) + outcomeLaw joint ⬝ᵥ fun o => g (o.2, o.1.2)) := by
+  outcomeLaw joint ⬝ᵥ (fun o => c * (g o.1 + g (o.2, o.1.2)))
+    = c * (outcomeLaw joint ⬝ᵥ (fun o => g o.1) + outcomeLaw joint ⬝ᵥ fun o => g (o.2, o.1.2)) := by
     unfold dotProduct; sum_ring
-  _ = _ := by rw [outcomeLaw_swap, outcomeLaw_marginal hj]; ring
+  _ = 2 * c * joint ⬝ᵥ g := by rw [outcomeLaw_swap, outcomeLaw_marginal hj]; ring
 
 omit [Fintype 𝓗] in
 /-- Given the history, any function has the same mean at the true model and at the sample. -/

@@ -22,7 +22,7 @@ theorem mul_measure_le_integral {A : α → Prop} (h0 : ∀ x, 0 ≤ f x) (h : �
   · exact le_trans (by nlinarith [measure_nonneg μ A]) (integral_nonneg h0)
   calc c * μ A ≤ c * μ {x | c ≤ f x} := mul_le_mul_of_nonneg_left (measure_mono h) hc
     _ = ∫ x, c * indicator (c ≤ f x) ∂μ := by integral_simp
-    _ ≤ _ := integral_mono (by simp only [mul_indicator]; grind)
+    _ ≤ ∫ x, f x ∂μ := integral_mono (by simp only [mul_indicator]; grind)
 
 /-! ### Truncation -/
 

@@ -95,7 +95,8 @@ theorem sq_integral_mul_mul_le (h0 : ∀ x, 0 ≤ w x)
     calc 0 ≤ ∫ x, w x * (f x * t - g x) ^ 2 ∂μ := by positivity
       _ = ∫ x, w x * f x ^ 2 * t ^ 2 - 2 * (w x * (f x * g x)) * t + w x * g x ^ 2 ∂μ :=
         integral_congr fun _ => by ring
-      _ = _ := by integral_simp
+      _ = (∫ x, w x * f x ^ 2 ∂μ) * t ^ 2 - 2 * (∫ x, w x * (f x * g x) ∂μ) * t +
+          ∫ x, w x * g x ^ 2 ∂μ := by integral_simp
   · rw [integral_undef hfg, zero_pow (by decide)]
     positivity
 
@@ -153,7 +154,7 @@ theorem l2Norm_add_le (hf : Integrable (fun x => f x ^ 2) μ := by measurability
   have := hf.mul_of_sq hg
   calc ∫ x, (f x + g x) ^ 2 ∂μ = ∫ x, f x ^ 2 + 2 * (f x * g x) + g x ^ 2 ∂μ :=
         integral_congr fun _ => by ring
-    _ ≤ _ := by
+    _ ≤ (l2Norm f μ + l2Norm g μ) ^ 2 := by
       integral_simp [← sq_l2Norm]
       linarith [abs_le.1 (abs_integral_mul_le hf hg)]
 

@@ -76,8 +76,8 @@ theorem ofWeights_singleton (hw : ∀ x, 0 ≤ w x) (a : α) :
 /-- On a finite space every integral is a weighted sum. -/
 theorem integral_fintype (μ : Measure ℝ α) (f : α → ℝ) :
     ∫ x, f x ∂μ = ∑ a, μ {x | x = a} * f a := calc
-  _ = ∫ x, ∑ a, indicator (x = a) * f a ∂μ := by simp [indicator_eq_ite]
-  _ = _ := by integral_simp
+  ∫ x, f x ∂μ = ∫ x, ∑ a, indicator (x = a) * f a ∂μ := by simp [indicator_eq_ite]
+  _ = ∑ a, μ {x | x = a} * f a := by integral_simp
 
 /-- A measure on a finite space is the one of its weights. -/
 theorem eq_ofWeights {μ : Measure ℝ α} (h : ∀ a, μ {x | x = a} = w a) : μ = .ofWeights w :=

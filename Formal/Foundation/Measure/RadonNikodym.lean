@@ -136,7 +136,7 @@ private theorem tendsto_min_cast (y : ℝ) : Tendsto (fun N : Nat => min y N) y 
 
 private theorem abs_mul_min_inv_le {y : ℝ} (hy : 0 ≤ y) (p : Prop) (N : Nat) :
     |y * (indicator p * min y⁻¹ N)| ≤ 1 := calc
-  _ = y * (indicator p * min y⁻¹ N) := abs_of_nonneg (by positivity)
+  |y * (indicator p * min y⁻¹ N)| = y * (indicator p * min y⁻¹ N) := abs_of_nonneg (by positivity)
   _ ≤ y * (1 * y⁻¹) := by gcongr <;> simp
   _ ≤ 1 := by by_cases h : y = 0 <;> simp [h]
 
@@ -170,7 +170,7 @@ open RadonNikodym in
 theorem Measure.AbsolutelyContinuous.exists_isDensity (h : ν ≪ μ) : ∃ g, IsDensity g ν μ := by
   obtain ⟨f, hf, balance⟩ := exists_balance ν μ
   have null : μ {x | f x = 1} = 0 := calc
-    _ = ∫ x, f x * indicator (f x = 1) ∂μ := by
+    μ {x | f x = 1} = ∫ x, f x * indicator (f x = 1) ∂μ := by
       rw [← integral_indicator]
       exact integral_congr fun x => by by_cases h : f x = 1 <;> simp [h]
     _ = ∫ x, (1 - f x) * indicator (f x = 1) ∂ν := (balance _ (by measurability)).symm

@@ -161,9 +161,10 @@ theorem tendstoInProbability_map_iff {Ω' : Nat → Type _} [∀ n, MeasurableSp
 theorem integral_sq_mean_sub_iid (P : Measure ℝ α) [IsProbabilityMeasure P] {n : Nat} (hn : 0 < n)
     (f : α → ℝ) (hf : BddMeasurable f := by measurability) :
     ∫ v, ((∑ i, f (v i)) / n - ∫ x, f x ∂P) ^ 2 ∂P.iid n = variance f P / n := calc
-  _ = ∫ v, (∑ i, (f (v i) - ∫ x, f x ∂P)) ^ 2 / (n : ℝ) ^ 2 ∂P.iid n := integral_congr fun v => by
+  ∫ v, ((∑ i, f (v i)) / n - ∫ x, f x ∂P) ^ 2 ∂P.iid n
+    = ∫ v, (∑ i, (f (v i) - ∫ x, f x ∂P)) ^ 2 / (n : ℝ) ^ 2 ∂P.iid n := integral_congr fun v => by
     simp only [sum_sub_distrib, sum_const, length_univ, card_fin]
     field
-  _ = _ := by rw [integral_div, integral_sq_sum_sub_iid n f]; field
+  _ = variance f P / n := by rw [integral_div, integral_sq_sum_sub_iid n f]; field
 
 end Formal
