@@ -22,14 +22,12 @@ open MDP (deterministic isStochastic_deterministic)
 variable {𝕜 : Type} [OrderedField 𝕜] {A : Type _} {S : Type _} [Fintype A] [Fintype S] {H j : Nat}
   (M : Episodic S A H 𝕜) (U : Nat → S → 𝕜) (π : Nat → S → A) (lam : 𝕜)
 
-/-- `U` lies between the optimal value and `H`, and is zero at step `H`. -/
+/-- `U` lies between the optimal value and `H`, and is zero from step `H`. -/
 structure IsOptimistic : Prop where
-  /-- It is zero at the end. -/
-  last : U H = 0
   /-- It is at least the optimal value. -/
   Vopt_le : ∀ j s, M.Vopt j s ≤ U j s
-  /-- It is at most `H`. -/
-  le_horizon : ∀ j s, U j s ≤ H
+  /-- It is at most `H`, and at most zero once the episode is over. -/
+  le_cap : ∀ j s, U j s ≤ if j < H then (H : 𝕜) else 0
 
 /-- How far `U` lies above the optimal value. -/
 def surplus (j : Nat) (s : S) : 𝕜 := U j s - M.Vopt j s
@@ -86,6 +84,13 @@ theorem distVar_le_varianceBudget (hj : j < H) (s : S) (a : A) :
 namespace IsOptimistic
 variable (hU : IsOptimistic M U)
 include hU
+
+omit hM in
+theorem last : U H = 0 := funext fun s =>
+  le_antisymm (by simpa using hU.le_cap H s) (by simpa [Vopt_of_le] using hU.Vopt_le H s)
+
+omit hM in
+theorem le_horizon (j : Nat) (s : S) : U j s ≤ H := le_trans (hU.le_cap j s) (by split <;> simp)
 
 theorem mem [Nonempty A] (j : Nat) (s : S) : 0 ≤ U j s ∧ U j s ≤ H :=
   ⟨le_trans (hM.Vopt_mem j s).1 (hU.Vopt_le j s), hU.le_horizon j s⟩

@@ -104,7 +104,10 @@ private theorem Qopt_le_of_next (hj : j < H)
     linarith [covers j hj s a (by omega) _ fun t => ⟨next t, V_le_horizon _ t⟩]
 
 theorem isOptimistic : IsOptimistic M (V H s₀ M.r b h) := by
-  refine ⟨V_of_le (Nat.le_refl H), fun j => ?_, V_le_horizon⟩
+  refine ⟨fun j => ?_, fun j s => by
+    split
+    next => exact V_le_horizon j s
+    next hj => simp [V_of_le (Nat.le_of_not_lt hj)]⟩
   induction j using backward_induction H with
   | last j hj => simp [M.Vopt_of_le hj, V_of_le hj]
   | step j hj ih =>

@@ -138,8 +138,8 @@ theorem corridor_bounds {m : Nat} (hm : m = 100) (hK : K = 10 ^ 20) :
 lower bound is positive, and ε-greedy is far above Bernstein's bound. -/
 @[result "online.witness"]
 theorem witness :
+    (levers (ℝ := ℝ)).IsHomogeneous ∧
     (∀ K, K = 4000000 →
-      (levers (ℝ := ℝ)).IsHomogeneous ∧
       (∀ h, h.length = K * 3 →
         (levers (ℝ := ℝ)).regret 0 (policyAgent 3 0 fun _ _ _ => 0) K h = 12000000) ∧
       (∀ M : Episodic (Fin 2) (Fin 2) 3 ℝ, M.IsHomogeneous →
@@ -156,7 +156,7 @@ theorem witness :
       5 * 10 ^ 21 ≤ M.meanRegret 0
         (EpsilonGreedy.agent (4 * m) 0 1 (greedyPolicy (EpsilonGreedy.Q (4 * m) 0 M.r))) K ∧
       exceeds M 0 (UCBVI.Q (4 * m) 0 M.r (UCBVI.bernsteinBonus (4 * m) 70)) K (10 ^ 17) ≤ 1 / 10 :=
-  ⟨fun _ hK => ⟨isHomogeneous_levers, fun _ hh => by rw [regret_levers hh, hK]; norm_num,
+  ⟨isHomogeneous_levers, fun _ hK => ⟨fun _ hh => by rw [regret_levers hh, hK]; norm_num,
     fun _ hM => small_bounds hM hK, fun _ _ _ _ hμ hM => small_bayesRegret hμ hM hK⟩,
     fun _ => small_lower_bound, fun _ _ => corridor_bounds⟩
 
