@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from harness.arithmetic import Array, floats
+from harness.arithmetic import Array
 from harness.experiments import horizon as horizon_experiment
-from harness.experiments import riverswim as swim
 
 
 def stationary(P: Array) -> Array:
@@ -48,33 +47,3 @@ def horizon(N: int, runs: int) -> Array:
         model_based = 1 / (1 - gamma * rng.binomial(N, p, (2, runs)).max(axis=0) / N)
         means.append([abs(x - 3 / (4 * h)).mean() for x in (model_based, Q.max(axis=0))])
     return np.array(means)
-
-
-def riverswim(agent: int, episodes: int) -> Array:
-    """The regret of each episode of one run, vectorised over states and actions."""
-    rng, (P, r) = np.random.default_rng(0), map(floats, swim.river())
-    counts, cdf, states = np.zeros(P.shape), P.cumsum(axis=-1), np.arange(swim.STATES)
-    slip, values = 0.05 * (agent == swim.GREEDY), []
-    for _ in range(episodes):
-        visits = counts.sum(axis=-1)
-        if agent == swim.PSRL:
-            model = rng.standard_gamma(1 + counts)
-        else:
-            model = counts + (visits == 0)[..., None]
-        model /= model.sum(axis=-1, keepdims=True)
-        gain = r + (agent == swim.UCBVI) * 4 / np.sqrt(np.maximum(visits, 1))
-        planned, true, actions = np.zeros(swim.STATES), np.zeros(swim.STATES), []
-        for left in range(1, swim.HORIZON + 1):
-            Q, played = np.minimum(gain + model @ planned, left), r + P @ true
-            actions.append(a := Q.argmax(axis=1))
-            planned, true = Q[states, a], played[states, a]
-            if slip:
-                true = (1 - slip) * true + slip * played[states, 1 - a]
-        values.append(true[0])
-        s = 0
-        for row in reversed(actions):
-            a = 1 - row[s] if rng.random() < slip else row[s]
-            t = cdf[s, a, :-1].searchsorted(rng.random(), side="right")
-            counts[s, a, t] += 1
-            s = t
-    return float(swim.optimal_value()) - np.array(values)

@@ -17,13 +17,13 @@ from threadpoolctl import threadpool_limits
 import harness
 from harness import td
 from harness.arithmetic import Array
-from harness.experiments import horizon, riverswim
+from harness.experiments import horizon
 
 Row = dict[str, Any]
 Job = Callable[[], Array]
 
 
-def _compare(
+def compare(
     work: str,
     peer: str,
     ours: Job,
@@ -31,6 +31,7 @@ def _compare(
     summary: Callable[[Array], Array] = np.asarray,
     rtol: float = 1e-8,
 ) -> Row:
+    """Time both jobs, check that the summaries of their answers agree, and give the row."""
     best, answers, started = [np.inf, np.inf], [None, None], time.process_time()
     for turn in range(9):
         for side, job in enumerate((ours, theirs)):
@@ -67,13 +68,13 @@ def _batches() -> Iterator[Row]:
         P, r = _chains(count, n), np.random.default_rng(1).random((count, n))
         laws, values = partial(harness.stationary, P), partial(harness.value, P, r, 0.9)
         of = f"of {count:,} chains, {n} states"
-        yield _compare(f"stationary laws {of}", "NumPy", laws, partial(peers.stationary, P))
-        yield _compare(f"values {of}", "NumPy", values, partial(peers.value, P, r, 0.9))
+        yield compare(f"stationary laws {of}", "NumPy", laws, partial(peers.stationary, P))
+        yield compare(f"values {of}", "NumPy", values, partial(peers.value, P, r, 0.9))
         if n == 5:
-            yield _compare(
+            yield compare(
                 f"stationary laws {of}", "QuantEcon", laws, _one_by_one(quantecon.gth_solve, P)
             )
-            yield _compare(f"values {of}", "QuantEcon", values, partial(_quantecon_values, P, r))
+            yield compare(f"values {of}", "QuantEcon", values, partial(_quantecon_values, P, r))
 
 
 def _single_chains() -> Iterator[Row]:
@@ -82,9 +83,9 @@ def _single_chains() -> Iterator[Row]:
         of = f"of one chain, {n:,} states" + f", {calls:,} calls" * (calls > 1)
         laws = _one_by_one(harness.stationary, P)
         for peer, solve in (("QuantEcon", quantecon.gth_solve), ("NumPy", peers.stationary)):
-            yield _compare(f"stationary law {of}", peer, laws, _one_by_one(solve, P))
+            yield compare(f"stationary law {of}", peer, laws, _one_by_one(solve, P))
         values = (_one_by_one(f, P, r, [0.9] * calls) for f in (harness.value, peers.value))
-        yield _compare(f"values {of}", "NumPy", *values)
+        yield compare(f"values {of}", "NumPy", *values)
 
 
 def _simulations() -> Iterator[Row]:
@@ -92,9 +93,7 @@ def _simulations() -> Iterator[Row]:
         P = _chains(n)
         theirs = partial(quantecon.MarkovChain(P).simulate, steps + 1, 0, random_state=0)
         work = f"{steps:,} simulated steps, {n} states"
-        yield _compare(
-            work, "QuantEcon", partial(harness.simulate, P, steps), theirs, np.mean, 0.01
-        )
+        yield compare(work, "QuantEcon", partial(harness.simulate, P, steps), theirs, np.mean, 0.01)
 
 
 def _mean_iterate(problem: td.Problem, T: int, runs: int) -> Array:
@@ -108,29 +107,17 @@ def _td() -> Iterator[Row]:
         ours = partial(_mean_iterate, td.Problem(*model), T, runs)
         theirs = partial(peers.td, *model, 0.01, T, runs)
         work = f"projected TD, {runs:,} paths of {T:,} steps, d = {d}"
-        yield _compare(work, "NumPy", ours, theirs, partial(np.mean, axis=0), 0.02)
+        yield compare(work, "NumPy", ours, theirs, partial(np.mean, axis=0), 0.02)
 
 
 def _horizon(N: int, runs: int) -> Array:
     return [[row["model_based"], row["q_learning"]] for row in horizon.run(0, N, runs)["rows"]]
 
 
-def _swim(ours: bool, episodes: int) -> Array:
-    rng = np.random.default_rng(0)
-    return [
-        riverswim.regrets(agent, 1, episodes, rng)[0] if ours else peers.riverswim(agent, episodes)
-        for agent in (riverswim.GREEDY, riverswim.UCBVI, riverswim.PSRL)
-    ]
-
-
 def _experiments() -> Iterator[Row]:
     for N, runs in ((20_000, 1000), (4000, 4000)):
         jobs = partial(_horizon, N, runs), partial(peers.horizon, N, runs)
-        yield _compare(f"horizon, {runs:,} runs of {N:,} samples", "NumPy", *jobs, rtol=0.15)
-    for episodes in (3000, 500):
-        work = f"riverswim, a run of each agent, {episodes:,} episodes"
-        swims = partial(_swim, True, episodes), partial(_swim, False, episodes)
-        yield _compare(work, "NumPy", *swims, lambda runs: runs[riverswim.UCBVI].sum(), 0.3)
+        yield compare(f"horizon, {runs:,} runs of {N:,} samples", "NumPy", *jobs, rtol=0.15)
 
 
 def rows() -> Iterator[Row]:

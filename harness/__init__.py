@@ -20,7 +20,18 @@ _FUNCTIONS = {
     "stationary_laws": "chain",
     "value": "mdp",
 }
-_MODULES = ("chain", "dq", "drl", "episodic", "mdp", "mixing", "plugin", "simulation", "td")
+_MODULES = (
+    "chain",
+    "dq",
+    "drl",
+    "episodic",
+    "mdp",
+    "mixing",
+    "online",
+    "plugin",
+    "simulation",
+    "td",
+)
 
 __all__ = [*_FUNCTIONS, *_MODULES]
 

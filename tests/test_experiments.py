@@ -42,6 +42,18 @@ def test_riverswim(tmp_path):
     within(agents, "slope", [1, 0.99, 0.192, 0.02], [0.01, 0.02, 0.022, 0.015])
 
 
+def test_each_regret_lies_between_the_lower_bound_and_its_own(tmp_path):
+    for row in reproduce(tmp_path, "regret")["rows"]:
+        for agent in ("hoeffding", "bernstein", "q_learning", "psrl"):
+            assert row["lower_bound"] < row[agent] < row[f"{agent}_bound"]
+
+
+def test_a_provable_bonus_learns_later_than_the_practical_one(tmp_path):
+    *_, before, last = reproduce(tmp_path, "bonus")["rows"]
+    assert 10 * last["practical"] < last["bernstein"] < last["hoeffding"] < last["q_learning"]
+    assert last["bernstein"] < 2 * before["bernstein"]
+
+
 @pytest.mark.parametrize(
     ("name", "error"), [("dq", "dq_bias"), ("td", "error"), ("plugin", "error"), ("drl", "bias")]
 )

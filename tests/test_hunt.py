@@ -27,6 +27,11 @@ NOT_HUNTED = {
     *("drl.theorem6", "drl.empirical_process", "drl.wald", "drl.double_robust"),
     *("drl.variance_estimate", "drl.refute.product_rate"),
 }
+#: These range over histories, which are lists.
+NOT_HUNTED |= {id_ for id_ in COVERAGE if id_.startswith("online.")} - {
+    "online.potential",
+    "online.witness",
+}
 
 
 def run(capsys, *args):

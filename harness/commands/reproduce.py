@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.errors import InputError
 
-EXPERIMENTS = ("horizon", "riverswim", "dq", "td", "plugin", "drl", "coverage")
+EXPERIMENTS = ("horizon", "riverswim", "regret", "bonus", "dq", "td", "plugin", "drl", "coverage")
 _FORMATS = (".png", ".svg", ".pdf")
 
 

@@ -15,13 +15,17 @@ def progress(items: Collection[_T], name: str) -> Iterable[_T]:
 
 
 class Plot(NamedTuple):
-    """Columns `ys` of a table against its column `x`, which has a logarithmic axis."""
+    """Columns `ys` of a table against its column `x`, which has a logarithmic axis.
+
+    The columns `dashed` repeat the colours of `ys`, in order, as suits their bounds.
+    """
 
     title: str
     x: str
     ys: tuple[str, ...]
     label: str
     scale: str = "log"
+    dashed: tuple[str, ...] = ()
 
     def render(self, rows: list[dict[str, Any]], kind: str) -> bytes:
         """The content of an image file of this kind, such as "png"."""
@@ -29,13 +33,14 @@ class Plot(NamedTuple):
 
         figure = Figure(figsize=(7, 4.5), layout="constrained")
         axes = figure.subplots()
-        for y in self.ys:
-            points = [row[self.x] for row in rows], [row[y] for row in rows]
-            axes.plot(*points, "o-", label=y.replace("_", " "))
+        for columns, style in ((self.ys, "o-"), (self.dashed, "--")):
+            for colour, y in enumerate(columns):
+                points = [row[self.x] for row in rows], [row[y] for row in rows]
+                axes.plot(*points, style, color=f"C{colour}", label=y.replace("_", " "))
         axes.set(
             title=self.title, xlabel=self.x, ylabel=self.label, xscale="log", yscale=self.scale
         )
         axes.grid(alpha=0.3)
-        axes.legend()
+        axes.legend(ncols=2 if self.dashed else 1)
         figure.savefig(image := io.BytesIO(), format=kind, dpi=150)
         return image.getvalue()
