@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 import harness
 from harness import td
 from harness.arithmetic import Array
-from harness.experiments import horizon, riverswim
+from harness.experiments import horizon
 
 Row = dict[str, Any]
 Job = Callable[[], Array]
@@ -114,22 +114,10 @@ def _horizon(N: int, runs: int) -> Array:
     return [[row["model_based"], row["q_learning"]] for row in horizon.run(0, N, runs)["rows"]]
 
 
-def _swim(ours: bool, episodes: int) -> Array:
-    rng = np.random.default_rng(0)
-    return [
-        riverswim.regrets(agent, 1, episodes, rng)[0] if ours else peers.riverswim(agent, episodes)
-        for agent in (riverswim.GREEDY, riverswim.UCBVI, riverswim.PSRL)
-    ]
-
-
 def _experiments() -> Iterator[Row]:
     for N, runs in ((20_000, 1000), (4000, 4000)):
         jobs = partial(_horizon, N, runs), partial(peers.horizon, N, runs)
         yield compare(f"horizon, {runs:,} runs of {N:,} samples", "NumPy", *jobs, rtol=0.15)
-    for episodes in (3000, 500):
-        work = f"riverswim, a run of each agent, {episodes:,} episodes"
-        swims = partial(_swim, True, episodes), partial(_swim, False, episodes)
-        yield compare(work, "NumPy", *swims, lambda runs: runs[riverswim.UCBVI].sum(), 0.3)
 
 
 def rows() -> Iterator[Row]:

@@ -31,6 +31,7 @@ _MODULES = (
     "mdp",
     "mixing",
     "offline",
+    "online",
     "plugin",
     "policy",
     "simulation",

@@ -9,6 +9,8 @@ from harness.errors import InputError
 EXPERIMENTS = (
     "horizon",
     "riverswim",
+    "regret",
+    "bonus",
     "dq",
     "td",
     "plugin",
