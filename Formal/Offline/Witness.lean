@@ -72,9 +72,8 @@ private theorem lcb_rate_example (h : M.IsStandard) (hγ : M.γ = 1 / 2) (hμ : 
     ((isDist_dataLaw h.toIsValid hμ N).eventProb_mono fun x bound learnt chosen =>
       le_trans (bound learnt (cast ?_ chosen) ρ π cover) ?_))
   · have level : (3 * card (Fin 2) * card (Fin 2) * N / (1 / 10) : ℝ) = 120000000 := by simp [hN]
-    rw [level, card_fin, hγ, hN]
+    rw [level, card_fin, hγ, show (N : ℝ) = 10 ^ 6 by exact_mod_cast hN]
     congr 4
-    push_cast
     ring
   refine le_trans (mul_le_mul_of_nonneg_left (sqrt_le_of_le_sq (y := 3 / 100) (by simp) ?_)
     (by simp)) (by simp)

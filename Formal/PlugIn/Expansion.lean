@@ -97,8 +97,8 @@ private theorem supNorm_le_of_close (k : Nat) (hr : ∀ s, 0 ≤ r s)
         ≤ 5 / 2 * ‖resolvent P γ *ᵥ r‖ +
           √(1 - γ) / 2 * (‖resolvent P γ *ᵥ r‖ / 2 / (1 - γ)) := by
           gcongr 2 [supNorm_le_crude h h' hr]
-      _ = (5 / 2 + (1 / 2) ^ (0 + 2) / √(1 - γ)) * ‖resolvent P γ *ᵥ r‖ := by field [sq_sqrt (x :=
-        1 - γ) (by linarith)]
+      _ = (5 / 2 + (1 / 2) ^ (0 + 2) / √(1 - γ)) * ‖resolvent P γ *ᵥ r‖ := by
+        field [sq_sqrt (x := 1 - γ) (by linarith)]
   case succ k ih =>
     have next := ih (r := stepDev P (resolvent P γ *ᵥ r)) stepDev_nonneg fun l hl =>
       level_succ (P := P) l ▸ hc (l + 1) (by omega)
