@@ -108,7 +108,7 @@ theorem sum_mul_sum {l' : List κ} (f : ι → K) (g : κ → K) :
 
 /-- `sum_ring` proves that two linear combinations of sums over the same range are equal, by
 gathering each side into one sum and calling `ring` on the summands. -/
-macro "sum_ring" : tactic => `(tactic| (
+scoped macro "sum_ring" : tactic => `(tactic| (
   simp -failIfUnchanged only [mul_sum, sum_mul, sum_div, ← sum_add_distrib, ← sum_sub_distrib,
     ← sum_neg_distrib]
   all_goals (repeat refine sum_congr fun _ => ?_); ring))
@@ -133,7 +133,8 @@ theorem sq_sum_mul_mul_le {w : ι → K} (hw : ∀ i, 0 ≤ w i) (f g : ι → K
     (∑ i ∈ l, w i * (f i * g i)) ^ 2 ≤ (∑ i ∈ l, w i * f i ^ 2) * ∑ i ∈ l, w i * g i ^ 2 :=
   sq_le_mul_of_quadratic_nonneg (by positivity) fun x =>
     calc (0 : K) ≤ ∑ i ∈ l, w i * (f i * x - g i) ^ 2 := by positivity
-      _ = _ := by sum_ring
+      _ = (∑ i ∈ l, w i * f i ^ 2) * x ^ 2 - 2 * (∑ i ∈ l, w i * (f i * g i)) * x +
+          ∑ i ∈ l, w i * g i ^ 2 := by sum_ring
 
 /-- The Cauchy–Schwarz inequality. -/
 theorem sq_sum_mul_le (f g : ι → K) :

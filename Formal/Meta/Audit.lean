@@ -2,6 +2,7 @@ module
 
 public meta import Formal.Foundation.Result
 public meta import Formal.Meta.Dependencies
+public meta import Hunt.Axioms
 public meta import Lean.DocString
 public meta import Lean.Elab.Command
 public meta import Lean.PrettyPrinter
@@ -11,8 +12,8 @@ public meta import Std.Data.HashMap.AdditionalOperations
 # The audit and the catalogue
 
 `#audit Formal "out.json"`, in a file that imports every module of the library, holds each
-declaration to the three standard axioms and describes each `@[result]`. `harness/lean/audit.py` writes
-that file, runs it, and has the kernel replay the modules.
+declaration to the three standard axioms and describes each `@[result]`. `harness/lean/audit.py`
+writes that file, runs it, and has the kernel replay the modules.
 
 To export more about each result, add a field to `Entry`, fill it in `describe`, and name it in
 `harness/lean/catalogue.py`.
@@ -23,9 +24,7 @@ public meta section
 namespace Formal.Meta
 
 open Lean
-
-/-- The only axioms that a declaration may rest on. -/
-def standardAxioms : List Name := [``propext, ``Classical.choice, ``Quot.sound]
+open Hunt (standardAxioms)
 
 /-- What the catalogue records of a result. -/
 structure Entry where

@@ -6,7 +6,21 @@ from pathlib import Path
 
 from harness.errors import InputError
 
-EXPERIMENTS = ("horizon", "riverswim", "dq", "td", "plugin", "drl", "coverage")
+EXPERIMENTS = (
+    "horizon",
+    "riverswim",
+    "regret",
+    "bonus",
+    "dq",
+    "td",
+    "plugin",
+    "drl",
+    "coverage",
+    "generative",
+    "offline",
+    "linear",
+    "policy",
+)
 _FORMATS = (".png", ".svg", ".pdf")
 
 
