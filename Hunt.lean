@@ -2,4 +2,5 @@ module
 
 public import Hunt.Certificate.Scale
 public import Hunt.Certificate.Tactic
+public import Hunt.Certificate.Vectors
 public import Hunt.Export.Statement

@@ -8,6 +8,10 @@ public import Formal.Meta.Certificate.Coercive
 public import Formal.Meta.Certificate.Finite
 public import Formal.Meta.Certificate.Matrix
 public import Formal.Meta.Certificate.Measure
+public import Formal.Meta.Certificate.Optimal
+public import Formal.Meta.Certificate.Reachability
+public import Formal.Meta.Certificate.Series
+public import Formal.Meta.Certificate.Supremum
 public import Formal.Meta.Certificate.Values
 public import Formal.Textbook.Linear
 public import Hunt

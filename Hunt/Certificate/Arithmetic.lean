@@ -51,12 +51,6 @@ def Value.before (y : Value) (K : Numbers) (e : Expr) (s : Step) : Value :=
   ⟨e, y.bounds, s.proof?.elim y.proof fun h =>
     K.lemma ``Contains.congr #[e, s.next, intervalExpr y.bounds, h, y.proof]⟩
 
-/-- The step from an exact number to its value. -/
-def Value.toStep (x : Value) (K : Numbers) : Step :=
-  let q := ratExpr x.bounds.lo
-  let own := K.lemma ``contains_ofRat #[q, q, byKernel]
-  ⟨K.ofRat q, K.lemma ``eq_of_contains #[x.term, K.ofRat q, q, x.proof, own]⟩
-
 /-- The rational `q`, which the kernel computes, as a number of `K`. -/
 def rational (q : Expr) : EvalM Value := do
   let value ← ratValue q
@@ -113,7 +107,7 @@ private def inverse (e : Expr) (x : Value) : EvalM Value := do
   throwError "the divisor {← shown x.term} is irrational and too close to 0 to know its sign"
 
 /-- `e` with `x * y` for `Mul.mul x y`, and so on. Some instances unfold to the latter. -/
-private def withNotation (e : Expr) : Expr :=
+def withNotation (e : Expr) : Expr :=
   let written (operation instance_ : Name) (K i x y : Expr) :=
     mkApp6 (.const operation [0, 0, 0]) K K K (mkApp2 (.const instance_ [0]) K i) x y
   match_expr e with

@@ -101,6 +101,8 @@ structure Cache where
   verdicts : Table Verdict := {}
   /-- The normal forms of other values. -/
   normal : Table Step := {}
+  /-- Terms with variables, as plain arithmetic. -/
+  expanded : Table Step := {}
   /-- What extensions have guessed. -/
   guesses : Table Step := {}
   /-- The normal forms that the kernel computes. -/
@@ -120,6 +122,8 @@ structure Context where
   symbols : Array Expr := #[]
   /-- The values of the model, each with the name by which messages call it. -/
   names : Array (Expr × Name) := #[]
+  /-- Values to try for `∃ x`, each with the name `x` and as a function of the type of `x`. -/
+  witnesses : List (Name × (Expr → MetaM Expr)) := []
 
 /-- The monad of the evaluator. -/
 abbrev EvalM := ReaderT Context <| StateRefT Cache MetaM
@@ -170,6 +174,11 @@ def shown (e : Expr) : EvalM MessageData := do
 def throwUnknown {α : Type} (e : Expr) (reason : String := "cannot be evaluated") : EvalM α := do
   let message ← addMessageContext m!"{← shown e} {reason}"
   throw (.error (← getRef) (.tagged `unknown (.tagged e.getAppFn.constName message)))
+
+/-- Fails for `reason`. If that is an undecided universal statement, it names `p` instead. -/
+def renameUnknown {α : Type} (p : Expr) (reason : Exception) : EvalM α := do
+  let .error _ (.tagged `unknown (.tagged .anonymous _)) := reason | throw reason
+  throwUnknown p "ranges over an infinite set, and no value settles it"
 
 /-- Runs `k` on the body of `e`. If something in the body of an imported definition is unknown, the
 failure names `e`, which the user wrote. -/

@@ -121,7 +121,7 @@ partial def universal (p : Expr) : EvalM Verdict := do
     let some (.step s) ← extension p | return none
     some <$> verdictAfter p s
   firstOf (byRules ++ [byCases, forAnyValue? verdict p f] ++ byExtensions) <|
-    throwUnknown p "ranges over an infinite set"
+    throwUnknown p "ranges over an infinite set, and is no linear or quadratic problem"
 
 /-- A relation between discrete values, or an inductive predicate. -/
 partial def discreteVerdict? (p : Expr) : EvalM (Option Verdict) := do
@@ -131,6 +131,7 @@ partial def discreteVerdict? (p : Expr) : EvalM (Option Verdict) := do
 
 /-- The verdict on `p`, which is `a = b` in `type`. -/
 partial def equality (p type a b : Expr) : EvalM Verdict := do
+  if a == b then return ⟨true, ← mkEqRefl a⟩
   if let some K ← field? type then
     if let some [x, y] ← attempt ([a, b].mapM (numberIn K)) then
       if let some result := sameValue? K x y then return result
@@ -170,10 +171,14 @@ partial def newVerdict (p : Expr) : EvalM Verdict := do
   | Not q =>
     let ⟨holds, h⟩ ← verdict q
     return ⟨!holds, if holds then mkApp2 (mkConst ``not_not_intro) q h else h⟩
+  | Iff q r => if q == r then return ⟨true, .app (mkConst ``Iff.refl) q⟩ else conjunction verdict p
   | Eq type a b => equality p type a b
   | LE.le type _ x y => inequality p type x y
   | LT.lt type _ x y => inequality p type x y
-  | Exists _ f => verdictOr p do verdictByIff p (← mkAppM ``exists_iff #[f])
+  | Exists _ f =>
+    if let some result ← byWitness? verdict p f then return result
+    verdictOr p do
+      try verdictByIff p (← mkAppM ``exists_iff #[f]) catch reason => renameUnknown p reason
   | _ => verdictOr p do
     let name := p.getAppFn.constName
     if isStructure (← getEnv) name then conjunction verdict p

@@ -84,6 +84,18 @@ theorem zpow_negSucc_eq (x : K) (n : Nat) : x ^ Int.negSucc n = (x ^ (n + 1))⁻
   rw [← Field.zpow_natCast, ← Field.zpow_neg]
   rfl
 
+theorem natCast_add_eq (m n : Nat) : ((m + n : Nat) : K) = m + n := Semiring.natCast_add m n
+
+/-! ### Comparisons with variables -/
+
+theorem le_self_of_field (x : K) : x ≤ x := Std.le_refl x
+theorem le_of_le_of_same {z : K} (h : x ≤ y) (same : y = z) : x ≤ z := same ▸ h
+
+theorem le_add_square {c z : K} (h : x ≤ y) (hc : 0 ≤ c) : x ≤ y + c * z ^ 2 := by
+  have := OrderedRing.mul_nonneg hc (OrderedRing.sq_nonneg (a := z))
+  generalize c * z ^ 2 = square at this
+  grind
+
 /-- A bound on the cast of a natural number fails from some point on. -/
 @[certificate_rule]
 theorem not_cast_add_le {k n : Nat} (h : x < n) : ¬((k + n : Nat) : K) ≤ x := by

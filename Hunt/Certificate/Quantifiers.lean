@@ -97,6 +97,15 @@ def forAnyValue? (p f : Expr) : EvalM (Option Verdict) :=
   withSymbol p.bindingName! p.bindingDomain! fun x => do
     (← proof? verdict (f.beta #[x])).mapM fun h => return ⟨true, ← mkLambdaFVars #[x] h⟩
 
+/-- `∃ x, f x`, if one of the witnesses that were given for `x` shows it. -/
+def byWitness? (p f : Expr) : EvalM (Option Verdict) := do
+  let name := if f.isLambda then f.bindingName!.eraseMacroScopes else .anonymous
+  let (named, others) := (← read).witnesses.partition (·.1 == name)
+  (if named.isEmpty then others else named).findSomeM? fun (_, value) => do
+    let some x ← attempt (value (p.getArg! 0)) | return none
+    return (← proof? verdict (f.beta #[x])).map fun h =>
+      ⟨true, mkAppN (.const ``Exists.intro p.getAppFn.constLevels!) #[p.getArg! 0, f, x, h]⟩
+
 /-- The verdict on `a = b`, where both start with a constructor: that on their fields. -/
 def sameConstructor (p a b : Expr) : EvalM Verdict := do
   let name := a.getAppFn.constName

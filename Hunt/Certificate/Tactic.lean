@@ -1,7 +1,7 @@
 module
 
-public import Hunt.Certificate.Evaluate
-public meta import Hunt.Certificate.Evaluate
+public import Hunt.Certificate.Definition
+public meta import Hunt.Certificate.Definition
 public meta import Hunt.Claim
 public meta import Lean.Elab.Tactic.ElabTerm
 
@@ -29,6 +29,13 @@ elab "claim% " name:ident : term => do
 
 /-- `x := v` gives the next variable its value. The name is for the reader. -/
 syntax assignment := atomic(rawIdent " := ") term
+
+/-- `x defined` gives the next variable the value that a hypothesis `∀ i, x i = …` states.
+`u defined from v` gives it the sequence that a recurrence generates from the first terms of `v`. -/
+syntax definition := atomic(rawIdent &" defined") (" from " term)?
+
+/-- `witness x := v` is a value to try for each `∃ x` in the statement. -/
+syntax witness := atomic(&"witness " rawIdent " := ") term
 
 /-- `part i of n` takes the `i`-th of the `n` parts of a conjunction, a structure or an `↔`. -/
 syntax conjunct := &"part " num &" of " num
@@ -62,52 +69,83 @@ private def chooseField (fields : Array Expr) (claim : Expr) : MetaM Expr := do
     | throwError "no field is known that {claim.bindingName!} can stand for"
   return K
 
-/-- The state of a refutation. -/
-private structure Refutation where
-  /-- The fields that a type of numbers may stand for. -/
-  fields : Array Expr
-  /-- What has been evaluated. -/
-  cache : IO.Ref Cache
-  /-- The values so far, by their names. -/
-  context : Context := {}
+/-- A statement at the values of a model. Its hypotheses, and the variables that they define, are
+still open. -/
+private structure Instance where
+  /-- The proof of what is left of the statement. -/
+  proof : Expr
+  /-- The hypotheses by their names, as holes. -/
+  hypotheses : Array (Name × MVarId) := #[]
+  /-- The variables that hypotheses define, as holes, and a recurrence's first terms. -/
+  defined : Array (Name × MVarId × Option Expr) := #[]
+  /-- The values that were given, by their names. -/
+  values : Array (Expr × Name) := #[]
 
-/-- Runs the evaluator within a refutation. -/
-private def Refutation.run {α : Type} (r : Refutation) (k : EvalM α) : MetaM α :=
-  withTransparency .all (k r.context r.cache)
-
-/-- Refutes what `h` proves: applies `h` to the values in `steps`, and to a field, instances and
-proofs of hypotheses as they are needed, and then evaluates the conclusion. -/
-private partial def refute (r : Refutation) (h : Expr) (steps : List Syntax) : TermElabM Expr := do
-  let original ← inferType h
+/-- Applies a statement to the values in `steps`, and to one of the `fields`, to instances and to
+holes for its hypotheses as they are needed. -/
+private partial def specialize (fields : Array Expr) (done : Instance) (steps : List Syntax) :
+    TermElabM Instance := do
+  let original ← inferType done.proof
   let claim ← if steps.isEmpty then whnfCore original else whnf original
-  let conclude : TermElabM Expr := do
-    let result ← r.run (verdict original)
-    if result.holds then throwError "this is no counterexample: the conclusion holds"
-    return result.proof.app h
+  let apply (x : Expr) (steps : List Syntax) (done := done) :=
+    specialize fields { done with proof := done.proof.app x } steps
   let .forallE name domain _ _ := claim | match steps with
-    | [] => conclude
+    | [] => return done
     | step :: rest =>
       let `(conjunct| part $i of $n) := step | throwErrorAt step "{claim} has no more variables"
-      refute r (← project h claim (i.getNat - 1) n.getNat) rest
+      let proof ← project done.proof claim (i.getNat - 1) n.getNat
+      specialize fields { done with proof } rest
   if (← isClass? domain).isSome then
-    if let some found ← synthInstance? domain then return ← refute r (h.app found) steps
+    if let some found ← synthInstance? domain then return ← apply found steps
     unless ← isProp domain do
-      let classical ← Term.elabTermAndSynthesize (← `(open Classical in inferInstance)) domain
-      return ← refute r (h.app classical) steps
+      return ← apply (← Term.elabTermAndSynthesize (← `(open Classical in inferInstance)) domain) steps
   if ← isProp domain then
-    let proof ← try r.run (prove domain) catch error =>
-      let which := if name.hasMacroScopes then m!"a hypothesis" else m!"the hypothesis {name}"
-      throwError "{which} was not proved: {error.toMessageData}"
-    return ← refute r (h.app proof) steps
+    let hole ← mkFreshExprSyntheticOpaqueMVar domain
+    return ← apply hole steps { done with hypotheses := done.hypotheses.push (name, hole.mvarId!) }
   if ← pure domain.isSort <&&> bindsNumbers claim then
-    return ← refute r (h.app (← chooseField r.fields claim)) steps
-  let step :: rest := steps | conclude
+    return ← apply (← chooseField fields claim) steps
+  let step :: rest := steps | return done
+  let label := step[0].getId
+  if step.isOfKind ``definition then
+    let first ← step[2].getArgs[1]?.mapM (elabValue ⟨·⟩ domain)
+    let hole ← mkFreshExprSyntheticOpaqueMVar domain
+    return ← apply hole rest { done with defined := done.defined.push (label, hole.mvarId!, first) }
   unless step.isOfKind ``assignment do throwErrorAt step "{name} needs a value here"
   let value ← elabValue ⟨step[2]⟩ domain
-  let isLong ← pure (!domain.isSort) <&&> r.run do
-    return (← whnfR domain).isForall || !(← isDiscrete domain) && (← field? domain).isNone
-  let names := if isLong then r.context.names.push (value, step[0].getId) else r.context.names
-  refute { r with context.names := names } (h.app value) rest
+  apply value rest { done with values := done.values.push (value, label) }
+
+/-- Gives the open variables the values that the hypotheses define, and returns these by their
+names. Equations come first, since a recurrence may speak of what they define. -/
+private def define (model : Instance) : EvalM (Array (Expr × Name)) := do
+  let (explicit, recurrent) := model.defined.partition (·.2.2.isNone)
+  (explicit ++ recurrent).forM fun (name, x, first) => do
+    let parts ← model.hypotheses.toList.flatMapM fun (_, h) => do
+      clauses (← instantiateMVars (← h.getType))
+    let found ← parts.findSomeM? fun clause => do
+      let some first := first | explicitValue? (.mvar x) clause
+      let some (value, proof) ← recurrentValue? (.mvar x) first clause | return none
+      let proved := clause.replace fun e => if e == .mvar x then value else none
+      modify fun s => { s with verdicts := s.verdicts.insert proved (.ok ⟨true, proof⟩) }
+      return value
+    x.assign <| ← found.getDM <|
+      throwError "no hypothesis gives {name} by an equation, or by a recurrence of its own"
+  model.defined.mapM fun (name, x, _) => return (← instantiateMVars (.mvar x), name)
+
+/-- A proof of `False` from a statement at a model: its hypotheses hold and its conclusion fails. -/
+private def refute (model : Instance) : EvalM Expr := do
+  -- Messages show a number or an index as it is, and anything longer by its name.
+  let names ← (model.values ++ (← define model)).filterM fun (value, _) => do
+    let type ← whnfR (← inferType value)
+    pure type.isForall <||> return !(type.isSort || (← isDiscrete type) || (← field? type).isSome)
+  withReader ({ · with names }) do
+    for (name, hole) in model.hypotheses do
+      hole.assign <| ← try prove (← instantiateMVars (← hole.getType)) catch reason =>
+        let which := if name.hasMacroScopes then m!"a hypothesis" else m!"the hypothesis {name}"
+        throwError "{which} was not proved: {reason.toMessageData}"
+    let proof ← instantiateMVars model.proof
+    let result ← verdict (← instantiateMVars (← inferType model.proof))
+    if result.holds then throwError "this is no counterexample: the conclusion holds"
+    return result.proof.app proof
 
 /-- A proof of `False` by `k`, which gets the fields that the `lemmas` provide, and `Rat`. -/
 private def withFields (lemmas : List Name) (k : Array Expr → TermElabM Expr) : TermElabM Expr :=
@@ -121,13 +159,18 @@ private def withFields (lemmas : List Name) (k : Array Expr → TermElabM Expr) 
 
 /-- Proves `¬∀ x y, hypotheses → conclusion` from values for `x` and `y`, by evaluating the
 hypotheses and the conclusion there. The type of numbers and the instances are filled in. -/
-elab "counterexample" steps:(ppLine colGt "| " (assignment <|> conjunct))* : tactic =>
+elab "counterexample" steps:(ppLine colGt "| " (assignment <|> definition <|> witness <|> conjunct))* :
+    tactic =>
   Tactic.closeMainGoalUsing `counterexample fun goal _ => do
     let some claim := (← instantiateMVars goal).cleanupAnnotations.not?
       | throwError "the goal is not a negation"
-    withLocalDeclD `claim claim fun h => do
+    let (given, steps) := (steps.toList.map (·.raw[1])).partition (·.isOfKind ``witness)
+    let witnesses := given.map fun step =>
+      (step[1].getId, fun type => withDefault (elabValue ⟨step[3]⟩ type).run')
+    withLocalDecl `claim .default claim (kind := .implDetail) fun h => do
       mkLambdaFVars #[h] <| ← withFields (← realFields.names).toList fun fields => do
-        refute { fields, cache := ← IO.mkRef {} } (← modelCase h) (steps.toList.map (·.raw[1]))
+        let model ← specialize fields { proof := ← modelCase h } steps
+        EvalM.run (withReader ({ · with witnesses }) (refute model))
 
 /-- Proves a proposition about concrete numbers, vectors and chains by evaluating it. -/
 elab "evaluate" : tactic =>

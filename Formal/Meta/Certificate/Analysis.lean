@@ -104,10 +104,6 @@ private def bounded (name : Name) (e : Expr) (x : Value) (c : Interval) : Findin
   let t := guessMixingTime (← value m) (← value ρ) (← value ε)
   Finding.ofProof (← discharge ((at_ ``mixingTime_eq_of e).app (mkNatLit t)))
 
-/-- A limit is not unfolded, by the evaluator or by `scaled%`. -/
-@[certificate_extension Tendsto, certificate_extension HasSum] def limit : Extension := fun e =>
-  throwUnknown e "is about a limit, and no rule gives its value"
-
 end
 
 end Formal.Meta.Certificate

@@ -54,10 +54,8 @@ def guessInverse (A : List (List Rat)) : Except (List (List Rat)) (List (List Ra
 def elements (S finite : Expr) : EvalM (List Expr) :=
   return itemsOf (← normal (mkApp2 (.const ``univ [0]) S finite)).next
 
-/-- A table of rationals as a term. -/
-def rowsExpr (rows : List (List Rat)) : MetaM Expr := do
-  let rat := mkConst ``Rat
-  mkListLit (.app (.const ``List [0]) rat) (← rows.mapM fun row => mkListLit rat (row.map ratExpr))
+/-- A list of rationals as a term. -/
+def entriesExpr (entries : List Rat) : MetaM Expr := mkListLit (mkConst ``Rat) (entries.map ratExpr)
 
 /-- The inverse of a matrix with rational entries. -/
 @[certificate_extension Matrix.inv] def findInverse : Extension := fun e => do
@@ -70,7 +68,8 @@ def rowsExpr (rows : List (List Rat)) : MetaM Expr := do
     let (name, rows) := match guessInverse entries with
       | .ok rows => (``inv_eq_ofRows, rows)
       | .error rows => (``inv_eq_zero, rows)
-    Step.ofProof (← discharge (mkAppN (mkConst name) #[K, field, S, finite, A, ← rowsExpr rows]))
+    let rows ← mkListLit (toTypeExpr (List Rat)) (← rows.mapM (entriesExpr ·))
+    Step.ofProof (← discharge (mkAppN (mkConst name) #[K, field, S, finite, A, rows]))
   return some (.step (← s.apply args[5:]))
 
 end
