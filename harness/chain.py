@@ -3,6 +3,8 @@
 `P[s, t]` is the probability of a step from `s` to `t`, and distributions are row vectors. `Π` is
 the limit of the averages of the powers of `P`; with one stationary law `ρ`, each row of `Π` is `ρ`.
 The group inverse is `G = (I - P + Π)⁻¹ - Π`.
+
+`stationary`, `stationary_laws`, `closed_classes` and the periods also take a SciPy sparse matrix.
 """
 
 import math
@@ -11,30 +13,34 @@ import numpy as np
 
 from harness.arithmetic import (
     Array,
+    Numbers,
     common,
     dot,
     eye,
     floats,
     is_exact,
+    is_sparse,
     largest,
     like,
     mul_vec,
     vec_mul,
 )
 from harness.errors import InputError
-from harness.numerics import checks, elimination, solvers
+from harness.numerics import checks, elimination, solvers, sparse
 
 #: Underflow moves a law by about 1e-320 times the time that it takes to reach its likeliest state.
 _LONGEST_WAIT = 1e18
+#: From this size, SciPy's distances between rows repay their import.
+_MANY_ROWS = 300
 
 
-def _one_chain(P: Array) -> Array:
+def _one_chain(P: Numbers) -> Array:
     (P,) = common(P)
     checks.one_chain("P", P)
     return P
 
 
-def reachable(P: Array) -> Array:
+def reachable(P: Numbers) -> Array:
     """Whether `s` leads to `t` in zero or more steps, as booleans (…, n, n)."""
     P = np.asarray(P)
     n = P.shape[-1]
@@ -45,18 +51,23 @@ def reachable(P: Array) -> Array:
 
 
 def _recurrent(reach: Array) -> Array:
-    return (reach <= reach.swapaxes(-1, -2)).all(axis=-1)
+    """Whether each state is led back to by every state that it leads to."""
+    return np.asarray((reach <= reach.swapaxes(-1, -2)).all(axis=-1))
 
 
-def closed_classes(P: Array) -> list[list[int]]:
+def closed_classes(P: Numbers) -> list[list[int]]:
     """The closed communicating classes of one chain. Every other state is transient."""
+    if is_sparse(P):
+        return [states.tolist() for states in sparse.closed_classes(sparse.stochastic("P", P))]
     reach = reachable(_one_chain(P))
     firsts = np.unique(reach[_recurrent(reach)].argmax(axis=-1))
     return [np.flatnonzero(reach[s]).tolist() for s in firsts]
 
 
-def periods(P: Array) -> list[int]:
+def periods(P: Numbers) -> list[int]:
     """The period of each closed class of one chain."""
+    if is_sparse(P):
+        return sparse.periods(sparse.stochastic("P", P))
     edges, result = ~(_one_chain(P) == 0), []
     for states in closed_classes(P):
         inside = edges[np.ix_(states, states)]
@@ -104,7 +115,7 @@ def _rooted_law(P: Array, unique: bool) -> Array:
     return np.take_along_axis(laws, order, axis=-1)
 
 
-def stationary(P: Array, *, unique: bool = True) -> Array:
+def stationary(P: Numbers, *, unique: bool = True) -> Array:
     """The stationary law (…, n) of `P` (…, n, n), each entry to full relative accuracy.
 
     A chain with several closed classes is refused; `unique=False` gives it the law of the first.
@@ -112,9 +123,11 @@ def stationary(P: Array, *, unique: bool = True) -> Array:
     >>> stationary([[0.75, 0.25], [0.75, 0.25]]).tolist()
     [0.75, 0.25]
     """
+    if is_sparse(P):
+        return sparse.stationary(sparse.stochastic("P", P), unique)
     (P,) = common(P)
     laws, positive = solvers.stationary(P) or (None, False)
-    if positive:
+    if laws is not None and positive:
         return laws
     if laws is None:
         checks.stochastic("P", P)
@@ -131,8 +144,11 @@ def stationary(P: Array, *, unique: bool = True) -> Array:
     return laws.reshape(P.shape[:-1])
 
 
-def stationary_laws(P: Array) -> Array:
+def stationary_laws(P: Numbers) -> Array:
     """One law for each closed class of one chain, (c, n). Their mixtures are all the others."""
+    if is_sparse(P):
+        P = sparse.stochastic("P", P)
+        return np.array([sparse.class_law(P, states) for states in sparse.closed_classes(P)])
     P = _one_chain(P)
     classes = closed_classes(P)
     laws = like(np.zeros((len(classes), len(P))), P)
@@ -156,14 +172,14 @@ def _excursions(P: Array, laws: Array) -> tuple[Array, Array]:
     return visits, visits @ enters + roots
 
 
-def limit(P: Array) -> Array:
+def limit(P: Numbers) -> Array:
     """`Π` for one chain: row `s` is the long-run law of the chain started at `s`."""
     P = _one_chain(P)
     laws = stationary_laws(P)
     return _excursions(P, laws)[1] @ laws
 
 
-def group_inverse(P: Array, rho: Array | None = None) -> Array:
+def group_inverse(P: Numbers, rho: Numbers | None = None) -> Array:
     """The group inverse (…, n, n) of `I - P`.
 
     One chain may be periodic or reducible. Each chain of a batch needs a unique stationary law,
@@ -192,26 +208,28 @@ def row_norm(M: Array) -> Array:
     return largest(np.abs(M).sum(axis=-1))
 
 
-def spread(M: Array) -> Array:
+def spread(M: Numbers) -> Array:
     """The largest total variation distance between two rows."""
     M = np.asarray(M)
     n = M.shape[-2]
-    if M.ndim == 2 and n > 300 and not is_exact(M):
-        from scipy.spatial.distance import pdist  # type: ignore[import-untyped, unused-ignore]
+    if M.ndim == 2 and n > _MANY_ROWS and not is_exact(M):
+        from scipy.spatial.distance import pdist
 
         return pdist(M, "cityblock").max() / 2
     farthest = [largest(tv_dist(M[..., s : s + 1, :], M[..., s:, :])) for s in range(n)]
     return largest(np.stack(farthest, axis=-1))
 
 
-def step_variance(P: Array, f: Array) -> Array:
+def step_variance(P: Numbers, f: Numbers) -> Array:
     """The variance of `f` at the next state, `P(f²) - (Pf)²`, summed without cancellation."""
+    if is_sparse(P):
+        return sparse.step_variance(sparse.stochastic("P", P), floats(f))
     P, f = common(P, f)
     deviation = f[..., None, :] - mul_vec(P, f)[..., None]
     return dot(P, deviation * deviation)
 
 
-def paths(start: Array, P: Array, steps: int) -> tuple[Array, Array]:
+def paths(start: Numbers, P: Numbers, steps: int) -> tuple[Array, Array]:
     """The possible paths (m, steps + 1) from the law `start`, and their probabilities (…, m).
 
     In a batch, a path is listed if its steps are each possible in some chain.

@@ -1,27 +1,35 @@
 """Checks of arguments. Each raises an `InputError` that names the key, the index and the value."""
 
+from collections.abc import Iterable
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
-from harness.arithmetic import Array, is_exact, vec_mul
+from harness.arithmetic import Array, Numbers, floats, is_exact, vec_mul
 from harness.errors import InputError
 
 #: How far from 1 a sum of floats may be. Rationals must sum to 1 exactly.
 ROUNDING = 1e-12
+#: How far from 1 rounding for print can move a sum: ten entries of two decimals each.
+PRINT_ROUNDING = 0.05
 
 
-def entry(key: str, index: Array) -> str:
+class LooksRounded(InputError):
+    """Distributions whose sums all miss 1 by no more than `PRINT_ROUNDING`."""
+
+
+def entry(key: str, index: Iterable[int]) -> str:
     """The name of an entry, such as `P[1][0]`."""
     return key + "".join(f"[{i}]" for i in index)
 
 
-def show(x: Array) -> str:
+def show(x: object) -> str:
     """One number, for a message."""
     return f"{x:.15g}" if isinstance(x, float) else str(x)
 
 
-def require(key: str, x: Array, holds: Array, expected: str) -> None:
+def require(key: str, x: Numbers, holds: Array | np.bool_ | bool, expected: str) -> None:
     """Refuse the first entry of `x` at which `holds` is false."""
     if not np.all(holds):
         index = tuple(np.argwhere(~np.asarray(holds, dtype=bool))[0])
@@ -50,7 +58,7 @@ def finite(key: str, x: Array) -> None:
         require(key, x, np.isfinite(x), "expected a finite number")
 
 
-def count(key: str, x: Array, least: int) -> int:
+def count(key: str, x: Any, least: int) -> int:
     """`x` as an integer, which is at least `least`."""
     if not (isinstance(np.asarray(x)[()], Real) and least <= x < np.inf and x % 1 == 0):
         raise InputError(f"{key} is {show(x)}; expected a whole number, at least {least}")
@@ -62,7 +70,7 @@ def discount(gamma: Array) -> None:
     require("gamma", gamma, (gamma >= 0) & (gamma < 1), "expected 0 <= gamma < 1")
 
 
-def _differs(x: Array, y: Array) -> Array:
+def _differs(x: Array, y: Array | float) -> Array:
     return np.asarray(abs(x - y) > (0 if is_exact(x) else ROUNDING))
 
 
@@ -79,15 +87,22 @@ def distributions(key: str, x: Array) -> None:
         sums = (x.reshape(-1, x.shape[-1]) @ np.ones(x.shape[-1])).reshape(x.shape[:-1])
         if sums.min(initial=1) >= 1 - ROUNDING and sums.max(initial=1) <= 1 + ROUNDING:
             return
+    sums_to_one(key, sums, x)
+
+
+def sums_to_one(key: str, sums: Array, x: Array) -> None:
+    """The `sums` along the last axis of `x`, which may be sparse, are 1."""
     if (wrong := _differs(sums, 1)).any():
         index = tuple(np.argwhere(wrong)[0])
         name = f"row {index[0]} of {key}" if x.ndim == 2 else entry(key, index)
-        hint = ""
-        if x.ndim == 2 and len(x) == len(x.T) and not _differs(x.sum(axis=0), 1).any():
-            hint = "; its columns sum to 1, so transpose it: a row is the law of the next state"
-        elif abs(float(sums[index]) - 1) < 0.011:
-            hint = '; if the entries were rounded, write them as fractions such as "1/3"'
-        raise InputError(f"{name} sums to {show(sums[index])}, not 1{hint}")
+        message = f"{name} sums to {show(sums[index])}, not 1"
+        if x.ndim == 2 and x.shape[0] == x.shape[1] and not _differs(x.sum(axis=0), 1).any():
+            hint = "its columns sum to 1, so transpose it: a row is the law of the next state"
+            raise InputError(f"{message}; {hint}")
+        if np.abs(floats(sums) - 1).max() <= PRINT_ROUNDING:
+            hint = 'the entries look rounded, so write them as fractions such as "1/3"'
+            raise LooksRounded(f"{message}; {hint}")
+        raise InputError(message)
 
 
 def stochastic(key: str, P: Array) -> None:

@@ -11,15 +11,22 @@ from harness.io import limits
 from harness.io.fields import Fields, is_list
 from harness.io.output import Report
 from harness.numerics import checks
-from harness.reports import NO_MIXING, bound, mixing_keys, sampling
+from harness.reports import NO_MIXING, ROUNDOFF, bound, mixing_keys, sampling
 
 KEYS = ("P", "reward", "phi", "gamma", "R", "theta0", "alpha", "T", "runs", "seed")
 
+#: The longest paths that are summed over, and the most steps of all features on all of them.
+_SUMMED, _EXACTLY_SUMMED = (2000, 3_000_000), (64, 20_000)
+#: How many powers of `P` are computed: in floats, exactly, and for a large chain.
+_POWERS, _EXACT_POWERS, _LARGE_CHAIN_POWERS, _LARGE_CHAIN = 1000, 16, 4, 64
+
 
 def _few_paths(problem: td.Problem, T: int, exact: bool) -> bool:
-    if (64 if exact else 2000) < T:
+    """Whether the errors can be summed over all paths in about a second."""
+    longest, work = _EXACTLY_SUMMED if exact else _SUMMED
+    if longest < T:
         return False
-    most = (20_000 if exact else 3_000_000) / (T * problem.phi.shape[1] + len(problem.P))
+    most = work / (T * problem.phi.shape[1] + len(problem.P))
     ending, edges = (problem.pi != 0).astype(float), (problem.P != 0).astype(float)
     for _ in range(T):
         ending = ending @ edges
@@ -38,9 +45,10 @@ def _unmet(problem: td.Problem, exact: bool) -> list[str]:
     return [f"No bound applies: {name} fails." for name, holds in hypotheses.items() if not holds]
 
 
-def _mixing_sum(problem: td.Problem, T: int, mixes: mixing.Mixing, exact: bool) -> Array:
+def _mixing_sum(problem: td.Problem, T: int, mixes: mixing.Mixing, exact: bool) -> Array | float:
     """The sum of the first `T` distances from stationarity; those past a few are bounded."""
-    count = min(T, 4 if len(problem.P) > 64 else 16 if exact else 1000)
+    powers = _EXACT_POWERS if exact else _POWERS
+    count = min(T, _LARGE_CHAIN_POWERS if len(problem.P) > _LARGE_CHAIN else powers)
     head = sum(itertools.islice(mixing.distances(problem.P, problem.pi), count))
     tail = mixing.clipped_log(mixes.C * mixes.lam**count) / (1 - mixes.lam)
     return head if count == T else head + minimum(*common(tail, T - count))
@@ -109,7 +117,15 @@ def report(fields: Fields) -> Report:
     """Evaluate projected TD(0)."""
     T, problem = fields.integer("T", 1, limits.STEPS), _problem(fields)
     theta_star = problem.theta_star
-    schedules = {"decaying": problem.decaying, "1/sqrt(T)": 1 / sqrt(fields.convert(T))}
+    if not fields.exact:  # The terms of `offset - drift θ*` cancel, and `drift⁻¹` magnifies that.
+        phi = abs(problem.phi)
+        terms = dot(problem.P, abs(problem.reward)) + phi @ abs(theta_star)
+        error = ROUNDOFF * abs(np.linalg.inv(problem.drift)) @ ((problem.pi * terms) @ phi)
+        theta_star = fields.sure(theta_star, error)
+    schedules: dict[str, Any] = {
+        "decaying": problem.decaying,
+        "1/sqrt(T)": 1 / sqrt(fields.convert(T)),
+    }
     if (alpha := schedules.get(str(fields["alpha"]))) is None:
         alpha = fields.scalar("alpha")
         checks.require("alpha", alpha, alpha > 0, "expected alpha > 0, decaying or 1/sqrt(T)")
