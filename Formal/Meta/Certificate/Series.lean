@@ -1,6 +1,6 @@
 module
 
-public import Formal.Foundation.Recurrence
+public import Formal.Foundation.LinearRecurrence
 public import Hunt.Certificate.Expand
 public meta import Hunt.Certificate.Expand
 public meta import Hunt.Certificate.Polynomial
