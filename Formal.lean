@@ -63,6 +63,7 @@ public import Formal.Foundation.Gram
 public import Formal.Foundation.Grid
 public import Formal.Foundation.Interval
 public import Formal.Foundation.Limit
+public import Formal.Foundation.LinearRecurrence
 public import Formal.Foundation.Log
 public import Formal.Foundation.Matrix
 public import Formal.Foundation.Maximum
@@ -172,6 +173,10 @@ public import Formal.Meta.Certificate.Coercive
 public import Formal.Meta.Certificate.Finite
 public import Formal.Meta.Certificate.Matrix
 public import Formal.Meta.Certificate.Measure
+public import Formal.Meta.Certificate.Optimal
+public import Formal.Meta.Certificate.Reachability
+public import Formal.Meta.Certificate.Series
+public import Formal.Meta.Certificate.Supremum
 public import Formal.Meta.Certificate.Values
 public import Formal.Meta.Dependencies
 public import Formal.Offline.Data

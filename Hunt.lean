@@ -4,3 +4,4 @@ public import Hunt.Certificate.Scale
 public import Hunt.Certificate.Tactic
 public import Hunt.Certificate.Vectors
 public import Hunt.Export.Statement
+public import Hunt.Tactic
