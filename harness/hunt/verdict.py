@@ -11,7 +11,7 @@ from enum import StrEnum
 from harness.hunt.notions.series import free_sequences
 from harness.hunt.search.evidence import Evidence
 from harness.hunt.search.plan import Plan
-from harness.hunt.search.scoring import is_probability
+from harness.hunt.search.events import is_probability
 
 #: A ratio keeps growing if each of the last two doublings of a size multiplied it by this much,
 _GROWTH = 1.15

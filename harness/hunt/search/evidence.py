@@ -114,8 +114,12 @@ class Evidence:
         """Count an exact model on which the conclusion stood."""
         self.confirmed += 1
         if not exact.trivial:
-            self.real += 1
-            self.seen.update(t for t, has in traits(family, exact.arrays).items() if has.any())
+            self.count_real(family, exact.arrays)
+
+    def count_real(self, family: Family, arrays: Arrays) -> None:
+        """Count a real test. Its hypotheses hold exactly; its conclusion may have been simulated."""
+        self.real += 1
+        self.seen.update(trait for trait, has in traits(family, arrays).items() if has.any())
 
     def merged(self, later: "Evidence") -> "Evidence":
         """The evidence of two searches."""

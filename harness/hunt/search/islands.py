@@ -57,6 +57,8 @@ class Island:
         self.record_closeness = -np.inf
         #: How many of its models were checked exactly because floats left them open.
         self.inquiries = 0
+        #: How many were checked for something that the evidence lacked.
+        self.audits = 0
         self._guess_extremes()
 
     def _guess_extremes(self) -> None:

@@ -7,14 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from harness.arithmetic import Array
-from harness.hunt.notions import numbers, samples, values
+from harness.hunt.notions import numbers, values
 from harness.hunt.notions.clauses import COMPARISONS
 from harness.hunt.notions.numbers import UNKNOWN
 from harness.hunt.notions.scope import Scope
-from harness.lean.tree import Node, bare, is_finite
+from harness.hunt.search.events import guided_sides, is_probability
+from harness.lean.tree import Node, is_finite, signature
 
 #: A ratio is cut off here, so that a right side near 0 does not drown all else.
 _LARGEST_RATIO = 1e9
+_VANISHING = 1e-7
 
 
 class Status(IntEnum):
@@ -86,23 +88,18 @@ def violation(scope: Scope, node: Node) -> Array:
     return np.asarray(1 / 2 - scope.data(node), float)
 
 
-def is_probability(node: Node) -> bool:
-    """Whether a term is the probability of an event of a sample."""
-    node = bare(node)
-    sample = node.derived(samples.as_sample) if node.op == "sum" else None
-    return bool(sample and sample.is_event)
-
-
 def is_trivial(conclusion: Node, a: Array, b: Array) -> Array:
     """Where a relation between the values `a` and `b` of its sides tests nothing. They may be
     exact."""
     small, large = conclusion.children[:2]
+    if not any(signature(x)[1].op == "real" for x in conclusion.free):
+        return np.zeros(a.shape, bool)  # A concrete fact is what it is.
     if conclusion.op == "Eq":
         return np.asarray((a == 0) & (b == 0) & bool(small.free and large.free))
     if is_probability(small):
-        return np.asarray(~(a > 0) | (b >= 1))
+        return np.asarray((a == 0) | (b >= 1))
     if is_probability(large):
-        return np.asarray((a <= 0) | ~(b < 1))
+        return np.asarray((a <= 0) | (b == 1))
     if not small.free:
         return np.asarray((b == 0) & bool(large.free))
     return np.asarray((a == 0) & bool(large.free or (b != 0).any()))
@@ -117,13 +114,15 @@ def score(scope: Scope, conclusion: Node, noise: Noise) -> Score:
         return Score(
             np.where(verdict == UNKNOWN, np.nan, closeness), verdict == 0, np.zeros(1, bool)
         )
-    left, right = scope.table(conclusion.children[0]), scope.table(conclusion.children[1])
+    sides = conclusion.children[:2] if is_equation else conclusion.derived(guided_sides)
+    left, right = map(scope.table, sides)
     a, b = left.data, right.data
     size = np.abs(a) + np.abs(b)
     rounding = noise.share * (noise.floor + size)
     if conclusion.data == "whole":
         rounding = np.where(size < 2**52, 0, rounding)
-    trivial = is_trivial(conclusion, a, b)
+    # A side that is 0 but for rounding, or the root of that, tests nothing either.
+    trivial = is_trivial(conclusion, np.where(np.abs(a) < _VANISHING * np.abs(b), 0, a), b)
     if is_equation:
         axes = tuple(range(-len(left.domains), 0))
         gap = (np.maximum(np.abs(a - b) - rounding, 0) / (size + rounding + 1e-300)).max(

@@ -8,11 +8,13 @@ exactly.
 
 import math
 import statistics
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
 from flint import arb
 
+from harness.arithmetic import Array
 from harness.hunt.notions.scope import NODE_COST, BatchTooLarge
 from harness.hunt.notions.values import TooLarge
 from harness.hunt.search.evidence import Evidence, Model, Simulated, traits
@@ -32,6 +34,8 @@ _EXPLOIT, _CLIMB = 0.65, 0.3
 _RARITY, _RARITY_WITHOUT_MODELS = 0.15, 0.5
 #: Exact checks of models that seem fine take at most this share of the work.
 _AUDIT_SHARE = 0.1
+#: They may take this share while the evidence still lacks something.
+_NEWS_SHARE = 0.6
 #: The models of an island that are checked exactly because floats left them open.
 _INQUIRIES = 2
 #: A model that fails by less than this in floats may be rounding, and casts no doubt.
@@ -175,7 +179,7 @@ class Search:
             if self.steps >= _PLAIN_STEPS or not family.genes:
                 self._audit(island, batch, tested)
 
-    def _record(self, island: Island, batch: Batch, tested: np.ndarray) -> None:
+    def _record(self, island: Island, batch: Batch, tested: Array) -> None:
         i = int(np.where(tested, batch.closeness, -np.inf).argmax())
         if batch.closeness[i] > island.record_closeness:
             island.record, island.record_closeness = batch.model(i), float(batch.closeness[i])
@@ -262,25 +266,32 @@ class Search:
             if exact.complete and exact.gaps and self._leave_open(island.family, exact):
                 self.evidence.valueless += len(open_)
 
-    def _audit(self, island: Island, batch: Batch, tested: np.ndarray) -> None:
-        """Check exactly a model that seems fine: one that is a real test, and adds a new trait."""
+    def _audit(self, island: Island, batch: Batch, tested: Array) -> None:
+        """Check exactly a model that seems fine: at once if it would show something new, and
+        otherwise as far as the share of the work allows."""
         family, evidence = island.family, self.evidence
         if not tested.any():
             return
-        worth = np.where(tested & ~batch.trivial, 1 / 2 + (not evidence.real), 0)
+        real = tested & ~batch.trivial
+        news = real * int(not evidence.real)
         for trait, has in traits(family, batch.arrays).items():
-            worth = worth + (worth > 0) * has * (trait not in evidence.seen)
-        is_news = worth.max() > 1 or not evidence.confirmed
-        share = _AUDIT_SHARE * (4 if is_news else 1)
-        if self.audit_work <= share * self.work:
-            before, i = (
-                self.work,
-                int((tested * (1 + worth + self.rng.random(len(tested)) / 4)).argmax()),
-            )
-            exact = self._decide(family, batch.model(i), float(batch.closeness[i]))
-            if not evidence.confirmed and exact.satisfied:
-                evidence.gaps.update(dict.fromkeys(exact.gaps))
-            self.audit_work += self.work - before
+            news = news + real * has * (trait not in evidence.seen)
+        is_news = news.any() or not evidence.confirmed
+        share = _NEWS_SHARE if is_news else _AUDIT_SHARE
+        if self.audit_work > share * self.work or (is_news and island.audits >= _INQUIRIES + self.steps / 50):
+            return
+        # Exact numbers are cheap on a sparse model, and rounding is least to blame in a close one.
+        zeros = sum((x == 0).reshape(len(x), -1).sum(axis=1) for x in batch.arrays.values())
+        simplicity = zeros / (family.genes + 1) if batch.evaluation.simulated else np.clip(batch.closeness, 0, 1) / 4
+        worth = np.where(tested, 2 * real + news / 4 + simplicity + self.rng.random(len(tested)) / 20, -1)
+        before, i = self.work, int(worth.argmax())
+        exact = self._decide(family, batch.model(i), float(batch.closeness[i]))
+        if batch.evaluation.simulated and exact.satisfied == 1 and not exact.complete and real[i]:
+            evidence.count_real(family, batch.model(i))
+        if not evidence.confirmed and exact.satisfied:
+            evidence.gaps.update(dict.fromkeys(exact.gaps))
+        island.audits += is_news
+        self.audit_work += self.work - before
 
     def try_empty_types(self) -> None:
         """A statement may fail only where a type is empty, which is the last thing to report."""
@@ -288,7 +299,8 @@ class Search:
         try:
             for shape in self.shapes.empty():
                 if not self.finished and (island := self._island(shape)):
-                    self._visit(island, 32)
+                    with suppress(ValueError):  # NumPy has no maximum of nothing, for one.
+                        self._visit(island, 32)
                     self.islands[shape] = None
         finally:
             evidence.counterexample, self.evidence = self.evidence.counterexample, evidence
