@@ -47,8 +47,8 @@ def is_sparse(x: object) -> bool:
 
 
 def is_ball(x: object) -> bool:
-    """Whether one number is a ball. The test by name spares float code the import of flint."""
-    return type(x).__name__ == "arb"
+    """Whether one number is a ball. Asking for its radius spares float code the import of flint."""
+    return hasattr(x, "rad")
 
 
 def _fraction(x: Any) -> Any:
@@ -120,7 +120,7 @@ def common(*values: Numbers) -> list[Array]:
     kinds = {type(x).__name__ for a in arrays if a.dtype.hasobject for x in a.flat}
     if any(a.dtype.kind == "c" for a in arrays):
         raise InputError("expected real numbers, not complex ones")
-    if kinds & {"arb", "fmpq"}:
+    if kinds & {"arb", "Traced", "fmpq"}:
         return list(map(to_flint, arrays))
     if not kinds or kinds & {"float", "float64"} or any(a.dtype.kind == "f" for a in arrays):
         return list(map(floats, arrays))

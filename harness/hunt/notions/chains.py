@@ -10,7 +10,7 @@ from harness.arithmetic import Array, floats, is_exact, vec_mul
 from harness.hunt.notions import numbers, values
 from harness.hunt.notions.logic import otherwise
 from harness.hunt.notions.notion import define, on_arrays
-from harness.hunt.notions.numbers import NAN, TRUTH, UNKNOWN, total
+from harness.hunt.notions.numbers import TRUTH, UNKNOWN, total
 from harness.hunt.notions.scope import Scope
 from harness.hunt.notions.values import Table, Value
 from harness.lean.tree import Node, field, numeral
@@ -24,6 +24,8 @@ _MARGIN = 1e-9
 _SLACK = 1e-10
 #: The most rounds of policy iteration. It seldom needs ten.
 _IMPROVEMENTS = 200
+#: In floats, an action must win by this share of the largest value to replace the present one.
+_LEAST_GAIN = 1e-14
 
 
 def _all(verdicts: Array, axes: int) -> Array:
@@ -78,8 +80,8 @@ def _is_ergodic(P: Array, rho: Array) -> Array:
 
 def _mixing_rate(P: Array) -> Array:
     """A rate from which on `_mixing` settles a constant. It is only a guide."""
-    if is_exact(P):
-        return np.array([NAN])
+    if is_exact(P) or not P.size:
+        return np.array([numbers.nan(P)])
     power, rate = P, chain.spread(P)
     for k in range(2, _POWERS + 1 if P.shape[-1] > 2 else 0):
         power = power @ P
@@ -147,14 +149,16 @@ def _least_variance(weights: Array, features: Array) -> Array:
 def _policy_iteration(P: Array, r: Array, gamma: Array, policy: Array) -> tuple[Array, Array]:
     """The optimal value (…, S) and policy, from a first `policy`, of valid MDPs with one shape."""
     identity = numbers.constant(np.eye(P.shape[-1], dtype=int), is_exact(P))
-    for _ in range(_IMPROVEMENTS):
+    for step in range(_IMPROVEMENTS):
         chosen = policy[..., None]
         steps = np.take_along_axis(P, chosen[..., None], axis=-2)[..., 0, :]
         resolvent = elimination.inverse(identity - gamma[..., None, None] * steps, or_zero=True)
         V = total(resolvent * np.take_along_axis(r, chosen, axis=-1)[..., None, :, 0])
         Q = r + gamma[..., None, None] * total(P * V[..., None, None, :])
-        better = numbers.le(numbers.largest(Q, -1), V, _SLACK) == 0
-        if not better.any():
+        noise = 0 if is_exact(Q) else _LEAST_GAIN * np.abs(Q).max(axis=(-2, -1))[..., None]
+        better = numbers.largest(Q, -1) > V + noise
+        # In floats, rounding can make a few models of a batch go round in a circle.
+        if not better.any() or (not is_exact(Q) and step > 10 + P.shape[-1]):
             return V, policy
         policy = np.where(better, Q.argmax(axis=-1), policy)
     raise values.TooLarge

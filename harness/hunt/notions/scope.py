@@ -9,7 +9,7 @@ import sys
 import time
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from functools import partial
 
 import numpy as np
 from flint import fmpq
@@ -17,6 +17,7 @@ from flint import fmpq
 from harness.arithmetic import Array
 from harness.hunt.notions import numbers, values
 from harness.hunt.notions.notion import NOTIONS
+from harness.hunt.notions.traces import Tracer
 from harness.hunt.notions.values import Shape, Space, Table, TooLarge, Value
 from harness.lean.tree import Node
 
@@ -58,8 +59,8 @@ class Evaluation:
     deadline: float = math.inf
     #: The models that may still meet the hypotheses. No costly case is worked out for the others.
     live: Array | None = None
-    #: If it is a dictionary, the same operation on the same numbers gives the very same ball.
-    balls: dict[Any, Any] | None = None
+    #: With a tracer, balls remember how they were computed. That is slower, and settles more ties.
+    tracer: Tracer | None = None
 
     nodes: int = 0
     entries: int = 0
@@ -133,8 +134,8 @@ class Scope:
             assert notion.value
             arguments = [self.value(child) for child in node.children]
             value = notion.value(*arguments)
-            if evaluation.balls is not None and notion.entrywise:
-                value = _shared(evaluation.balls, node.op, arguments, values.as_table(value))
+            if evaluation.tracer and notion.entrywise:
+                value = _traced(evaluation.tracer, node.op, arguments, values.as_table(value))
         known[node] = value
         evaluation.nodes += 1
         size = value.data.size if type(value) is Table else 0
@@ -208,17 +209,7 @@ def _length_cost(x: Array) -> float:
     return 1 + (last.height_bits() / _SHORT_BITS) ** 1.3 if type(last) is fmpq else 1
 
 
-def _shared(balls: dict[Any, Any], op: str, arguments: list[Value], result: Table) -> Table:
-    """`result`, with each ball replaced by the first one that the same computation gave.
-
-    So the two indices of a tie in an algorithm such as UCB are known to be equal.
-    """
-
-    def first(made: Any, *operands: Any) -> Any:
-        if type(made) is fmpq:
-            return made
-        key = op, *(x if type(x) is fmpq else ("ball", id(x)) for x in operands)
-        return balls.setdefault(key, (made, operands))[0]
-
+def _traced(tracer: Tracer, op: str, arguments: list[Value], result: Table) -> Table:
     arrays = [values.as_table(argument).data for argument in arguments]
-    return Table(np.frompyfunc(first, len(arrays) + 1, 1)(result.data, *arrays), result.domains)
+    named = np.frompyfunc(partial(tracer.named, op), len(arrays) + 1, 1)
+    return Table(named(result.data, *arrays), result.domains)

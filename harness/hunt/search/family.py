@@ -1,7 +1,6 @@
 """The models of a goal that have one shape: made and scored in floats, or decided exactly."""
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ from harness.arithmetic import Array, expand
 from harness.hunt.notions import numbers, values
 from harness.hunt.notions.numbers import UNKNOWN
 from harness.hunt.notions.scope import TERMS, Evaluation, Scope
+from harness.hunt.notions.traces import Tracer
 from harness.hunt.notions.values import Space, Table, TooLarge, Value
 from harness.hunt.search import layout, making, scoring
 from harness.hunt.search.layout import EDGE, Encoded, Slot
@@ -269,26 +269,22 @@ class Family:
 
     def exactly(self, arrays: Arrays) -> Exact:
         """Read one model in floats as rationals, repair it, and decide everything about it."""
-        exact = self._decided(arrays, _BITS, balls=None)
-        is_open = exact.satisfied == 0.5 or (exact.satisfied == 1 and exact.holds == 0.5)
-        if (
-            is_open
-            and not exact.gaps
-            and not exact.sides_agree
-            and time.monotonic() < self.deadline
-        ):
-            again = self._decided(arrays, _MORE_BITS if self.shape.far else _BITS, balls={})
+        exact = self._decided(arrays, _BITS, tracer=None)
+        is_open = exact.satisfied and not (exact.refutes or exact.stands)
+        is_strict = self.plan.problem.conclusion.op == "lt" and exact.holds == 0.5
+        if (is_open or is_strict) and TOO_LARGE not in exact.gaps:
+            again = self._decided(arrays, _MORE_BITS if self.shape.far else _BITS, tracer=Tracer())
             return replace(again, work=exact.work + again.work)
         return exact
 
-    def _decided(self, arrays: Arrays, bits: int, balls: dict[Any, Any] | None) -> Exact:
+    def _decided(self, arrays: Arrays, bits: int, tracer: Tracer | None) -> Exact:
         def propose(scope: Scope, recipe: Recipe, slot: Slot) -> tuple[Array, making.Range]:
             x = arrays[recipe.variable]
             return numbers.rationals(x) if x.dtype.kind == "f" else x, making.value_range(
                 scope, recipe, slot, 0
             )
 
-        scope = self._scope(exact=True, balls=balls)
+        scope = self._scope(exact=True, tracer=tracer)
         evaluation, problem, satisfied = scope.evaluation, self.plan.problem, 0.5
         with precision(bits), np.errstate(all="ignore"):
             try:

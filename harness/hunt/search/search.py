@@ -162,22 +162,20 @@ class Search:
             & (batch.closeness >= 1 + self.margin if self.margin else True)
         )
         if len(suspects):
-            # Once rounding has fooled it, the closest model is the likeliest to be fooling it
-            # again.
-            i = (
-                self.rng.choice(suspects)
-                if island.alarms
-                else suspects[batch.closeness[suspects].argmax()]
-            )
-            self._try(island, batch, int(i))
+            # Once rounding has fooled it, the closest model is the likeliest to fool it again.
+            closest = suspects[batch.closeness[suspects].argmax()]
+            self._try(island, batch, int(self.rng.choice(suspects) if island.alarms else closest))
+        if evidence.counterexample:
             return
-        if tested.any():
-            self._record(island, batch, tested)
-        island.keep(genes, batch)
+        sound = tested & ~batch.seems_false
+        if sound.any():
+            self._record(island, batch, sound)
+        if not len(suspects):
+            island.keep(genes, batch)
         if not self.only:
             self._inquire(island, batch)
             if self.steps >= _PLAIN_STEPS or not family.genes:
-                self._audit(island, batch, tested)
+                self._audit(island, batch, sound)
 
     def _record(self, island: Island, batch: Batch, tested: Array) -> None:
         i = int(np.where(tested, batch.closeness, -np.inf).argmax())
@@ -221,7 +219,9 @@ class Search:
         ):
             exact = self._decide(family, arrays, closeness)
             if simulated and not exact.complete:
-                if exact.satisfied and simulated.standard_errors > _LIKELY:
+                # Floats are not to be trusted on a far model, and here nothing checks them.
+                is_trusted = exact.satisfied and not family.shape.far
+                if is_trusted and simulated.standard_errors > _LIKELY:
                     self.evidence.likely = self.evidence.likely or simulated
             elif closeness > 1 + _CLEAR_MARGIN and self._leave_open(family, exact):
                 self.evidence.undecided += 1
