@@ -144,6 +144,7 @@ _operation(
     lean={"Nat.sub": 2},
     examples=["((2 - 5 + (5 - 2) : Nat) : ℝ)"],
 )
+_operation("log2", numbers.log2, lean={"Nat.log2": 1}, examples=["(Nat.log2 8 + Nat.log2 0 : Nat)"])
 _alias("Nat.zero", 0, lambda: numeral(0), "(Nat.zero : Nat)")
 _alias("Nat.succ", 1, lambda n: Node("add", n, numeral(1)), "(Nat.succ 1 : Nat)")
 _alias("Int.negSucc", 1, lambda n: Node("sub", numeral(-1), n), "(Int.negSucc 2 : Int)")

@@ -327,6 +327,13 @@ def gcd(a: Array, b: Array) -> Array:
     return np.where(held, np.gcd(*(np.where(held, x, 0).astype(int) for x in (a, b))), np.nan)
 
 
+def log2(n: Array) -> Array:
+    """The whole part of the binary logarithm of natural numbers, and 0 at 0."""
+    if is_exact(n):
+        return each(lambda k: fmpq(max(int(k).bit_length() - 1, 0)) if type(k) is fmpq else NAN, n)
+    return np.where(np.isfinite(n), np.maximum(np.frexp(n)[1] - 1, 0), np.nan)
+
+
 # Between floats and rationals
 
 

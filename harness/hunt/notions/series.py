@@ -256,9 +256,14 @@ def _obstacle(node: Node) -> str | None:
 
 def free_sequences(root: Node) -> list[Node]:
     """The variables that are sequences and stand under a limit. Sampled ones always converge."""
-    limits = [node for node in root.walk() if node.op == "converged"]
-    found = (spine(node)[0] for limit in limits for node in limit.walk())
-    return [x for x in found if x in root.free and any(d.op == "nat" for d in signature(x)[0])]
+    return [
+        node.children[0]
+        for limit in root.walk()
+        if limit.op == "converged"
+        for node in limit.children[0].children[1].walk(using=limit.children[0].children[0])
+        if node.op == "app" and node.children[0] in root.free
+        if signature(node.children[0])[0][0].op == "nat"
+    ]
 
 
 def _define(name: str, arity: int, is_limit: bool, *examples: str) -> None:

@@ -58,7 +58,9 @@ def _with_near_misses(probability: Node, failure_is_event: bool, allowed: Node) 
     near = Node("ite", failure, numeral(0), _nearness(failure))
     extra = Node("mul", Node("mul", numeral(WEIGHT), allowed), near)
     counted = Node("ite", event, numeral(1), numeral(0))
-    return Node("sum", x, Node("mul", weight, Node("add" if failure_is_event else "sub", counted, extra)))
+    return Node(
+        "sum", x, Node("mul", weight, Node("add" if failure_is_event else "sub", counted, extra))
+    )
 
 
 def guided_sides(conclusion: Node) -> tuple[Node, Node]:

@@ -102,6 +102,8 @@ class Slot(NamedTuple):
     def of(cls, scope: Scope, x: Node, start: int, depth: int) -> "Slot":
         """The slot of a variable whose genes begin at `start`. `depth` is for an inductive one."""
         types, entry = signature(x)
+        if not x.type.free <= scope.model.keys():  # Its shape would differ from model to model.
+            raise TooLarge
         domains = tuple(map(scope.space, types))
         shape = tuple(domain.size for domain in domains)
         entries: str | Space | Encoded = entry.op

@@ -81,8 +81,10 @@ def _eigenpairs(clause: Clause) -> Iterator[tuple[Node, Node]]:
 
 def _counts(node: Node) -> Iterable[Node]:
     """The children of a node that say how large something is, or how often something repeats."""
-    if node.op == "app" and spine(node)[0].op == "recursion":
-        return node.children[1:]
+    if node.op == "app":
+        f = node.children[0]
+        is_sequence = f.op == "var" and f.type.op == "fun" and f.type.children[0].op == "nat"
+        return node.children[1:] if is_sequence or spine(f)[0].op == "recursion" else ()
     positions = {"fin": 0, "range": 0, "overRange": 1, "matrixPower": 1, "iid": 1, "paths": 2}
     return [node.children[positions[node.op]]] if node.op in positions else ()
 
@@ -106,6 +108,9 @@ class Plan:
             *(d.value for d in problem.definitions.values()),
         )
         counted = frozenset().union(*(c.free for node in self.roots.walk() for c in _counts(node)))
+        for h in problem.hypotheses:  # A sequence needs as many terms as an equation speaks of.
+            if h.clause.is_equation and any(k.type.op == "nat" for k in h.clause.prefix):
+                counted = counted.union(*(guard.free for guard in h.clause.guards))
         #: The variables that are the same in all the models of a batch.
         self.sizes = [
             x

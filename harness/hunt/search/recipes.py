@@ -244,8 +244,7 @@ class Planner:
                 recipe.residuals.append(residual)
                 recipe.is_affine = is_affine
                 self.met.difference_update(recipe.totals)
-                if all(is_finite(i.type) for i in clause.prefix):
-                    self.met.add(clause)
+                self.met.add(clause)
                 return
         self._whole_equation(clause)
 

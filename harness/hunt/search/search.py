@@ -278,12 +278,20 @@ class Search:
             news = news + real * has * (trait not in evidence.seen)
         is_news = news.any() or not evidence.confirmed
         share = _NEWS_SHARE if is_news else _AUDIT_SHARE
-        if self.audit_work > share * self.work or (is_news and island.audits >= _INQUIRIES + self.steps / 50):
+        if self.audit_work > share * self.work or (
+            is_news and island.audits >= _INQUIRIES + self.steps / 50
+        ):
             return
         # Exact numbers are cheap on a sparse model, and rounding is least to blame in a close one.
         zeros = sum((x == 0).reshape(len(x), -1).sum(axis=1) for x in batch.arrays.values())
-        simplicity = zeros / (family.genes + 1) if batch.evaluation.simulated else np.clip(batch.closeness, 0, 1) / 4
-        worth = np.where(tested, 2 * real + news / 4 + simplicity + self.rng.random(len(tested)) / 20, -1)
+        simplicity = (
+            zeros / (family.genes + 1)
+            if batch.evaluation.simulated
+            else np.clip(batch.closeness, 0, 1) / 4
+        )
+        worth = np.where(
+            tested, 2 * real + news / 4 + simplicity + self.rng.random(len(tested)) / 20, -1
+        )
         before, i = self.work, int(worth.argmax())
         exact = self._decide(family, batch.model(i), float(batch.closeness[i]))
         if batch.evaluation.simulated and exact.satisfied == 1 and not exact.complete and real[i]:

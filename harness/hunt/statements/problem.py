@@ -15,6 +15,7 @@ from typing import NamedTuple
 from harness.hunt.notions.clauses import COMPARISONS, Clause, clauses
 from harness.hunt.notions.polynomials import homogeneity
 from harness.hunt.notions.series import look_back
+from harness.hunt.statements.choices import choices
 from harness.lean.tree import (
     Node,
     apply,
@@ -192,8 +193,22 @@ def _normalised(problem: Problem) -> Problem | None:
     return None
 
 
+def _greedy(problem: Problem) -> Problem | None:
+    """The problem with one choice made greedy, as a hypothesis asks."""
+    for h in problem.hypotheses:
+        for chosen, option, scores in choices(h.clause):
+            x, indices = spine(chosen)
+            is_whole = sorted(map(id, (*indices, option))) == sorted(map(id, h.clause.prefix))
+            is_free = x in problem.variables and x not in {*problem.definitions, *scores.free}
+            if is_whole and is_free and not h.clause.guards:
+                value = _function(x, indices, Node("greedy", chosen, scores))
+                return problem.put_in({x: Definition(value, h.name)}, [h])
+    return None
+
+
 class _Step(NamedTuple):
-    """`∀ n indices, guards → u (n + order) indices = value`; `limit` is `min` for `≤`."""
+    """`∀ n indices, guards → u (n + order) indices = value`; `limit` is `min` for `≤`, `max` for
+    `≥`, and `greedy` if `value` is a table of scores."""
 
     hypothesis: Hypothesis
     u: Node
@@ -237,22 +252,25 @@ class _Step(NamedTuple):
         return lags
 
 
+def _readings(clause: Clause) -> Iterator[tuple[Node, Node, str | None, tuple[Node, ...]]]:
+    """The ways in which a clause may give a term: the term, the `value` and `limit` of a `_Step`,
+    and the variables of the prefix that the term has to use."""
+    sides = itertools.permutations(clause.atom.children[:2])
+    limits = {"Eq": (None, None), "le": ("min", "max")}.get(clause.atom.op, ())
+    for (term, value), limit in zip(sides, limits, strict=False):
+        yield term, value, limit, clause.prefix
+    for chosen, option, scores in choices(clause):
+        yield chosen, scores, "greedy", tuple(x for x in clause.prefix if x is not option)
+
+
 def _steps(problem: Problem) -> Iterator[_Step]:
     for h in sorted(problem.hypotheses, key=lambda h: h.clause.atom.op != "Eq"):
-        prefix, _, atom, _ = h.clause
-        limits = {"Eq": (None, None), "le": ("min", "max")}.get(atom.op, ())
-        for (side, value), limit in zip(
-            itertools.permutations(atom.children[:2]), limits, strict=False
-        ):
-            u, arguments = spine(side)
-            if (
-                u not in problem.variables
-                or u in problem.definitions
-                or not arguments
-                or not can_sample(u)
-            ):
+        for term, value, limit, prefix in _readings(h.clause):
+            u, arguments = spine(term)
+            is_open = u in problem.variables and u not in problem.definitions and can_sample(u)
+            if not is_open or not arguments or signature(u)[0][0].op != "nat":
                 continue
-            for n in prefix if signature(u)[0][0].op == "nat" else ():
+            for n in prefix:
                 back, indices = look_back(arguments[0], n), arguments[1:]
                 is_whole = len(indices) == len(prefix) - 1 and {n, *indices} == set(prefix)
                 if back is not None and back <= 0 and is_whole and (back or u in value.free):
@@ -342,7 +360,8 @@ def _recurrent(problem: Problem) -> Problem | None:
 
 def _at_zero(step: _Step) -> Node:
     clause = step.hypothesis.clause
-    return substitute(clause._replace(prefix=step.indices).whole, {step.n: numeral(0)})
+    prefix = tuple(x for x in clause.prefix if x is not step.n)
+    return substitute(clause._replace(prefix=prefix).whole, {step.n: numeral(0)})
 
 
 def reduced(
@@ -350,6 +369,11 @@ def reduced(
 ) -> Problem:
     """The problem of a goal, with every definition put in."""
     problem = Problem(tuple(variables), tuple(hypotheses), conclusion, {})
-    while simpler := _explicit(problem) or _recurrent(problem) or _normalised(problem):
+    while (
+        simpler := _explicit(problem)
+        or _recurrent(problem)
+        or _greedy(problem)
+        or _normalised(problem)
+    ):
         problem = simpler
     return problem
