@@ -235,7 +235,9 @@ def _entry(rng, kind, size):
     if kind in lengths:
         item = {"M": "V", "F": "I", "L": "S"}.get(kind, "R")
         return [_entry(rng, item, size) for _ in range(lengths[kind])]
-    return rng.randint(-4, 4) if kind == "Z" else rng.randrange({"S": 5, "B": 2, "O": 4}.get(kind, 3))
+    return (
+        rng.randint(-4, 4) if kind == "Z" else rng.randrange({"S": 5, "B": 2, "O": 4}.get(kind, 3))
+    )
 
 
 def _batch(size, count=4):

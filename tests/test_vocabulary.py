@@ -1,124 +1,118 @@
-"""The hunt's vocabulary means what Lean's constants mean."""
+"""The hunt's notions mean what Lean's constants mean. The cases are each notion's `examples`."""
 
+import re
 from fractions import Fraction
 from statistics import NormalDist
 
+import numpy as np
 import pytest
 
-from harness.hunt import measures
-from harness.hunt.evaluate import Scope
-from harness.hunt.goals import Statement
-from harness.hunt.vocabulary import LIMITS, PREDICATES, RULES, VOCABULARY
-from harness.lean.export import export
+from harness.hunt import notions
+from harness.hunt.notions.notion import NOTIONS
+from harness.hunt.notions.scope import Evaluation, Scope
+from harness.hunt.statements.goals import Statement
+from harness.lean.export import Request, export
 from harness.lean.tree import Node, numeral
 
-HEADER = """import Formal.Foundation.Elimination
-import Formal.Foundation.RatCast
-import Formal.Chain.Path
+EXAMPLES = list(dict.fromkeys(term for notion in NOTIONS.values() for term in notion.examples))
+
+DEFINITIONS = """import Formal.Chain.Sample
+import Formal.Chain.SpectralGap
+import Formal.Meta.Certificate
 open Formal
-def A : Matrix (Fin 2) (Fin 2) Rat := ![![1 / 3, -2], ![5, 1 / 7]]
-def v : Fin 2 → Rat := ![-3 / 2, 1 / 5]
-def test (p : Prop) [Decidable p] : Rat := if p then 1 else 0
+set_option quotPrecheck false
+def fibonacci : Nat → Nat | 0 => 0 | 1 => 1 | n + 2 => fibonacci n + fibonacci (n + 1)
+def walk {K : Type} [OrderedField K] : Nat → K → K
+  | 0, x => x * x
+  | n + 1, x => (walk n (x + 1) + walk n (x - 1)) / 2
 """
-TERMS = [
-    *("v 0 + v 1 - v 0 * 2.5", "v 0 / v 1 + v 0 / 0", "(v 0)⁻¹ + (0 : Rat)⁻¹", "-v 0 ^ 3 + 0 ^ 0"),
-    *("max (v 0) (v 1) - 2 * min (v 0) (v 1)", "|v 0|", "((v 0 • v - v + v) 1)", "ratCast (v 0)"),
-    "((2 - 5 + 7 / 2 * (7 % 4) + 2 ^ 70 + 3 / 0 + 3 % 0 + Nat.succ 1 : Nat) : Rat)",
-    "test (v 0 ≤ v 0 ∧ ¬v 0 < v 0) + 2 * test (False ∨ (True ↔ v 0 = v 1)) + 4 * test (v = v)",
-    "test (2 ≤ 2) + 2 * test (2 < 2) + 4 * test (∃ s, v s < 0) + 8 * test (∀ s, v s < 0)",
-    "∑ i : Fin 2, (i.succ.val + 3 * i.castSucc.val : Nat) * v i",
-    *("(card (Fin 3 → Bool × Fin 2) : Rat)", "∏ k < 4, ((k : Rat) + v 0)", "⨅ s, ⨆ t, A s t"),
-    *("v ⬝ᵥ A *ᵥ v", "(v ᵥ* A ^ 3) 1", "‖v‖ + 2 * ‖v‖₁", "rowNorm A", "⨆ _ : Fin 0, v 0"),
-    "∑ f : Fin 2 → Fin 2, A (f 0) (f 1) * v (f 1)",
-    "∑ p : Fin 2 × Bool, if p.2 then v p.1 else 1",
-    "∑ i : Fin 3, ∑ j, (((i + j).val + 3 * (i * j - 1).val + 9 * (-j).val) * j.val : Nat) * v 0",
-    "∑ i : Fin 3, ∑ j, (test (i ≤ j) + 2 * test (i < j) + 4 * test (i.rev ≥ j)) * v 0 ^ j.val",
-    "∑ a : Bool, ∑ b : Bool, (test (a && b) + 4 * test (a || !b) + 16 * test (a == b))",
-    "pathExpect v A 3 fun s => v (s 1) * A (s 3) (s 0) + v (s 9)",
-]
-REAL_HEADER = """import Formal.Meta.Certificate
-open Formal
-noncomputable section
-variable (ℝ : Type) [RealField ℝ]
-def A : Matrix (Fin 2) (Fin 2) ℝ := ![![1 / 3, -2], ![5, 1 / 7]]
-def P : Matrix (Fin 2) (Fin 2) ℝ := ![![0, 1], ![1 / 2, 1 / 2]]
-def v : Fin 2 → ℝ := ![-3 / 2, 1 / 5]
-def μ : Measure ℝ (Fin 2) := .ofWeights ![1 / 3, 2 / 3]
-def test (p : Prop) : ℝ := open Classical in if p then 1 else 0
+#: The words that examples may use, in any field `ℝ`.
+WORDS = """local notation "A" => (![![1 / 3, -2], ![5, 1 / 7]] : Matrix (Fin 2) (Fin 2) ℝ)
+local notation "P" => (![![0, 1], ![1 / 2, 1 / 2]] : Matrix (Fin 2) (Fin 2) ℝ)
+local notation "v" => (![-3 / 2, 1 / 5] : Fin 2 → ℝ)
+local notation "μ" => (Measure.ofWeights ![1 / 3, 2 / 3] : Measure ℝ (Fin 2))
+local notation "spread" => walk (K := ℝ)
+local notation "test " p:max => (if p then 1 else 0 : ℝ)
 """
-#: Lean cannot compute these, so it proves that each is near the harness's value.
-REAL_TERMS = [
-    *("√(2 : ℝ) + √(-1 : ℝ)", "exp (7 / 2 : ℝ) + exp (-1 : ℝ)", "‖v ℝ‖₂", "Φ (0 : ℝ)"),
-    *("log (3 : ℝ) + 2 * log (-1 / 5 : ℝ) + log (0 : ℝ)", "Matrix.inv (A ℝ) 0 1"),
-    "Matrix.inv (fun _ _ : Fin 2 => (1 : ℝ)) 0 0",
-    "test ℝ (IsPrimitive (P ℝ)) + 2 * test ℝ (IsErgodic (P ℝ) ![1 / 3, 2 / 3])",
-    "(mixingTime (3 : ℝ) (1 / 2) (1 / 10) : Nat) + 8 * (mixingTime (1 : ℝ) (1 / 2) 1 : Nat)",
-    "∫ _, (2 : ℝ) ∂dirac (![] : Fin 0 → ℝ)",
-    "∫ x, v ℝ x ∂μ ℝ + 10 * ∫ x, v ℝ x ∂dirac 1 + 100 * μ ℝ {x | x = 1}",
-    "∫ p, A ℝ p.1 p.2 ∂((μ ℝ).prod (μ ℝ)).map fun p => (p.2, p.1 + p.2)",
-    "∫ x, v ℝ (x 0) * A ℝ (x 1) (x 0) ∂(μ ℝ).iid 2",
-    "test ℝ (∀ᵐ x ∂μ ℝ, x = 1) + 2 * test ℝ (∀ᵐ x ∂(dirac 1 : Measure ℝ (Fin 2)), x = 1)",
-    "test ℝ (IsDensity ![0, 3 / 2] (dirac 1) (μ ℝ))",
-]
+RATIONAL = DEFINITIONS + 'local notation "ℝ" => Rat\n' + WORDS
+REAL = DEFINITIONS + "open Classical\nvariable (ℝ : Type) [RealField ℝ]\n" + WORDS
+
+#: Lean names that stand for no value: the hunt only says why it cannot evaluate them.
+REFUSED = {"Formal.Eventually", "Formal.TendstoInProbability"}
 
 
-def sides(lean, header, terms, type_):
-    """The node of each term."""
-    claims = "".join(f"def c{i} : Prop := (({t}) : {type_}) = 0\n" for i, t in enumerate(terms))
-    trees = export(lean, header + claims, [f"c{i}" for i in range(len(terms))], "Claims")
-    used = {node[0] for tree in trees for node in tree["nodes"]}
-    return [Statement.of(tree).goals[0].conclusion.children[0] for tree in trees], used
+def value(node, exact):
+    with np.errstate(all="ignore"):
+        return Scope(Evaluation(exact)).data(node).item()
+
+
+def rejected(lean, header, lines):
+    """The positions of the lines that have an error."""
+    errors = lean.elaborate(header + "\n".join(lines), "Values").errors
+    first = header.count("\n") + 1
+    return {int(line) - first for line in re.findall(r"^Values:(\d+):\d+: error", errors, re.M)}
 
 
 @pytest.fixture(scope="module")
-def rational(lean):
-    return sides(lean, HEADER, TERMS, "Rat")
+def trees(lean):
+    claims = "".join(f"def c{i} : Prop := (({t}) : ℝ) = 0\n" for i, t in enumerate(EXAMPLES))
+    names = [f"c{i}" for i in range(len(EXAMPLES))]
+    request = Request(notions.primitives(), names, every_sorry=True)
+    return dict(zip(EXAMPLES, export(lean, REAL + claims, request, "Claims"), strict=True))
 
 
 @pytest.fixture(scope="module")
-def real(lean):
-    return sides(lean, REAL_HEADER, REAL_TERMS, "ℝ")
+def nodes(trees):
+    goals = {term: Statement.of(tree).goals[0] for term, tree in trees.items()}
+    assert {term: goal.obstacle() for term, goal in goals.items() if goal.obstacle()} == {}
+    return {term: goal.conclusion.children[0] for term, goal in goals.items()}
 
 
-def test_the_vocabulary_agrees_with_lean_at_rat(lean, rational):
-    text = HEADER + "".join(f"#eval IO.println (({t}) : Rat)\n" for t in TERMS)
-    expected = map(Fraction, lean.elaborate(text, "Values").notes)
-    for term, value, side in zip(TERMS, expected, rational[0], strict=True):
-        assert str(Scope(True, {})(side).data.item()) == str(value), term
-        assert Scope(False, {})(side).data.item() == pytest.approx(float(value)), term
+@pytest.fixture(scope="module")
+def computed(lean):
+    """The values of the examples that Lean can compute at `Rat`."""
+    lines = (f'#eval IO.println s!"{i} is {{(({t}) : Rat)}}"\n' for i, t in enumerate(EXAMPLES))
+    notes = lean.elaborate(RATIONAL + "".join(lines), "Values").notes
+    found = (re.fullmatch(r"(\d+) is (\S+)\s*", note) for note in notes)
+    return {EXAMPLES[int(match[1])]: Fraction(match[2]) for match in found if match}
 
 
-@pytest.mark.filterwarnings("ignore:divide by zero")
-def test_lean_proves_the_values_that_it_cannot_compute(lean, real):
-    def errors(shift):
-        lines = []
-        for term, side in zip(REAL_TERMS, real[0], strict=True):
-            value = Scope(False, {})(side).data.item()
-            assert float(Scope(True, {})(side).data.item()) == pytest.approx(value), term
-            lines.append(
-                f"example : |(({term}) : ℝ) - ({value + shift:.12f})| ≤ 1e-9 := by evaluate"
-            )
-        return lean.elaborate(REAL_HEADER + "\n".join(lines), "Values").errors
+@pytest.mark.parametrize("term", EXAMPLES)
+def test_floats_agree_with_exact_numbers(nodes, term):
+    assert value(nodes[term], exact=False) == pytest.approx(float(value(nodes[term], exact=True)))
 
-    assert errors(0) == ""
-    assert errors(1e-6).count("error:") == len(REAL_TERMS)
+
+def test_exact_values_are_those_that_lean_computes(nodes, computed):
+    assert len(computed) > len(EXAMPLES) / 2
+    found = {term: str(value(nodes[term], exact=True)) for term in computed}
+    assert found == {term: str(expected) for term, expected in computed.items()}
+
+
+def test_lean_proves_the_values_that_it_cannot_compute(lean, nodes, computed):
+    terms = [term for term in EXAMPLES if term not in computed]
+    claims = [
+        f"example : |(({term}) : ℝ) - ({value(nodes[term], exact=False) + shift:.12f})| ≤ 1e-9"
+        " := by evaluate"
+        for shift in (0, 1e-6)
+        for term in terms
+    ]
+    failed = rejected(lean, REAL, claims)
+    assert [term for i, term in enumerate(terms) if i in failed] == []
+    assert failed == set(range(len(terms), len(claims)))
 
 
 @pytest.mark.parametrize("x", ["-3", "1/2", "2"])
-def test_the_normal_law_is_the_standard_one(x):
+@pytest.mark.parametrize("exact", [False, True])
+def test_the_normal_law_is_the_standard_one(x, exact):
     expected = NormalDist().cdf(Fraction(x))
-    for exact in (False, True):
-        value = Scope(exact, {})(Node("Formal.Φ", numeral(x))).data.item()
-        assert float(value) == pytest.approx(expected)
+    assert float(value(Node("Φ", numeral(x)), exact)) == pytest.approx(expected)
 
 
-def test_each_entry_is_compared_with_lean(rational, real):
-    constants = {name for name in [*VOCABULARY, *RULES] if "." in name or name[0].isupper()}
-    always_true = {name for name, (_, rule) in RULES.items() if rule is measures.is_regular}
-    assert constants - rational[1] - real[1] == always_true
+def test_every_lean_name_is_in_an_example(trees):
+    used = {node[0] for tree in trees.values() for node in tree["nodes"]}
+    assert {primitive["name"] for primitive in notions.primitives()} - used == REFUSED
 
 
-def test_every_name_in_the_vocabulary_is_declared(lean):
-    names = [n for n in [*VOCABULARY, *RULES, *PREDICATES, *LIMITS] if n.startswith("Formal.")]
-    text = "import Formal\n" + "".join(f"#check @{name}\n" for name in names)
-    assert lean.elaborate(text, "Names").errors == ""
+def test_every_lean_name_is_declared(lean):
+    checks = [f"#check @{primitive['name']}" for primitive in notions.primitives()]
+    assert rejected(lean, DEFINITIONS, [*checks, "#check @Formal.undeclared"]) == {len(checks)}

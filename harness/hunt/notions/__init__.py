@@ -13,10 +13,13 @@ from harness.hunt.notions import (  # noqa: F401
     logic,
     matrices,
     measures,
+    paths,
     quadratic,
     quantifiers,
     recursion,
+    series,
     sums,
+    suprema,
 )
 from harness.hunt.notions.notion import NOTIONS, make
 from harness.lean.tree import Node, Tree

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from harness import chain, mixing
-from harness.arithmetic import Array, floats, is_exact, vec_mul
+from harness.arithmetic import Array, is_exact, vec_mul
 from harness.hunt.notions import numbers, values
 from harness.hunt.notions.logic import otherwise
 from harness.hunt.notions.notion import define, on_arrays
@@ -179,7 +179,7 @@ def _optimal_value(scope: Scope, node: Node) -> Value:
         model = P[valid], r[valid], np.broadcast_to(gamma, shape)[valid]
         scope.evaluation.spend(P.size * 10 + r.size * r.shape[-2] ** 2 / (50 if scope.exact else 5))
         # Floats find the policy, so that rationals seldom need a second round.
-        P, r, gamma = (np.nan_to_num(floats(x)) for x in model)
+        P, r, gamma = (np.nan_to_num(numbers.approximate(x)) for x in model)
         found, policy = _policy_iteration(P, r, gamma, r.argmax(axis=-1))
         V[valid] = _policy_iteration(*model, policy)[0] if scope.exact else found
     reason = "the optimal value of an MDP that is not valid has no closed form"

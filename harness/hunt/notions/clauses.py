@@ -87,10 +87,15 @@ def clauses(node: Node, opens: Callable[[Node], bool] = lambda _: True) -> Itera
     return split(Clause((), (), node))
 
 
-def without_maxima(clause: Clause) -> Iterator[Clause]:
+def is_empty(x: Node) -> Node:
+    """That the type of a variable has no element."""
+    return Node("forall", variable(x.data, x.type), Node("False"))
+
+
+def without_maxima(clause: Clause, exactly: bool = False) -> Iterator[Clause]:
     """`max a b ≤ c` as `a ≤ c` and `b ≤ c`, and so for `|a|`, `⨆` and `c ≤ min a b`.
 
-    For `⨆` this says the same only if its type is not empty.
+    Over an empty type `⨆` is 0. The clause for that case is given only if `exactly`.
     """
     atom = clause.atom
     if atom.op not in COMPARISONS:
@@ -105,9 +110,12 @@ def without_maxima(clause: Clause) -> Iterator[Clause]:
         pairs = [(low, x) for x in high.children]
     elif low.op == "sup":
         pairs, prefix = [(low.children[1], high)], (*prefix, low.children[0])
+        if exactly:
+            guards = (*clause.guards, is_empty(low.children[0]))
+            yield clause._replace(guards=guards, atom=Node(atom.op, numeral(0), high))
     else:
         yield clause
         return
     for pair in pairs:
         part = Node(atom.op, *pair, data=atom.data)
-        yield from without_maxima(clause._replace(prefix=prefix, atom=part))
+        yield from without_maxima(clause._replace(prefix=prefix, atom=part), exactly)

@@ -32,6 +32,8 @@ def _closure(scope: Scope, node: Node) -> Closure:
 def _whole_tables(node: Node) -> Node:
     """`fun i => f i + g i` is `f + g`, which takes one array operation; so for `-` and `c * _`."""
     i, body = node.children
+    if i.type.op == "fun":  # On such a domain `f` and `g` may be closures.
+        return node
 
     def table_of(entry: Node) -> Node | None:
         is_entry = entry.op == "app" and entry.children[1] is i
@@ -65,6 +67,11 @@ def _prepend(node: Node) -> Node:
     place = Node("position", n, i)
     later = apply(rest, Node("index", n, Node("monus", place, numeral(1))))
     return Node("table", i, Node("ite", Node("Eq", place, numeral(0), data="whole"), first, later))
+
+
+def _scale(c: Table, f: Value) -> Table:
+    table = values.as_table(f)
+    return Table(c.padded(len(table.domains)) * table.data, table.domains)
 
 
 def _part(scope: Scope, node: Node) -> Value:
@@ -124,7 +131,7 @@ define(
 )
 define(
     "scale",
-    value=lambda c, f: Table(c.padded(len(f.domains)) * f.data, f.domains),
+    value=_scale,
     linearity=Linearity.EACH,
     examples=["(v 0 • A - A) 1 ⬝ᵥ v"],
 )

@@ -65,6 +65,8 @@ def _if(scope: Scope, node: Node) -> Value:
         return scope.value(b)
     if (verdict == 1).all():
         return scope.value(a)
+    if scope.exact and (verdict == UNKNOWN).any():
+        scope.evaluation.open_conditions += 1
     return values.select(verdict, scope.value(a), scope.value(b))
 
 

@@ -6,7 +6,7 @@ from harness.arithmetic import Array, is_exact
 from harness.hunt.notions import numbers
 from harness.hunt.notions.notion import Linearity, define, on_arrays
 from harness.hunt.notions.numbers import total
-from harness.hunt.notions.values import Table, TooLarge
+from harness.hunt.notions.values import TooLarge
 from harness.numerics import elimination
 
 
@@ -18,9 +18,9 @@ def _vec_mul(x: Array, M: Array) -> Array:
     return sum(terms, next(terms))
 
 
-def _power(M: Table, n: Table) -> Table:
+def _power(square: Array, n: Array) -> Array:
     """By repeated squaring. The exponent may differ from model to model."""
-    square, steps = M.data, numbers.whole(n.data)
+    steps = numbers.whole(n)
     if (steps >= numbers.LARGEST).any():
         raise TooLarge
     result = numbers.constant(np.eye(square.shape[-1], dtype=int), is_exact(square))[None]
@@ -30,7 +30,7 @@ def _power(M: Table, n: Table) -> Table:
             result = np.where(odd, numbers.shortened(result @ square), result)
         if (steps := steps // 2).any():
             square = numbers.shortened(square @ square)
-    return Table(result, M.domains)
+    return result
 
 
 define(
@@ -54,7 +54,12 @@ define(
     linearity=Linearity.EACH,
     examples=["(v ᵥ* (A * A)) 1"],
 )
-define("matrixPower", lean={"Formal.Matrix.pow": 2}, value=_power, examples=["(A ^ 5 + A ^ 0) 1 1"])
+define(
+    "matrixPower",
+    lean={"Formal.Matrix.pow": 2},
+    value=on_arrays(_power, lambda M, _: M.domains),
+    examples=["(A ^ 5 + A ^ 0) 1 1"],
+)
 define(
     "inverse",
     lean={"Formal.Matrix.inv": 1},

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
 from harness.arithmetic import Array
-from harness.hunt.notions.values import Space, Table, Value
+from harness.hunt.notions.values import Space, Table, Value, as_table
 from harness.lean.tree import Node
 
 if TYPE_CHECKING:
@@ -76,14 +76,14 @@ def make(name: str, *children: Node, data: Any = None) -> Node:
 
 def on_entries(function: Callable[..., Array]) -> Callable[..., Table]:
     """An operation on numbers as one on tables of the same domains."""
-    return lambda *xs: Table(function(*[x.data for x in xs]), xs[0].domains)
+    return lambda *xs: Table(function(*[as_table(x).data for x in xs]), xs[0].domains)
 
 
 def on_arrays(
     function: Callable[..., Array], domains: Callable[..., tuple[Space, ...]] = lambda *_: ()
 ) -> Callable[..., Table]:
     """An operation on whole vectors and matrices. `domains` gives those of the result."""
-    return lambda *xs: Table(function(*[x.data for x in xs]), domains(*xs))
+    return lambda *xs: Table(function(*[as_table(x).data for x in xs]), domains(*xs))
 
 
 def obstacle(root: Node) -> str | None:

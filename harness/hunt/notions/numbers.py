@@ -25,6 +25,8 @@ NAN = arb("nan")
 ROUNDING = 1e-12
 #: A rational with more bits than this is replaced by a ball around it.
 _LONGEST_FRACTION = 20_000
+#: A span is raised to no higher power than this, since its ends are fractions.
+_HIGHEST_SPAN_POWER = 1024
 #: Sizes and indices are capped here, far above any that can be listed.
 LARGEST = 2**40
 #: Floats hold every whole number up to here.
@@ -208,7 +210,7 @@ def _power_to_span(x: Span, n: Span) -> Span:
     """`x ^ n` for all natural numbers `n` of a span."""
     if not n >= 0:
         return EVERYTHING
-    first = Span.of(_power_by_squaring(x, int(n.low.at)))
+    first = Span.of(_power_by_squaring(x, min(int(n.low.at), _HIGHEST_SPAN_POWER)))
     if x >= 1:
         return Span(first.low, EVERYTHING.high)
     if x >= 0 and x <= 1:
@@ -225,6 +227,8 @@ def _exact_power(x: Any, n: Any) -> Any:
         return NAN
     if n < 0:
         return _exact_power(x if x == 0 else 1 / x, -n)
+    if isinstance(x, Span) and n > _HIGHEST_SPAN_POWER:
+        return _power_to_span(x, Span.of(n))
     if type(x) is fmpq and x in (0, 1, -1):
         return x ** int(n if n < 2 else 2 + int(n) % 2)
     if type(x) is fmpq and n * x.height_bits() <= _LONGEST_FRACTION:
@@ -300,7 +304,10 @@ def normal_cdf(x: Array) -> Array:
 def _exact_floor(x: Any) -> Any:
     if isinstance(x, Span):
         return x.increasing(_exact_floor, EVERYTHING.low)
-    n = x.floor().unique_fmpz() if isinstance(x, arb) else x.floor()
+    if not isinstance(x, arb):
+        return fmpq(x.floor())
+    # A ball can be a power of 2 whose digits would fill the memory.
+    n = x.floor().unique_fmpz() if abs(x) < arb(2) ** _LONGEST_FRACTION else None
     return NAN if n is None else fmpq(n)
 
 
@@ -328,6 +335,14 @@ def gcd(a: Array, b: Array) -> Array:
 
 
 # Between floats and rationals
+
+
+def approximate(x: Array) -> Array:
+    """The nearest floats. It is `Undecided` for a span, or beyond the range of floats."""
+    try:
+        return np.asarray(x, dtype=float)
+    except (OverflowError, TypeError):
+        raise Undecided from None
 
 
 def rational(x: float) -> fmpq:

@@ -8,7 +8,7 @@ import numpy as np
 
 from harness.arithmetic import Array
 from harness.hunt.notions import numbers, values
-from harness.hunt.notions.notion import NOTIONS, Linearity
+from harness.hunt.notions.notion import NOTIONS, Linearity, obstacle
 from harness.hunt.notions.scope import Scope
 from harness.hunt.notions.values import Shape, Space, Table, TooLarge
 from harness.lean.tree import Node, bare, is_numeral, signature
@@ -43,7 +43,8 @@ def degree(root: Node, unknowns: frozenset[Node]) -> float:
         if (linearity is Linearity.FIRST or is_sum) and not parts[1]:
             return parts[0]
         if node.op == "given" and not parts[1]:
-            return parts[0]
+            # Where the rule's premises fail, the value is that of the last child, or unknown.
+            return parts[0] if node.children[2].derived(obstacle) else max(parts)
         if node.op == "pow" and (n := _natural_exponent(node)):
             return n * parts[0]
         return math.inf
@@ -63,6 +64,8 @@ def homogeneity(node: Node, x: Node) -> Fraction | None:
         return None
     if linearity is Linearity.EACH:
         return sum(parts, Fraction())
+    if node.op == "app" and x in node.children[1].free:
+        return None
     if linearity is Linearity.FIRST:
         return parts[0] - sum(parts[1:])
     if linearity is Linearity.JOINT or node.op in ("abs", "max", "min", "sup", "largest"):
@@ -70,6 +73,12 @@ def homogeneity(node: Node, x: Node) -> Fraction | None:
     if node.op == "pow" and (n := _natural_exponent(node)):
         return n * parts[0]
     return parts[0] / 2 if node.op == "sqrt" else None
+
+
+def has_irrationals(x: Node) -> bool:
+    """Whether the entries of a variable range over all the reals. A type variable stands for
+    those, but a named field, such as `Rat`, may lack a root."""
+    return signature(x)[1].data in (None, "Formal.Real", "Real")
 
 
 class Unknowns:

@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import arb, fmpq
 
-from harness.arithmetic import Array, floats
+from harness.arithmetic import Array
 from harness.hunt.notions import numbers
-from harness.hunt.notions.clauses import COMPARISONS, Clause
+from harness.hunt.notions.clauses import COMPARISONS, Clause, is_empty
 from harness.hunt.notions.notion import define
 from harness.hunt.notions.numbers import TRUTH, UNKNOWN
 from harness.hunt.notions.polynomials import Unknowns, degree
 from harness.hunt.notions.scope import NODE_COST, Scope
 from harness.hunt.notions.values import Table, Value
-from harness.lean.tree import Node, apply, is_finite, over, variable
+from harness.lean.tree import Node, apply, is_finite, numeral, over, variable
 
 #: HiGHS is accurate to about this share of a programme's numbers.
 _ACCURACY = 1e-9
@@ -54,7 +54,8 @@ class _Lineariser:
         inside = (*binders, *node.bound)
         children = [self.visit(child, inside) for child in node.children]
         indices = [x for x in binders if x in node.free]
-        if node.op not in ("abs", "max", "sup") or not all(is_finite(x.type) for x in indices):
+        is_grid = all(is_finite(x.type) and x.type.free.isdisjoint(binders) for x in indices)
+        if node.op not in ("abs", "max", "sup") or not is_grid:
             return Node(node.op, *children, data=node.data)
         type_ = Node("real")
         for x in reversed(indices):
@@ -62,8 +63,13 @@ class _Lineariser:
         self.variables.append(variable("bound", type_))
         bound = apply(self.variables[-1], *indices)
         cases = [children[0], Node("neg", children[0])] if node.op == "abs" else children
-        for case in cases[len(node.bound) :]:
-            self.tables.append(over("table", [*indices, *node.bound], Node("sub", case, bound)))
+        excesses = [
+            over("table", node.bound, Node("sub", case, bound)) for case in cases[len(node.bound) :]
+        ]
+        if node.op == "sup":  # Over an empty type it is 0.
+            excesses.append(Node("ite", is_empty(node.bound[0]), Node("neg", bound), numeral(0)))
+        for excess in excesses:
+            self.tables.append(over("table", indices, excess))
             self.rows.append(Row("le", len(self.variables) - 1))
         return bound
 
@@ -79,7 +85,7 @@ def programme(op: str, unknowns: Sequence[Node], constraints: Sequence[Clause]) 
         lineariser.tables.append(table)
         lineariser.rows.append(Row(clause.atom.op))
     tables = Node("tuple", *lineariser.tables)
-    if degree(tables, frozenset(lineariser.variables)) > 1:
+    if not constraints or degree(tables, frozenset(lineariser.variables)) > 1:
         return None
     return Node(op, *lineariser.variables, tables, data=(len(unknowns), tuple(lineariser.rows)))
 
@@ -115,8 +121,8 @@ def _system(scope: Scope, node: Node) -> _System:
     whole = whole.reshape(int(np.prod(shape)), *whole.shape[-2:])
     known = [numbers.is_rational(m) if scope.exact else np.isfinite(m).all() for m in whole]
     usable = usable.reshape(-1) & np.array(known, bool)
-    if scope.evaluation.live is not None:
-        usable &= np.broadcast_to(scope.evaluation.live, shape).ravel() | (shape[-1] == 1)
+    if scope.evaluation.live is not None and shape[-1] > 1:
+        usable &= np.broadcast_to(scope.evaluation.live, shape).ravel()
     scope.evaluation.spend(usable.sum() * (_COST + 10 * whole[0].size if len(whole) else 0))
     return _System(whole[..., :-1], whole[..., -1], np.array(strict, bool), usable, shape)
 
@@ -147,7 +153,7 @@ def _confirmed(c: Array, A: Array, b: Array, x: Array, y: Array) -> Any:
     """The exact optimum of one programme, from solutions in floats, or NaN."""
     if not (np.isfinite(x).all() and np.isfinite(y).all()):
         return numbers.NAN
-    rounded, offsets = floats(A), floats(b)
+    rounded, offsets = numbers.approximate(A), numbers.approximate(b)
     tight = rounded @ x + offsets > -_ACCURACY * (
         np.abs(rounded) @ np.abs(x) + np.abs(offsets) + 1e-6
     )
@@ -174,7 +180,7 @@ def _least(c: Array, A: Array, b: Array, floor: int, wanted: Array) -> Array:
     count = int(wanted.sum())
     A = np.concatenate([A[wanted], numbers.constant(np.tile(-c, (count, 1, 1)), exact)], axis=1)
     b = np.concatenate([b[wanted], numbers.constant(np.full((count, 1), floor), exact)], axis=1)
-    x, y = _highs(c, floats(A), floats(b))
+    x, y = _highs(c, numbers.approximate(A), numbers.approximate(b))
     result[wanted] = (
         [_confirmed(c, *one) for one in zip(A, b, x, y, strict=True)] if exact else x @ c
     )
@@ -219,5 +225,9 @@ def _maximum(scope: Scope, node: Node) -> Value:
     return [Table(feasible.reshape(system.shape)), Table(best.reshape(system.shape))]
 
 
-define("feasible", form=_feasible)
-define("maximum", form=_maximum)
+define(
+    "feasible",
+    form=_feasible,
+    examples=["test (∃ x : Fin 2 → ℝ, A *ᵥ x = v ∧ x 0 ≤ 0)", "test (∀ x : ℝ, |x| ≤ 1 → x < 1)"],
+)
+define("maximum", form=_maximum, examples=["sSup fun x : ℝ => 2 * x ≤ v 1 ∧ -1 ≤ x"])

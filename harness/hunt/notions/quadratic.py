@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq, fmpq_mat
 
-from harness.arithmetic import Array, expand, floats, is_exact
+from harness.arithmetic import Array, expand, is_exact
 from harness.hunt.notions import numbers
 from harness.hunt.notions.notion import define
 from harness.hunt.notions.numbers import TRUTH, UNKNOWN
@@ -113,7 +113,7 @@ def _rank(M: Array) -> int:
 
 def _exact_least_ratio(N: Array, D: Array) -> Any:
     """The largest `c` with `N - c D` semidefinite, by bisection around the value in floats."""
-    guess = float(_float_least_ratio(floats(N), floats(D)))
+    guess = float(_float_least_ratio(numbers.approximate(N), numbers.approximate(D)))
     if not np.isfinite(guess) or _exactly_semidefinite(D) != 1:
         return numbers.NAN
 
@@ -138,11 +138,11 @@ def _exact_least_ratio(N: Array, D: Array) -> Any:
 
 def _least_ratio(scope: Scope, node: Node) -> Table:
     """The infimum of `N x / D x` where `D x > 0`, for the body `(N, D, equations…)`."""
-    (N, D), _ = _restricted(scope, node, 2)
+    (N, D), solvable = _restricted(scope, node, 2)
     N, D = np.broadcast_arrays(N, D)
     ratio = per_matrix(_exact_least_ratio, N, D) if scope.exact else _float_least_ratio(N, D)
-    return Table(ratio)
+    return Table(np.where(solvable == 1, ratio, numbers.nan(ratio)))
 
 
-define("semidefinite", form=_semidefinite)
-define("leastRatio", form=_least_ratio)
+define("semidefinite", form=_semidefinite, examples=["test (∀ x : Fin 2 → ℝ, x 0 * x 1 ≤ x ⬝ᵥ x)"])
+define("leastRatio", form=_least_ratio, examples=["spectralGap P ![1 / 3, 2 / 3]"])

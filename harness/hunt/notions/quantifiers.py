@@ -5,15 +5,15 @@ ones are tried. Floats then guess that the rest go alike, and exact numbers try 
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from harness.arithmetic import Array
+from harness.arithmetic import Array, is_exact
 from harness.errors import InputError
-from harness.hunt.notions import numbers, reals, series, values
+from harness.hunt.notions import numbers, orders, reals, values
 from harness.hunt.notions.clauses import COMPARISONS, conjuncts, negation
 from harness.hunt.notions.logic import truth, unknown
 from harness.hunt.notions.notion import define
@@ -22,7 +22,7 @@ from harness.hunt.notions.scope import Scope
 from harness.hunt.notions.spans import Span
 from harness.hunt.notions.sums import at_points
 from harness.hunt.notions.values import Table, TooLarge
-from harness.lean.tree import Node, bare, is_finite, is_real_table, numeral, over
+from harness.lean.tree import Node, bare, is_finite, is_numeral, is_real_table, numeral, over
 
 #: The first cases that are tried: of a cheap body, and of one that iterates or sums up to there.
 _CASES, _COSTLY_CASES = 32, 12
@@ -31,6 +31,8 @@ _EXACT_FACTOR = 3
 _FAR_CASES = 10 ** np.arange(2, 16, 2)
 #: The most cases of a bounded range.
 _RANGE = 5000
+#: A range starts no farther from 0 than this, so that its cases are machine integers.
+_FARTHEST = 2**62
 _COSTLY = ("recursion", "overRange", "matrixPower", "paths", "range", "fin", "forall", "exists")
 
 
@@ -56,56 +58,65 @@ def _guards(body: Node) -> Iterator[Node]:
         yield from conjuncts(claim)
 
 
+def _is_natural(node: Node) -> bool:
+    """Whether a term is a natural number on its face."""
+    return node.data.isdigit() if node.op == "num" else node.op == "var" and node.type.op == "nat"
+
+
+def _is_positive_numeral(node: Node) -> bool:
+    return node.op == "num" and _is_natural(node) and not is_numeral(node, 0)
+
+
 def _grows_with(node: Node, k: Node) -> bool:
-    """Whether a natural number is at least `k`, wherever `k` is."""
+    """Whether the form of a term shows that it is at least `k`."""
     if (node := bare(node)) is k or k.type.op != "nat":
         return node is k
-    if node.op == "pow" and node.children[1].op == "num" and node.children[1].data != "0":
-        return _grows_with(node.children[0], k)
     terms = [bare(child) for child in node.children]
-    if node.op == "mul":
-        factors = [t for t in terms if not (t.op == "num" and t.data.isdigit() and t.data != "0")]
-        return bool(factors) and all(_grows_with(t, k) for t in factors)
-    is_natural = [t.op == "num" or (t.op == "var" and t.type.op == "nat") for t in terms]
-    grows = [_grows_with(t, k) for t in terms]
-    return node.op == "add" and any(grows) and all(map(max, is_natural, grows))
+    if node.op == "pow":
+        return _grows_with(terms[0], k) and _is_positive_numeral(terms[1])
+    is_harmless = {"mul": _is_positive_numeral, "add": _is_natural}.get(node.op)
+    if not is_harmless:
+        return False
+    others = [term for term in terms if not _grows_with(term, k)]
+    return len(others) < len(terms) and all(map(is_harmless, others))
+
+
+def _ordered_pairs(guard: Node) -> list[Sequence[Node]]:
+    """The pairs of numbers `low ≤ high` that a guard implies."""
+    sides = guard.children[:2]
+    if guard.op == "Eq" and guard.data:
+        return [sides, sides[::-1]]
+    return [sides] if guard.op in COMPARISONS else []
 
 
 def _range(node: Node) -> _Range:
     k, body = node.children
-    found = _Range(
-        [], [], any(x.op in _COSTLY for y in body.walk(using=k) for x in (y, *y.children))
-    )
+    around_k = (x for user in body.walk(using=k) for x in (user, *user.children))
+    lower, upper = [numeral(0)] if k.type.op == "nat" else [], []
     for guard in _guards(body):
-        if guard.op not in (*COMPARISONS, "Eq") or (guard.op == "Eq" and not guard.data):
-            continue
-        pairs = [guard.children[:2], guard.children[1::-1]][: 2 if guard.op == "Eq" else 1]
-        for low, high in pairs:
+        for low, high in _ordered_pairs(guard):
             if high.free <= node.free and _grows_with(low, k):
-                found.upper.append(high)
+                upper.append(high)
             if low.free <= node.free and bare(high) is k:
-                found.lower.append(low)
-    if k.type.op == "nat":
-        found.lower.append(numeral(0))
-    return found
+                lower.append(low)
+    return _Range(lower, upper, any(x.op in _COSTLY for x in around_k))
+
+
+def _ceiling(bound: Array) -> float:
+    """A whole number that a bound does not pass in any model; infinite if that is past `_RANGE`."""
+    if not is_exact(bound):
+        # One wild model of a batch must not set the range for all.
+        tame = bound[bound <= _RANGE]
+        return math.floor(max(tame.max(), -_FARTHEST)) + 1 if tame.size else math.inf
+    tops = [Span.of(x).high for x in bound.flat]
+    if any(top.infinite or top.at > _RANGE for top in tops):
+        return math.inf
+    return max([-_FARTHEST, *(int(top.at.ceil()) for top in tops)])
 
 
 def _reach(scope: Scope, bounds: list[Node], sign: int) -> float:
-    """How far the tightest of some upper bounds (`sign` 1) or lower ones (-1) reaches, times
-    `sign`."""
-    reaches = [math.inf]
-    for bound in bounds:
-        x = scope.data(bound) * sign
-        if not scope.exact:
-            # One wild model of a batch must not set the range for all.
-            reaches.append(
-                float(np.floor(x[x <= _RANGE].max(initial=-_RANGE)) + 1)
-                if (x <= _RANGE).any()
-                else math.inf
-            )
-        elif all(y <= _RANGE and y >= -(2**62) for y in x.flat):
-            reaches.append(max((math.ceil(float(Span.of(y).high.at)) for y in x.flat), default=0))
-    return min(reaches)
+    """The tightest of some upper bounds (`sign` 1) or lower ones (-1), times `sign`."""
+    return min((_ceiling(scope.data(bound) * sign) for bound in bounds), default=math.inf)
 
 
 def _holds_from(scope: Scope, node: Node, first: int, sign: int) -> Array:
@@ -127,15 +138,11 @@ def _is_steady(scope: Scope, node: Node) -> Array | None:
     """
     k, atom = node.children
     atom = atom.children[0] if atom.op == "Not" else atom
-    if (
-        atom.op not in (*COMPARISONS, "Eq")
-        or len(atom.children) > 2
-        or (atom.op == "Eq" and not atom.data)
-    ):
+    if not _ordered_pairs(atom) or len(atom.children) > 2:
         return None
     gap = Node("lambda", k, Node("sub", *atom.children))
     with suppress(numbers.Undecided, TooLarge):
-        if k.type.op == "nat" and (order := series.order(scope, gap)):
+        if k.type.op == "nat" and (order := orders.order(scope, gap)):
             terms = at_points(scope, gap, np.arange(order + 2))
             return np.asarray((numbers.eq(terms, terms[:1]) == 1).all(axis=0))
     return None

@@ -15,7 +15,7 @@ from harness.arithmetic import each, is_exact
 from harness.hunt.notions import numbers, values
 from harness.hunt.notions.notion import define
 from harness.hunt.notions.scope import Scope
-from harness.hunt.notions.spans import Span
+from harness.hunt.notions.spans import End, Span
 from harness.hunt.notions.values import Closure, Shape, Table, TooLarge, Value
 from harness.lean.tree import Node
 
@@ -107,7 +107,7 @@ class _Function:
     def _by_counter(self, arguments: list[Value], i: int) -> Value:
         """One call for each value that the `i`-th argument takes."""
         n = values.as_table(arguments[i]).data
-        rounded = np.nan_to_num(n.astype(float))
+        rounded = np.nan_to_num(numbers.approximate(n))
         if not n.size or np.abs(rounded).max() > numbers.LARGEST:
             raise TooLarge
         distinct, positions = np.unique(rounded, return_inverse=True)
@@ -152,10 +152,11 @@ class _Function:
                 raise numbers.Undecided
             return invariant
 
+        assuming = self.outer.bind(self.name, Closure(earlier, self.lead))
+        # The induction must cover `first` too, though the span may start just above it.
+        later = Table(np.array([Span(End(fmpq(first)), steps.high)], object))
         for _ in range(_WIDENINGS):
-            following = self._run(
-                self.outer.bind(self.name, Closure(earlier, self.lead)), [Table(n)]
-            )
+            following = self._run(assuming, [later])
             if _holds(invariant, following):
                 return following
             invariant = _combined(Span.widened, invariant, following)

@@ -65,6 +65,8 @@ class Evaluation:
     nodes: int = 0
     entries: int = 0
     simulated: bool = False
+    #: How many conditions were unknown in exact numbers, so that both branches were enclosed.
+    open_conditions: int = 0
     #: Why some term had no value.
     gaps: list[str] = field(default_factory=list)
 
@@ -188,6 +190,8 @@ class Scope:
 
     def listed(self, node: Node) -> Array:
         """The same for a body that is a number or a proposition, along the first axis."""
+        if not self.space(node.children[0].type).size:
+            return numbers.constant(np.zeros((0, 1), int), self.exact)
         body, space, depth = self.across(node)
         return values.along(values.as_table(body).data, space.size, depth + 1)
 

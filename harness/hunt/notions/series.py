@@ -1,167 +1,28 @@
 """Series and limits whose terms follow a linear recurrence with constant coefficients.
 
-Powers of a number or a matrix, iterates of an affine map and polynomials in `n` do, and so do their
-sums and products. The form of a term bounds the order of its recurrence, and twice that many terms
-then determine it. The series converges just when the least recurrence has all its roots inside the
-unit circle; otherwise its sum is 0, as in Lean.
+`orders` bounds the order of that recurrence, and twice that many terms then determine it. The
+series converges just when the least recurrence has all its roots inside the unit circle; otherwise
+its sum is 0, as in Lean.
 """
 
-import math
-from functools import reduce
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from harness.arithmetic import Array, expand
-from harness.hunt.notions import numbers, values
-from harness.hunt.notions.notion import NOTIONS, Linearity, define, obstacle
+from harness.hunt.notions import numbers, orders
+from harness.hunt.notions.notion import define, obstacle
 from harness.hunt.notions.numbers import TRUTH, UNKNOWN
-from harness.hunt.notions.polynomials import degree
 from harness.hunt.notions.scope import Scope
 from harness.hunt.notions.sums import at_points, binder
 from harness.hunt.notions.values import Table, TooLarge, Value
-from harness.lean.tree import Node, bare, is_finite, signature, spine, substitute, variable
+from harness.lean.tree import Node, signature, spine
 
-#: The highest order of a recurrence that is looked for.
-_ORDER = 40
 #: In floats, a root this near the unit circle is on it, or else too near to tell.
 _ON_CIRCLE, _NEAR_CIRCLE = 1e-9, 1e-6
 #: In floats, singular values below this share of the largest count as rounding.
 _RANK = 1e-12
-
-#: Products of basic sequences that span a term. The empty product is the constant sequence.
-Basis = frozenset[tuple[Node, ...]]
-_CONSTANT: Basis = frozenset([()])
-
-
-def _products(a: Basis, b: Basis) -> Basis:
-    return frozenset(tuple(sorted(x + y, key=id)) for x in a for y in b)
-
-
-def _is_step_count(node: Node, n: Node) -> bool:
-    """Whether a natural number is `a * n + b`."""
-    return degree(node, frozenset([n])) == 1
-
-
-def _is_affine_iteration(f: Node) -> bool:
-    """Whether a recursion on `Nat` has a step that is affine in earlier terms, and the same at
-    all."""
-    if f.op != "recursion" or (f.data["arity"], f.data["decreasing"]) != (1, 0):
-        return False
-    itself, (k, body) = f.children[0], f.children[1].children
-    while body.op == "table":
-        body = body.children[1]
-    if k.type.op != "nat" or body.op != "ite" or body.children[0].op not in ("Eq", "lt"):
-        return False
-    if not all(side is k or side.op == "num" for side in body.children[0].children):
-        return False
-    if body.children[0].op == "lt" and body.children[0].children[0] is not k:
-        return False
-    step, earlier = body.children[2], variable("earlier", Node("other"))
-    calls = [call for call in step.walk(using=itself) if call.children[:1] == (itself,)]
-    if not all(look_back(call.children[1], k) in range(1, _ORDER) for call in calls):
-        return False
-    plain = substitute(step, dict.fromkeys(calls, earlier)) if calls else step
-    return k not in plain.free and degree(plain, frozenset([earlier])) <= 1
-
-
-def look_back(index: Node, k: Node) -> int | None:
-    """`c`, if an index is `k - c`."""
-    if index is k:
-        return 0
-    if index.op not in ("monus", "add") or (c := bare(index.children[1])).op != "num":
-        return None
-    before = look_back(index.children[0], k)
-    return None if before is None else before + int(c.data) * (1 if index.op == "monus" else -1)
-
-
-def basis(root: Node, n: Node) -> Basis | None:
-    """Sequences in `n` whose linear combinations hold a term, or `None` if its form shows none."""
-    known: dict[Node, Basis | None] = {n: frozenset([(), (n,)])}
-
-    def of(node: Node) -> Basis | None:
-        if n not in node.free:
-            return _CONSTANT
-        if node not in known:
-            known[node] = analyse(node)
-        return known[node]
-
-    def analyse(node: Node) -> Basis | None:
-        first, last = node.children[0], node.children[-1]
-        if n not in first.free and _is_step_count(last, n):
-            is_sequence = first.op == "var" or first.derived(_is_affine_iteration)
-            if node.op in ("pow", "matrixPower") or (node.op == "app" and is_sequence):
-                return frozenset([(node,)])
-        parts = [part for child in node.children if (part := of(child)) is not None]
-        if node.op == "given" and n not in node.children[1].free and (value := of(first)):
-            return (
-                None
-                if of(last) is None and not last.derived(obstacle)
-                else value | (of(last) or value)
-            )
-        if len(parts) < len(node.children):
-            return None
-        linearity = NOTIONS[node.op].linearity if node.op in NOTIONS else None
-        if node.op == "pow" and (power := bare(last)).op == "num" and int(power.data) < _ORDER:
-            return reduce(_products, [parts[0]] * int(power.data), _CONSTANT)
-        if linearity is Linearity.EACH:
-            return reduce(_products, parts)
-        if linearity is Linearity.FIRST and n not in last.free:
-            return parts[0]
-        if linearity is Linearity.JOINT or (node.op == "ite" and n not in first.free):
-            return frozenset().union(
-                *(p for c, p in zip(node.children, parts, strict=True) if c not in node.bound)
-            )
-        return None
-
-    return of(root)
-
-
-def _entries(value: Value) -> int:
-    if isinstance(value, list):
-        return sum(_entries(field) for field in value)
-    return math.prod(space.size for space in values.as_table(value).domains)
-
-
-def _dimension(scope: Scope, sequence: Node, term: Node) -> int:
-    """The order of a basic sequence. Each value of a variable bound in the `term` gives another."""
-    if sequence.op == "var":
-        return 1
-    source = sequence.children[0]
-    inner = sorted(source.free - term.free, key=id)
-    if not all(is_finite(x.type) for x in inner):
-        raise TooLarge
-    copies = math.prod(scope.space(x.type).size for x in inner)
-    for x in inner:
-        scope = scope.bind(x, values.element(scope.space(x.type), np.zeros(1, int), scope.exact))
-    if sequence.op == "pow" or not copies:
-        return copies
-    if sequence.op == "matrixPower":
-        return copies * scope.table(source).domains[0].size
-    if source.op == "var":
-        return scope.evaluation.terms
-    (itself, function), start = source.children, values.apply(scope.value(source), scope.number(0))
-    calls = [call for call in function.walk(using=itself) if call.children[:1] == (itself,)]
-    depth = max([1, *(look_back(call.children[1], function.children[0]) or 1 for call in calls)])
-    condition = next(x for x in function.walk() if x.op == "ite").children[0]
-    given = 1 + max((int(x.data) for x in condition.children if x.op == "num"), default=0)
-    return copies * (depth * _entries(start) + given)
-
-
-def _own_basis(f: Node) -> Basis | None:
-    return basis(f.children[1], f.children[0])
-
-
-def order(scope: Scope, f: Node) -> int | None:
-    """A bound on the order of the recurrence of a binder over `Nat`, if it has one."""
-    if (products := f.derived(_own_basis)) is None:
-        return None
-    dimensions = {x: _dimension(scope, x, f) for product in products for x in product}
-    total = sum(math.prod(dimensions[x] for x in product) for product in products)
-    if total > _ORDER:
-        raise TooLarge
-    return max(total, 1)
 
 
 def _least_recurrence(terms: list[Any]) -> list[Any]:
@@ -224,7 +85,7 @@ def _converged(scope: Scope, node: Node) -> Value:
     """Whether a series converges, and its sum. With `data`, the same for a sequence and its
     limit."""
     f = node.children[0]
-    if (m := order(scope, f)) is None:
+    if (m := orders.order(scope, f)) is None:
         raise TooLarge
     terms = np.moveaxis(at_points(scope, f, np.arange(2 * m + 2)), 0, -1)
     start = terms[..., 0] if node.data else scope.number(0).data
@@ -246,7 +107,7 @@ def _converged(scope: Scope, node: Node) -> Value:
 
 
 def _obstacle(node: Node) -> str | None:
-    if node.children[0].derived(_own_basis):
+    if node.children[0].derived(orders.basis):
         return None
     return obstacle(node.children[0]) or (
         f"speaks of a {'limit' if node.data else 'series'} whose terms follow no linear recurrence "
@@ -276,11 +137,11 @@ def _define(name: str, arity: int, is_limit: bool, *examples: str) -> None:
 
 
 define("converged", form=_converged, obstacle=_obstacle)
-_define("Formal.tsum", 1, False)
-_define("Formal.Summable", 1, False)
-_define("Formal.HasSum", 2, False)
-_define("Formal.lim", 1, True)
-_define("Formal.Tendsto", 2, True)
+_define("Formal.tsum", 1, False, "∑' n : Nat, (2 : ℝ) ^ n", "∑' n : Nat, n * v 1 ^ n")
+_define("Formal.Summable", 1, False, "test (Summable fun n => v 1 ^ n)")
+_define("Formal.HasSum", 2, False, "test (HasSum (fun n => v 1 ^ n) (5 / 4))")
+_define("Formal.lim", 1, True, "lim fun n => 3 + v 1 ^ n")
+_define("Formal.Tendsto", 2, True, "test (Tendsto (fun n => v 1 ^ n) 0)")
 for _name, _arity in (("Formal.Eventually", 1), ("Formal.TendstoInProbability", 3)):
     define(
         _name,

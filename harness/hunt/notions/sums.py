@@ -8,7 +8,7 @@ import numpy as np
 from harness.arithmetic import Array
 from harness.hunt.notions import numbers, samples, values
 from harness.hunt.notions.functions import CONS
-from harness.hunt.notions.notion import Linearity, define
+from harness.hunt.notions.notion import Linearity, define, on_arrays
 from harness.hunt.notions.scope import BatchTooLarge, Scope
 from harness.hunt.notions.values import Table, TooLarge, Value, Variant
 from harness.lean.tree import Node, apply, is_finite, variable
@@ -146,4 +146,4 @@ def _largest(f: Node) -> Node:
     return Node("sup", *f.children) if f.op in ("table", "lambda") else Node("largest", f)
 
 
-define("largest", value=lambda f: Table(numbers.largest(f.data, -1)))
+define("largest", value=on_arrays(lambda f: numbers.largest(f, -1)))

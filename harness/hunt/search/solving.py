@@ -12,12 +12,12 @@ from flint import arb, fmpq
 
 from harness.arithmetic import Array, each
 from harness.hunt.notions import numbers
-from harness.hunt.notions.polynomials import Unknowns
+from harness.hunt.notions.polynomials import Unknowns, has_irrationals
 from harness.hunt.notions.scope import Scope
 from harness.hunt.notions.values import TooLarge
 from harness.hunt.search.plan import Eigenproblem
 from harness.hunt.search.recipes import Recipe
-from harness.lean.tree import Node, over, signature, spine
+from harness.lean.tree import Node, over, spine
 
 #: In floats, a residual counts as 0 below this share of the terms that make it up.
 _RESIDUAL = 1e-9
@@ -28,17 +28,8 @@ _REFINEMENTS, _NEWTON_STEPS, _EXACT_NEWTON_STEPS = 3, 14, 3
 _STEP, _EXACT_STEP = 1e-7, fmpq(1, 10**40)
 #: The relative radius of the ball that is shown to hold an irrational solution.
 _RADIUS = fmpq(1, 10**30)
-_JUMPS = (
-    "ite",
-    "floor",
-    "mod",
-    "quotient",
-    "given",
-    "converged",
-    "supremum",
-    "mixingTime",
-    "inverse",
-)
+#: Operations that may be discontinuous in a ball although they have a value there.
+_JUMPS = ("floor", "mod", "quotient", "converged", "supremum", "mixingTime", "inverse")
 
 
 class Solution(NamedTuple):
@@ -91,18 +82,13 @@ def _enclosed_solution(A: Array, b: Array, x: Array, recipe: Recipe) -> Solution
 
     rows = [i for i in range(len(A)) if not all(entry == 0 for entry in (*A[i], b[i]))]
     columns = [j for j in range(A.shape[1]) if not all(entry == 0 for entry in A[:, j])]
-    if len(rows) != len(columns) or not rows or _is_rational_type(recipe):
+    if len(rows) != len(columns) or not rows or not has_irrationals(recipe.variable):
         return Solution(x, np.zeros(1, bool))
     matrix = arb_mat(A[np.ix_(rows, columns)].tolist())
     found = matrix.solve(arb_mat([[-b[i]] for i in rows]), nonstop=True).entries()
     solved, y = all(entry.is_finite() for entry in found), x.copy()
     y[0, columns] = found
     return Solution(y if solved else x, np.array([solved]))
-
-
-def _is_rational_type(recipe: Recipe) -> bool:
-    """Whether the variable's field may lack irrational numbers. A type variable is the reals."""
-    return signature(recipe.variable)[1].data not in (None, "Formal.Real", "Real")
 
 
 def _linearised(unknowns: Unknowns, recipe: Recipe, x: Array, step: Array) -> tuple[Array, Array]:
@@ -173,17 +159,16 @@ def _enclosed_root(unknowns: Unknowns, recipe: Recipe, x: Array, radius: fmpq) -
     """Balls around `x`, if they hold a solution: by the intermediate value theorem for one number,
     and by Brouwer's theorem for a map that takes the box into itself."""
     unsolved, residuals = Solution(x, np.zeros(1, bool)), Node("tuple", *recipe.residuals)
-    jumps = any(
-        node.op in _JUMPS
-        and (node.op != "ite" or recipe.variable in node.children[0].free)
-        and (node.op != "given" or recipe.variable in node.children[1].free)
-        for node in residuals.walk(using=recipe.variable)
-    )
-    if jumps or _is_rational_type(recipe) or len(recipe.residuals) != 1:
+    jumps = any(node.op in _JUMPS for node in residuals.walk(using=recipe.variable))
+    if jumps or not has_irrationals(recipe.variable) or len(recipe.residuals) != 1:
         return unsolved
     low, high = x - radius, x + radius
     box = numbers.pairwise(lambda a, b: arb(a).union(arb(b)), low, high)
+    evaluation = unknowns.scope.evaluation
+    open_before = evaluation.open_conditions
     (at,) = unknowns.at(np.stack([low, high, box]), recipe.residuals, (1,))
+    if evaluation.open_conditions > open_before:  # An `if` may jump inside the box.
+        return unsolved
     if at.size == 3:
         below, above, between = at.ravel()
         holds = below * above < 0 and arb(between).is_finite()

@@ -13,8 +13,8 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from harness.hunt.notions.clauses import COMPARISONS, Clause, clauses
-from harness.hunt.notions.polynomials import homogeneity
-from harness.hunt.notions.series import look_back
+from harness.hunt.notions.orders import look_back
+from harness.hunt.notions.polynomials import has_irrationals, homogeneity
 from harness.lean.tree import (
     Node,
     apply,
@@ -176,7 +176,7 @@ def _normalised(problem: Problem) -> Problem | None:
             or x in wanted.free
         ):
             continue
-        is_vector = is_real_table(x) and signature(x)[0] and signature(x)[1].data != "Rat"
+        is_vector = is_real_table(x) and signature(x)[0] and has_irrationals(x)
         if (
             not is_vector
             or x in problem.definitions
