@@ -3,7 +3,9 @@
 The proof is the tactic `counterexample` of `Hunt/Certificate/Tactic.lean`, on the model's values.
 """
 
+import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -11,102 +13,126 @@ from typing import Any
 
 from harness.errors import InputError
 from harness.hunt import targets
-from harness.hunt.goals import Binder, Statement
+from harness.hunt.literals import Literals, Unwritable, identifier, is_rational
+from harness.hunt.statements.goals import Binder, Statement
 from harness.hunt.witness import Witness
 from harness.io import output, sources
 from harness.lean import export
 from harness.lean.project import Lean
-from harness.lean.tree import Node
+from harness.lean.tree import Node, signature
 
-TACTICS = "Formal.Meta.Certificate"
+#: What a certificate imports: the library's rules and notation, or else the tactics alone.
+TACTICS, CORE_TACTICS = export.RULES["Formal"], "Hunt"
+
+_LABEL = "Certificate.lean"
+_TOO_LONG = (
+    "the model takes more steps to evaluate than Lean's default limit, as when a sum runs over "
+    "thousands of paths or samples"
+)
 
 
 def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _identifier(name: str) -> str:
-    """A name as a Lean identifier."""
-    plain = re.fullmatch(r"[A-Za-zα-κμ-ω][A-Za-zα-κμ-ω0-9₀-₉_']*", name)
-    return name if plain else f"«{_one_line(re.sub('[«»]', '', name))}»"
-
-
-def _value(type_: Node, value: Any) -> str:
-    """A value of `Witness.values` in Lean's notation."""
-    if type_.op == "type":
-        return f"Fin {value}"
-    if type_.op == "prop":
-        return str(bool(value))
-    if type_.op in ("real", "nat") or _is_fin(type_):
-        return str(value)
-    if type_.op != "fun":
-        return f"element {value}"
-    domain, entry = type_.children
-    items = [_value(entry, item) for item in value]
-    if _is_fin(domain):
-        return f"![{', '.join(items)}]"
-    if not items:
-        return "nofun"
-    return f"{'sequence' if domain.op == 'nat' else 'table'} ({items[0]}) [{', '.join(items[1:])}]"
-
-
-def _is_fin(type_: Node) -> bool:
-    return type_.op == "var" or (type_.op == "fin" and type_.data is None)
-
-
-def _lines(pattern: Any, values: dict[Node, Any]) -> list[tuple[str, str]]:
-    """The lines of a binder's value, each with the name of the variable on it."""
-    if pattern is None:
-        return [("by evaluate", "")]
+def _variables(pattern: Any) -> Iterator[Node]:
+    """The variables of a binder's pattern."""
     if isinstance(pattern, Node):
-        return [(_value(pattern.children[0], values[pattern]), pattern.data)]
-    fields = [_lines(field, values) for field in pattern["fields"]]
-    if pattern["argument"]:
-        start, end = f"{pattern['constructor']} ({pattern['argument']} :=", ") (by evaluate)"
-        if pattern["family"]:
-            start, end = f"fun i => {start} entry i (", ")) (by revert i; evaluate)"
-        return [(start, ""), *fields[0], (end, "")]
-    lines: list[tuple[str, str]] = []
-    for i, (*field, (last, name)) in enumerate(fields, 1):
-        lines += [*field, (last + ("," if i < len(fields) else "⟩"), name)]
-    return [(("⟨" if i == 0 else " ") + text, name) for i, (text, name) in enumerate(lines)]
+        yield pattern
+    elif pattern:
+        for field in pattern["fields"]:
+            yield from _variables(field)
 
 
-def _assignment(binder: Binder, values: dict[Node, Any]) -> list[str]:
-    start, lines = f"    | {_identifier(binder.name)} :=", _lines(binder.pattern, values)
-    if len(lines) == 1:
-        return [f"{start} {lines[0][0]}"]
-    return [start, *(f"      {x}" + f"  -- {_one_line(name)}" * bool(name) for x, name in lines)]
+@dataclass(frozen=True)
+class _Steps:
+    """Writes the steps of `counterexample` for one model."""
+
+    witness: Witness
+    literals: Literals
+
+    def all(self) -> Iterator[str]:
+        """The lines of the steps: the way to the conclusion, and then the values for each `∃`."""
+        given: set[Node] = set()
+        for step in self.witness.goal.path:
+            if not isinstance(step, Binder):
+                yield f"| part {step.index + 1} of {step.count}"
+            elif step.pattern is not None and step.kind != "witness":
+                given.update(_variables(step.pattern))
+                yield from self._binder(step)
+        for x in self.witness.goal.variables:
+            if x not in given and is_rational(self.witness.values[x]):
+                yield f"| witness {identifier(x.data)} := {self._value(x, self.witness.values[x])}"
+
+    def _value(self, x: Node, value: Any) -> str:
+        try:
+            return self.literals.value(x.type, value)
+        except Unwritable as reason:
+            raise InputError(f"no certificate was written: {x.data} {reason}") from None
+
+    def _binder(self, binder: Binder) -> list[str]:
+        start, x = f"| {identifier(binder.name)}", binder.pattern
+        if isinstance(x, Node) and x in self.witness.defined:
+            value, is_sampled = self.witness.values[x], x in self.witness.goal.problem.variables
+            is_endless = any(domain.op == "nat" for domain in signature(x)[0])
+            if is_sampled and is_endless:
+                first = list(itertools.takewhile(is_rational, value))
+                return [f"{start} defined from {self._value(x, first or None)}"]
+            if not is_sampled and (is_endless or not is_rational(value)):
+                return [f"{start} defined"]
+        lines = self._lines(x)
+        if len(lines) == 1:
+            return [f"{start} := {lines[0][0]}"]
+        notes = (f"  {text}" + f"  -- {_one_line(name)}" * bool(name) for text, name in lines)
+        return [f"{start} :=", *notes]
+
+    def _lines(self, pattern: Any) -> list[tuple[str, str]]:
+        """The lines of a binder's value, each with the name of the variable on it."""
+        if pattern is None:
+            return [("by evaluate", "")]
+        if isinstance(pattern, Node):
+            return [(self._value(pattern, self.witness.values[pattern]), pattern.data)]
+        fields = [self._lines(field) for field in pattern["fields"]]
+        if pattern["argument"]:
+            start, end = f"{pattern['constructor']} ({pattern['argument']} :=", ") (by evaluate)"
+            if pattern["family"]:
+                start = f"fun i => {start} Hunt.Certificate.valueAt i ("
+                end = ")) (by revert i; evaluate)"
+            return [(start, ""), *fields[0], (end, "")]
+        lines: list[tuple[str, str]] = []
+        for i, (*field, (last, name)) in enumerate(fields, 1):
+            lines += [*field, (last + ("," if i < len(fields) else "⟩"), name)]
+        opened = [(("⟨" if i == 0 else " ") + text, name) for i, (text, name) in enumerate(lines)]
+        return opened or [("⟨⟩", "")]
 
 
-def theorem(name: str, statement: Statement, witness: Witness, scale: Fraction) -> str:
-    """The theorem `name`, that the statement is false when its right side is scaled."""
+def theorem(
+    name: str, statement: Statement, witness: Witness, scale: Fraction, library: bool = True
+) -> str:
+    """The theorem `name`, that the statement is false when its right side is scaled.
+
+    With `library` it opens `Formal` and writes the values in its notation.
+    """
     if statement.negates:
         raise InputError(f"{statement.name} is itself a negation, so this model is in its favour")
-    claim = f"claim% {statement.name}"
+    if statement.constant:
+        raise InputError(
+            f"no certificate was written: {statement.name} says that some {statement.constant.data} "
+            "exists, and no single model refutes that"
+        )
+    claim = f"({statement.inner_goal})" if statement.inner_goal else f"claim% {statement.name}"
     if scale != 1:
-        relation = "≤" if witness.goal.is_inequality else "="
+        relation = "≤ ≥" if witness.goal.is_inequality else "="
         claim = f"scaled% ({relation}) ({scale}) ({claim})"
     lines = [f"-- On the model below this fails: {_one_line(witness.goal.text)}"]
     if witness.left is not None:
         sides = (witness.left, witness.right)
         left, right = (x if witness.is_rational else f"about {float(x):.6g}" for x in sides)
         lines.append(f"-- The left side is {left} and the right side is {right}.")
-    lines += [f"open Formal {TACTICS} in", f"theorem _root_.{name} : ¬{claim} := by"]
-    lines.append("  counterexample")
-    for step in witness.goal.path:
-        if not isinstance(step, Binder):
-            lines.append(f"    | part {step.index + 1} of {step.count}")
-        elif step.pattern is not None:
-            lines += _assignment(step, witness.values)
+    lines += [f"open Formal {TACTICS} in"] * library
+    lines += [f"theorem _root_.{name} : ¬{claim} := by", "  counterexample"]
+    lines += [f"    {step}" for step in _Steps(witness, Literals.of(witness, library)).all()]
     return "\n".join([*lines, "", f"#print axioms _root_.{name}", ""])
-
-
-def _with_import(source: str) -> str:
-    """The user's file with one more import."""
-    header, rest = export.split_header(source)
-    before = header.rstrip() + "\n" if header.strip() else ""
-    return f"{before}import {TACTICS}\n{rest.lstrip()}"
 
 
 def _listed(lists: list[str]) -> set[str]:
@@ -114,11 +140,14 @@ def _listed(lists: list[str]) -> set[str]:
     return set(re.findall(r"[^,\s]+", " ".join(lists)))
 
 
-def check(lean: Lean, text: str, names: list[str]) -> str | None:
-    """Lean's complaint about a file, or `None` if it proves `names` from the standard axioms."""
+def check(lean: Lean, text: str, names: list[str], file: Path | None = None) -> str | None:
+    """Lean's complaint about a text, or `None` if it proves `names` from the standard axioms.
+
+    The text is read with the options of `file`, if that is given.
+    """
     header, rest = export.split_header(text)
     asking = f"{header} import Hunt.Axioms {rest}\nopen Hunt in #standard_axioms\n"
-    errors, notes = lean.elaborate(asking, "Certificate.lean")
+    errors, notes = lean.elaborate(asking, _LABEL, file)
     if errors:
         return errors
     messages = "\n".join(notes)
@@ -133,37 +162,61 @@ def check(lean: Lean, text: str, names: list[str]) -> str | None:
     return None
 
 
+def _reason(complaint: str, own: range) -> str:
+    """Why there is no certificate, from Lean's complaint. The theorem stands on the lines `own`."""
+    if "maximum number of heartbeats" in complaint or "deterministic) timeout" in complaint:
+        return _TOO_LONG
+    errors = re.split(rf"^{_LABEL}:(\d+):\d+: error: ", complaint, flags=re.MULTILINE)
+    for line, message in zip(errors[1::2], errors[2::2], strict=True):
+        if int(line) not in own:
+            return f"the file has an error elsewhere: {message.strip()}"
+    return errors[2].strip() if len(errors) > 1 else complaint
+
+
 @dataclass(frozen=True)
 class Certifier:
-    """The Lean text that declares a target, and the toolchain that reads it."""
+    """The Lean text that declares a statement, with the imports that a certificate needs; the
+    toolchain that reads it; and the user's `file`, if the text is a copy of one."""
 
     lean: Lean
     source: str
+    file: Path | None = None
+    #: Whether the certificate can open `Formal`. Beside Mathlib, `![a, b]` would be ambiguous.
+    library: bool = True
+    #: How many lines were added above the user's own.
+    added: int = 0
 
     @classmethod
-    def of(cls, target: str, destination: Path | None = None) -> "Certifier":
-        """Prepare to certify a target, or say at once why that cannot be done."""
-        file, name = targets.split(target)
-        if file is None:
-            lean, module = Lean.find(), targets.result(name)["module"]
-            source = f"import {TACTICS}\nimport {module}\n"
-        elif file.suffix != ".lean":
+    def of(cls, found: targets.Found) -> "Certifier":
+        """Prepare to certify a statement, or say at once why that cannot be done."""
+        if found.file and found.file.suffix != ".lean":
             raise InputError("a certificate needs a statement in Lean, and this one is not")
-        elif destination and destination.exists() and file.exists() and destination.samefile(file):
-            raise InputError(f"the certificate would replace {file}: give it another name")
-        else:
-            lean, source = export.project(file), _with_import(sources.text(file))
-        return cls(lean, source)
+        lean = targets.toolchain(found)
+        text = sources.text(found.file) if found.file else f"import {found.module}\n"
+        modules = export.rule_modules(lean, text) or [CORE_TACTICS]
+        header, rest = export.split_header(text)
+        before = header.rstrip() + "\n" if header.strip() else ""
+        source = "".join([before, *(f"import {module}\n" for module in modules), rest.lstrip()])
+        has_mathlib = any("Mathlib" in module.partition(".")[0] for module in lean.imports(text))
+        added = source.count("\n") - text.count("\n")
+        return cls(lean, source, found.file, TACTICS in modules and not has_mathlib, added)
 
     def write(self, path: Path, statement: Statement, witness: Witness, scale: Fraction) -> str:
-        """Write a certificate once Lean has accepted it, and return the name of its theorem."""
+        """Write a certificate once Lean has accepted it, and return the name of its theorem.
+
+        That theorem ends the file. For a goal inside a proof it follows that proof, where the
+        goal's names and notation mean what they meant.
+        """
         name = "refutation"
         while name in self.source:
             name += "_"
-        text = f"{self.source.rstrip()}\n\n{theorem(name, statement, witness, scale)}"
-        if complaint := check(self.lean, text, [name]):
-            if "maximum number of heartbeats" in complaint or "deterministic) timeout" in complaint:
-                complaint = "the model takes more steps to evaluate than Lean's default limit"
-            raise InputError(f"no certificate was written: {complaint}")
+        lines = self.source.rstrip().split("\n")
+        is_inside = statement.inner_goal and statement.last_line
+        place = (statement.last_line or 0) + self.added if is_inside else len(lines)
+        proof = theorem(name, statement, witness, scale, self.library).split("\n")
+        text = "\n".join([*lines[:place], "", *proof, *lines[place:]]).rstrip() + "\n"
+        if complaint := check(self.lean, text, [name], self.file):
+            own = range(place + 1, place + len(proof) + 2)
+            raise InputError(f"no certificate was written: {_reason(complaint, own)}")
         output.write(path, text.encode())
         return name

@@ -132,6 +132,8 @@ class Statement:
     line: int | None = None
     is_sorry: bool = False
     inner_goal: str | None = None
+    #: The last line of the command in which that `sorry` stands.
+    last_line: int | None = None
 
     @classmethod
     def of(cls, tree: Tree) -> "Statement":
@@ -141,7 +143,7 @@ class Statement:
         while outline.op(root) == "forall" and len(outline.children(root)) == 1:
             outer = replace(outer, path=(*outer.path, outline.binder(root)))
             root = outline.unwrapped(outline.children(root)[0])
-        place = tree.get("line"), "command" in tree, tree.get("goal")
+        place = tree.get("line"), "command" in tree, tree.get("goal"), tree.get("command", [None])[-1]
         body = outline.children(root)[-1] if outline.children(root) else root
         if outline.op(root) == "Not" and outline.op(outline.unwrapped(body)) == "forall":
             return cls(tree["name"], tuple(outline.goals(body, outer)), True, None, *place)
