@@ -21,7 +21,22 @@ _FUNCTIONS = {
     "stationary_laws": "chain",
     "value": "mdp",
 }
-_MODULES = ("chain", "dq", "drl", "episodic", "mdp", "mixing", "plugin", "simulation", "td")
+_MODULES = (
+    "chain",
+    "dq",
+    "drl",
+    "episodic",
+    "generative",
+    "linear",
+    "mdp",
+    "mixing",
+    "offline",
+    "online",
+    "plugin",
+    "policy",
+    "simulation",
+    "td",
+)
 
 __all__ = [*_FUNCTIONS, *_MODULES]
 

@@ -94,7 +94,8 @@ def floats(x: Numbers) -> Array:
         raise InputError(f"expected an array of numbers: {error}") from None
 
 
-def _array(x: Numbers) -> Array:
+def regular(x: Numbers) -> Array:
+    """`x` as an array of its own type. Lists of unequal lengths are refused."""
     if type(x) is np.ndarray:
         return x
     if is_sparse(x):
@@ -112,7 +113,7 @@ def common(*values: Numbers) -> list[Array]:
     """
     arrays, ready = [], True
     for value in values:
-        arrays.append(array := _array(value))
+        arrays.append(array := regular(value))
         ready = ready and array.dtype is _FLOAT
     if ready:
         return arrays
@@ -230,6 +231,12 @@ def mul_vec(M: Array, v: Array) -> Array:
 def vec_mul(x: Array, M: Array) -> Array:
     """A row vector times a matrix."""
     return (x[..., None, :] @ M)[..., 0, :]
+
+
+def flatten_batch(x: Array, batch: tuple[int, ...], axes: int) -> Array:
+    """`x`, whose last `axes` axes are its own, broadcast to `batch` and with one axis for that."""
+    own = x.shape[x.ndim - axes :]
+    return np.broadcast_to(x, batch + own).reshape(math.prod(batch), *own)
 
 
 def expand(x: Numbers, axes: int = 1) -> Array:

@@ -101,8 +101,9 @@ theorem sq_le_sq_of_abs_le (h : |a| ≤ b) : a ^ 2 ≤ b ^ 2 := by
 
 theorem sq_mul_add_mul_le {x y : K} (a b : K) (hx : |x| ≤ c)
     (hy : |y| ≤ d) : (a * x + y * b) ^ 2 ≤ 2 * (a ^ 2 * c ^ 2) + 2 * (d ^ 2 * b ^ 2) := calc
-  _ ≤ 2 * (a ^ 2 * x ^ 2) + 2 * (y ^ 2 * b ^ 2) := by linarith [sq_nonneg (a * x - y * b)]
-  _ ≤ _ := by gcongr 3 <;> exact sq_le_sq_of_abs_le ‹_›
+  (a * x + y * b) ^ 2
+    ≤ 2 * (a ^ 2 * x ^ 2) + 2 * (y ^ 2 * b ^ 2) := by linarith [sq_nonneg (a * x - y * b)]
+  _ ≤ 2 * (a ^ 2 * c ^ 2) + 2 * (d ^ 2 * b ^ 2) := by gcongr 3 <;> exact sq_le_sq_of_abs_le ‹_›
 
 theorem le_of_forall_pos_le_add_mul (c : K) (h : ∀ ε : K, 0 < ε → a ≤ b + c * ε) : a ≤ b :=
   le_of_forall_pos_le_add fun ε hε => le_trans (h (ε / (|c| + 1)) (by positivity)) <| by
@@ -112,7 +113,7 @@ theorem le_of_forall_pos_le_add_mul (c : K) (h : ∀ ε : K, 0 < ε → a ≤ b 
 
 open Lean.Parser.Tactic in
 /-- `norm_num [defs] at h` is `simp` that also evaluates `|a|`, `max` and `min` at numbers. -/
-macro "norm_num" args:(simpArgs)? loc:(location)? : tactic => do
+scoped macro "norm_num" args:(simpArgs)? loc:(location)? : tactic => do
   let args := (args.map (·.raw[1].getSepArgs)).getD #[] |>.map Lean.TSyntax.mk
   let args : Array (Lean.TSyntax [``simpStar, ``simpErase, ``simpLemma]) := args
   `(tactic| simp [abs_of_nonneg, max_eq_left, max_eq_right, min_eq_left, min_eq_right,

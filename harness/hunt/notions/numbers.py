@@ -31,15 +31,25 @@ LARGEST = 2**40
 _WHOLE_FLOATS = 2.0**53
 #: A float that is a fraction with a denominator up to this is read as that fraction.
 _SMALL_DENOMINATOR = 10_000
+#: It may be off by this share, which is a few roundings.
+_LAST_BITS = 1e-15
 
 
 class Undecided(Exception):
     """Exact evaluation needs an index or a count that its enclosures leave open."""
 
 
+#: NumPy's stubs know nothing of flint's numbers.
+ZERO: Any = fmpq(0)
+ONE: Any = fmpq(1)
+
+
 def constant(value: Any, exact: bool) -> Array:
     """Integers or fractions, as floats or as exact numbers."""
-    return arithmetic.to_flint(value) if exact else np.asarray(value, dtype=float)
+    if not exact:
+        return np.asarray(value, dtype=float)
+    array = np.asarray(value)
+    return each(fmpq, array) if array.dtype.kind == "i" else arithmetic.to_flint(value)
 
 
 def nan(like: Array) -> Any:
@@ -144,13 +154,13 @@ def choose(condition: Array, a: Array, b: Array) -> Array:
 def total(x: Array, axis: int = -1) -> Array:
     """The sum along an axis. For a short last axis a product with ones is the fastest way."""
     if is_exact(x):
-        return np.asarray(x.sum(axis=axis, initial=fmpq(0)))
+        return np.asarray(x.sum(axis=axis, initial=ZERO))
     return np.asarray(x @ np.ones(x.shape[-1]) if axis == -1 else x.sum(axis=axis))
 
 
 def product(x: Array, axis: int) -> Array:
     """The product along an axis."""
-    return np.asarray(x.prod(axis=axis, initial=fmpq(1) if is_exact(x) else 1))
+    return np.asarray(x.prod(axis=axis, initial=ONE if is_exact(x) else 1))
 
 
 def _exact_maximum(a: Any, b: Any) -> Any:
@@ -239,7 +249,9 @@ def shortened(x: Array) -> Array:
     """`x`, with balls in place of its very long fractions."""
     if not is_exact(x):
         return x
-    return each(lambda y: arb(y) if type(y) is fmpq and y.height_bits() > _LONGEST_FRACTION else y, x)
+    return each(
+        lambda y: arb(y) if type(y) is fmpq and y.height_bits() > _LONGEST_FRACTION else y, x
+    )
 
 
 def _exact_sqrt(x: Any) -> Any:
@@ -256,7 +268,9 @@ def sqrt(x: Array) -> Array:
 
 def exp(x: Array) -> Array:
     """The exponential. That of 0 is rational."""
-    return each(lambda y: fmpq(1) if y == 0 else _enclosed(y).exp(), x) if is_exact(x) else np.exp(x)
+    return (
+        each(lambda y: fmpq(1) if y == 0 else _enclosed(y).exp(), x) if is_exact(x) else np.exp(x)
+    )
 
 
 def _exact_log(x: Any) -> Any:
@@ -317,10 +331,10 @@ def gcd(a: Array, b: Array) -> Array:
 
 
 def rational(x: float) -> fmpq:
-    """A small fraction if `x` is one up to rounding, and otherwise the decimal that it prints as."""
-    small = Fraction(x).limit_denominator(_SMALL_DENOMINATOR)
-    near = abs(small - x) <= ROUNDING / 1000 * abs(x)
-    chosen = small if near else Fraction(repr(float(x)))
+    """A small fraction or a short decimal if `x` is one up to rounding, and else all its digits."""
+    short = Fraction(x).limit_denominator(_SMALL_DENOMINATOR), Fraction(f"{x:.13g}")
+    near = (guess for guess in short if abs(guess - x) <= _LAST_BITS * abs(x))
+    chosen = next(near, None) or Fraction(repr(float(x)))
     return fmpq(chosen.numerator, chosen.denominator)
 
 
@@ -349,15 +363,19 @@ def rational_above(x: Any, digits: int = 14) -> Any:
 
 
 def solution_near(A: Array, b: Array, x: Array) -> Array | None:
-    """A solution of `A y + b = 0` in rationals that keeps the free entries of `x`, if one exists."""
+    """A solution of `A y + b = 0` in rationals near `x`, if there is one.
+
+    The largest entries of `x` are the ones that move, so that its zeros stay.
+    """
     y = x.copy()
     if not len(A):
         return y
-    system = np.concatenate([A, (total(A * x) + b)[:, None]], axis=1)
+    order = np.argsort(-abs(x), kind="stable")
+    system = np.concatenate([A[:, order], (total(A * x) + b)[:, None]], axis=1)
     for *row, excess in fmpq_mat(system.tolist()).rref()[0].tolist():
         pivot = next((i for i, entry in enumerate(row) if entry != 0), None)
         if pivot is not None:
-            y[pivot] -= excess
+            y[order[pivot]] -= excess
         elif excess != 0:
             return None
     return y
