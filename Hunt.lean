@@ -1,5 +1,6 @@
 module
 
+public import Hunt.Certificate.Irrational
 public import Hunt.Certificate.Scale
 public import Hunt.Certificate.Tactic
 public import Hunt.Certificate.Vectors

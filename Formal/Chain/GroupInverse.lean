@@ -47,6 +47,7 @@ structure RowMixes (P : Matrix S S K) (ρ : S → K) (C lam : K) : Prop where
   /-- The bound, at every time, `0` included. -/
   rowNorm_le : ∀ k : Nat, rowNorm (P ^ k - rankOne ρ) ≤ C * lam ^ k
 
+@[certificate_rule]
 theorem rowMixes_iff [Nonempty S] : RowMixes P ρ C lam ↔ Mixes P ρ (C / 2) lam := by
   have (k : Nat) : rowNorm (P ^ k - rankOne ρ) ≤ C * lam ^ k ↔
       ∀ s, tvDist ((P ^ k) s) ρ ≤ C / 2 * lam ^ k := by

@@ -13,7 +13,7 @@ Each lemma passes from bounds `a` on the argument to bounds `c` on the value. Th
 
 @[expose] public section
 
-namespace Formal
+namespace Formal.Meta.Certificate
 
 open Hunt.Certificate (Interval)
 
@@ -56,4 +56,4 @@ theorem contains_log (c : Interval) (h : exp (c.lo : ℝ) ≤ x ∧ x ≤ exp (c
   have pos := lt_of_lt_of_le (exp_pos _) h.1
   ⟨(le_log_iff_exp_le pos).2 h.1, (log_le_iff_le_exp pos).2 h.2⟩
 
-end Formal
+end Formal.Meta.Certificate

@@ -14,7 +14,7 @@ not decay, the series diverges.
 
 @[expose] public section
 
-namespace Formal
+namespace Formal.LinearRecurrence
 
 variable {ℝ : Type} [RealField ℝ] {f g : Nat → ℝ} {c q : List ℝ} {m n : Nat} {b : ℝ}
 
@@ -49,11 +49,11 @@ private theorem abs_combination_le (h : ∀ i < c.length, |f (n + i)| ≤ b) :
     rw [combination, sum_cons]
     linarith [abs_add_le (a * f n) (combination f c (n + 1))]
 
-private theorem Tendsto.combination (h : Tendsto f 0) (c : List ℝ) :
+private theorem tendsto_combination (h : Tendsto f 0) (c : List ℝ) :
     Tendsto (combination f c) 0 := by
   induction c with
   | nil => exact tendsto_const 0
-  | cons a c ih => simpa [Formal.combination] using (h.const_mul a).add (ih.shift 1)
+  | cons a c ih => simpa [combination] using (h.const_mul a).add (ih.shift 1)
 
 namespace Follows
 
@@ -62,12 +62,12 @@ theorem shift (h : Follows f q) (m : Nat) : Follows (fun n => f (n + m)) q := fu
     fun i _ => congrArg f (by omega), ← h]
   exact congrArg f (by omega)
 
-theorem combination (h : Follows f q) (c : List ℝ) : Follows (combination f c) q := by
+theorem combine (h : Follows f q) (c : List ℝ) : Follows (combination f c) q := by
   induction c with
   | nil =>
-    have (n : Nat) : Formal.combination (Formal.combination f []) q n = 0 := by
+    have (n : Nat) : combination (combination f []) q n = 0 := by
       clear h
-      induction q generalizing n <;> simp_all [Formal.combination]
+      induction q generalizing n <;> simp_all [combination]
     exact fun n => (this n).symm
   | cons a c ih =>
     refine fun n => .trans ?_ (combination_linear (f := f) (g := fun n => _) a).symm
@@ -113,16 +113,16 @@ theorem tendsto_zero_of_contracts (step : ∀ n, f (n + m) = combination f c n) 
 
 /-- The sum of a series whose terms follow a recurrence that contracts over `m` steps. -/
 theorem Follows.hasSum (h : Follows f q) (c : List ℝ) (m : Nat) (short : c.length ≤ m)
-    (first : ∀ n < q.length, f (n + m) = Formal.combination f c n) (small : ∑ a ∈ c, |a| < 1) :
-    HasSum f ((∑ i < m, f i - Formal.combination (fun n => ∑ i < n, f i) c 0) / (1 - ∑ a ∈ c, a)) := by
-  have step := (h.shift m).eq_of_first (h.combination c) first
+    (first : ∀ n < q.length, f (n + m) = combination f c n) (small : ∑ a ∈ c, |a| < 1) :
+    HasSum f ((∑ i < m, f i - combination (fun n => ∑ i < n, f i) c 0) / (1 - ∑ a ∈ c, a)) := by
+  have step := (h.shift m).eq_of_first (h.combine c) first
   have zero := tendsto_zero_of_contracts step short small
   let S (n : Nat) := ∑ i < n, f i
   have grows (c : List ℝ) (n : Nat) :
-      Formal.combination S c (n + 1) = Formal.combination S c n + Formal.combination f c n := by
-    induction c generalizing n <;> grind [Formal.combination, sum_range_succ]
+      combination S c (n + 1) = combination S c n + combination f c n := by
+    induction c generalizing n <;> grind [combination, sum_range_succ]
   have constant (n : Nat) :
-      S (n + m) - Formal.combination S c n = S m - Formal.combination S c 0 := by
+      S (n + m) - combination S c n = S m - combination S c 0 := by
     induction n with
     | zero => simp
     | succ n ih =>
@@ -135,15 +135,15 @@ theorem Follows.hasSum (h : Follows f q) (c : List ℝ) (m : Nat) (short : c.len
       refine Tendsto.congr (by simpa using ih.add (zero.shift k)) fun n => ?_
       linarith [show S (n + (k + 1)) = S (n + k) + f (n + k) from sum_range_succ f _]
   have alike (c : List ℝ) (k : Nat) :
-      Tendsto (fun n => Formal.combination S c (n + k) - (∑ a ∈ c, a) * S n) 0 := by
+      Tendsto (fun n => combination S c (n + k) - (∑ a ∈ c, a) * S n) 0 := by
     induction c generalizing k with
-    | nil => simpa [Formal.combination] using tendsto_const (0 : ℝ)
+    | nil => simpa [combination] using tendsto_const (0 : ℝ)
     | cons a c ih =>
       refine Tendsto.congr (by simpa using ((near k).const_mul a).add (ih (k + 1))) fun n => ?_
-      simp only [Formal.combination, sum_cons, Nat.add_assoc]
+      simp only [combination, sum_cons, Nat.add_assoc]
       ring
   have below : ∑ a ∈ c, a ≤ ∑ a ∈ c, |a| := sum_le_sum_of_mem fun a _ => le_abs_self a
-  have limit := (((tendsto_const (S m - Formal.combination S c 0)).sub (near m)).add
+  have limit := (((tendsto_const (S m - combination S c 0)).sub (near m)).add
     (alike c 0)).div_const (1 - ∑ a ∈ c, a)
   rw [sub_zero, add_zero] at limit
   refine limit.congr fun n => ((eq_div_iff (by linarith)).2 ?_).symm
@@ -152,18 +152,18 @@ theorem Follows.hasSum (h : Follows f q) (c : List ℝ) (m : Nat) (short : c.len
 
 /-- A series diverges if a combination of its terms is geometric and does not decay. -/
 theorem Follows.not_summable (h : Follows f q) (c : List ℝ) (r : ℝ) (large : 1 ≤ |r|)
-    (first : ∀ n < q.length, Formal.combination f c (n + 1) = r * Formal.combination f c n)
-    (ne : Formal.combination f c 0 ≠ 0) : ¬Summable f := fun ⟨_, sum⟩ => by
-  have step := ((h.combination c).shift 1).eq_of_first ((h.combination c).combination [r])
-    (by simpa [Formal.combination] using first)
-  have stays (n : Nat) : |Formal.combination f c 0| ≤ |Formal.combination f c n| := by
+    (first : ∀ n < q.length, combination f c (n + 1) = r * combination f c n)
+    (ne : combination f c 0 ≠ 0) : ¬Summable f := fun ⟨_, sum⟩ => by
+  have step := ((h.combine c).shift 1).eq_of_first ((h.combine c).combine [r])
+    (by simpa [combination] using first)
+  have stays (n : Nat) : |combination f c 0| ≤ |combination f c n| := by
     induction n with
     | zero => exact le_refl _
     | succ n ih =>
-      simp only [step n, Formal.combination, add_zero, abs_mul]
+      simp only [step n, combination, add_zero, abs_mul]
       exact le_trans ih (le_mul_of_one_le_left (abs_nonneg _) large)
-  obtain ⟨n, hn⟩ := (sum.tendsto_zero.combination c _ (abs_pos.2 ne)).exists
+  obtain ⟨n, hn⟩ := (tendsto_combination sum.tendsto_zero c _ (abs_pos.2 ne)).exists
   rw [sub_zero] at hn
   linarith [stays n]
 
-end Formal
+end Formal.LinearRecurrence

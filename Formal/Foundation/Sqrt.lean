@@ -31,7 +31,7 @@ theorem mul_self_sqrt (h : 0 ≤ x) : √x * √x = x := by
   · simp
   · rw [sqrt, if_pos h, ← exp_add, show log x / 2 + log x / 2 = log x by ring, exp_log h]
 
-@[simp] theorem sq_sqrt (h : 0 ≤ x) : √x ^ 2 = x := by rw [sq, mul_self_sqrt h]
+@[simp, certificate_rule] theorem sq_sqrt (h : 0 ≤ x) : √x ^ 2 = x := by rw [sq, mul_self_sqrt h]
 theorem le_sq_sqrt (x : ℝ) : x ≤ √x ^ 2 := by grind [sq_sqrt, sq_nonneg √x]
 
 theorem le_sqrt_of_sq_le (h : x ^ 2 ≤ y) : x ≤ √y :=

@@ -1,10 +1,11 @@
 module
 
+public import Formal.Chain.Contraction
 public import Formal.DQ.Milestones
 public import Formal.DRL.LearnerTables
 public import Formal.MDP.Mirror
 public import Formal.Meta.Certificate.Analysis
-public import Formal.Meta.Certificate.Coercive
+public import Formal.Meta.Certificate.Counts
 public import Formal.Meta.Certificate.Finite
 public import Formal.Meta.Certificate.Matrix
 public import Formal.Meta.Certificate.Measure
@@ -13,6 +14,7 @@ public import Formal.Meta.Certificate.Reachability
 public import Formal.Meta.Certificate.Series
 public import Formal.Meta.Certificate.Supremum
 public import Formal.Meta.Certificate.Values
+public import Formal.TD.Coercivity
 public import Formal.Textbook.Linear
 public import Hunt
 

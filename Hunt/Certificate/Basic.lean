@@ -128,8 +128,13 @@ structure Context where
 /-- The monad of the evaluator. -/
 abbrev EvalM := ReaderT Context <| StateRefT Cache MetaM
 
+/-- How many parts of a term a message shows. -/
+private def shownParts : Nat := 120
+
 /-- Runs the evaluator. It may unfold every definition. -/
-def EvalM.run {α : Type} (k : EvalM α) : MetaM α := withTransparency .all ((k {}).run' {})
+def EvalM.run {α : Type} (k : EvalM α) : MetaM α :=
+  withOptions (fun o => (o.set `pp.maxSteps shownParts).set `pp.beta true) <|
+    withTransparency .all ((k {}).run' {})
 
 /-- Finds something out about a term, or returns `none` if the term is not of its kind. It is tried
 after the rules and before unfolding. It may call the evaluator, and may fail with a reason. -/

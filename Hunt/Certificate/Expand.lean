@@ -71,14 +71,18 @@ private def asConjunction (p : Expr) : MetaM Step := do
 
 mutual
 
-/-- `e` with its last `count` arguments expanded. -/
-partial def expandArguments (e : Expr) (count : Nat) : EvalM Step :=
-  (Array.range' (e.getAppNumArgs - count) count).foldlM (init := ⟨e, none⟩) fun done i => do
+/-- `e` with its arguments at `positions` expanded. -/
+partial def expandAt (e : Expr) (positions : Array Nat) : EvalM Step :=
+  positions.foldlM (init := ⟨e, none⟩) fun done i => do
     let s ← expand (e.getArg! i)
     let some s ← replaceArgument? done.next i ⟨s.next, ← s.proof (e.getArg! i)⟩ | throwUnknown e
     done.trans s
 
-/-- A number that has a variable in it. -/
+/-- `e` with its last `count` arguments expanded. -/
+partial def expandArguments (e : Expr) (count : Nat) : EvalM Step :=
+  expandAt e (Array.range' (e.getAppNumArgs - count) count)
+
+/-- A number that has a variable in it, or is irrational. -/
 partial def expandNumber (K : Numbers) (e : Expr) : EvalM Step := do
   let after (s : Step) : EvalM Step := do s.trans (← expand s.next)
   let e := withNotation e
@@ -99,7 +103,10 @@ partial def expandNumber (K : Numbers) (e : Expr) : EvalM Step := do
     let some (k, c) ← (isOffset? e.appArg!).run | return plain
     return ← after (← Step.ofProof (K.lemma ``natCast_add_eq #[k, mkNatLit c]))
   if let some s ← next? e then return ← after s
-  let_expr ite _ test decidable x y := e | return plain
+  let_expr ite _ test decidable x y := e |
+    let positions ← (Array.range e.getAppNumArgs).filterM fun i =>
+      return (← inferType (e.getArg! i)) == K.type
+    expandAt e positions
   let proofs ← #[test, x, y].mapM fun part => do (← expand part).proof part
   Step.ofProof <| ← mkAppOptM ``ite_eq_ite <|
     #[some K.type, test, none, decidable, x, none, y, none] ++ proofs.map some
@@ -141,14 +148,16 @@ partial def expandProposition (p : Expr) : EvalM Step := do
     if isStructure (← getEnv) p.getAppFn.constName then return ← after (← asConjunction p)
     (← attempt (step p)).elim (pure ⟨p, none⟩) after
 
-/-- A number or a proposition as plain arithmetic. What has no variable is replaced by its value. -/
+/-- A number or a proposition as plain arithmetic. A rational part is replaced by its value. -/
 partial def expand (e : Expr) : EvalM Step :=
   cached (·.expanded) (fun s f => { s with expanded := f s.expanded }) e do
     let isClosed := !(← isSymbolic e)
     let some K ← field? (← inferType e) |
-      if isClosed then return (← verdict e).toStep e else expandProposition e.cleanupAnnotations
+      let decided ← if isClosed then attempt (verdict e) else pure none
+      decided.elim (expandProposition e.cleanupAnnotations) (pure <| ·.toStep e)
     unless isClosed do return ← expandNumber K e
     let x ← numberIn K e
+    unless x.isExact do return ← expandNumber K e
     let written ← numeral K x.bounds.lo
     return (sameValue? K x (← numberIn K written)).elim ⟨e, none⟩ fun same => ⟨written, same.proof⟩
 

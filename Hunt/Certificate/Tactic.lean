@@ -143,7 +143,8 @@ private def refute (model : Instance) : EvalM Expr := do
         let which := if name.hasMacroScopes then m!"a hypothesis" else m!"the hypothesis {name}"
         throwError "{which} was not proved: {reason.toMessageData}"
     let proof ← instantiateMVars model.proof
-    let result ← verdict (← instantiateMVars (← inferType model.proof))
+    let result ← try verdict (← instantiateMVars (← inferType model.proof)) catch reason =>
+      throwError "the conclusion was not decided: {reason.toMessageData}"
     if result.holds then throwError "this is no counterexample: the conclusion holds"
     return result.proof.app proof
 

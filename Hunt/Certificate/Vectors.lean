@@ -106,4 +106,37 @@ def guessGreatest (K : Numbers) (p : Expr) : EvalM (Option Rat) := withSymbol `x
   unless formula.isLinear do throwUnknown p "is no linear programme"
   return ((← formula.points).map (·.getD 0 0)).max?
 
+/-- The fraction with the least denominator from `lo` to `hi`, by continued fractions. -/
+private partial def simplestBetween (lo hi : Rat) : Rat :=
+  if lo.ceil ≤ hi then lo.ceil
+  else lo.floor + (simplestBetween (hi - lo.floor)⁻¹ (lo - lo.floor)⁻¹)⁻¹
+
+/-- How often the range of a least ratio is doubled, and then halved. -/
+private def bisections : Nat := 64
+
+/-- A guess at the infimum of `N v / D v` where `0 < D v`, for two quadratic forms: bounds on it, and
+a `v` whose ratio is within them. It is `none` if `D` is nowhere positive. -/
+def guessLeastRatio (N D : Expr) : EvalM (Option (Interval × Expr)) := do
+  withSymbol `v (← whnf (← inferType N)).bindingDomain! fun v => do
+    let (top, bottom) := (← expand (N.beta #[v]), ← expand (D.beta #[v]))
+    let ((top, bottom), reading) ← (Prod.mk <$> readNumber top.next <*> readNumber bottom.next).run {}
+    unless top.degree ≤ 2 && bottom.degree ≤ 2 do throwUnknown N "is no quadratic form"
+    let .error start := completeSquares ((-1 : Rat) • bottom) | return none
+    let squares (c : Rat) := completeSquares (top - c • bottom)
+    let mut (hi, point) := (top.at_ start / bottom.at_ start, start)
+    let some lo := ((List.range bisections).map (hi - 2 ^ ·)).find? (squares · |>.isOk)
+      | throwUnknown N "has no least ratio"
+    let mut lo := lo
+    for _ in [:bisections] do
+      match squares ((lo + hi) / 2) with
+      | .ok _ => lo := (lo + hi) / 2
+      | .error below => (hi, point) := ((lo + hi) / 2, below)
+    -- A rational infimum is attained where all the squares vanish.
+    let simplest := simplestBetween lo hi
+    if let .ok parts := squares simplest then
+      let zeros : Cell := (parts.filter (·.1 != 0)).map (·.2, .zero)
+      if let some (.error attained) := solveQuadratic? ((bottom, .positive) :: zeros) then
+        (lo, hi, point) := (simplest, simplest, attained)
+    return (← valueAt? v reading.atoms point).map (⟨lo, hi⟩, ·)
+
 end Hunt.Certificate

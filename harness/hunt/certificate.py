@@ -106,6 +106,14 @@ class _Steps:
         return opened or [("⟨⟩", "")]
 
 
+def proof(witness: Witness, library: bool = False) -> str:
+    """The tactic that refutes a statement at this model, to follow an indentation of two spaces.
+
+    With `library` it writes the values in the notation of `Formal`, which must then be open.
+    """
+    return "\n    ".join(["counterexample", *_Steps(witness, Literals.of(witness, library)).all()])
+
+
 def theorem(
     name: str, statement: Statement, witness: Witness, scale: Fraction, library: bool = True
 ) -> str:
@@ -130,8 +138,7 @@ def theorem(
         left, right = (x if witness.is_rational else f"about {float(x):.6g}" for x in sides)
         lines.append(f"-- The left side is {left} and the right side is {right}.")
     lines += [f"open Formal {TACTICS} in"] * library
-    lines += [f"theorem _root_.{name} : ¬{claim} := by", "  counterexample"]
-    lines += [f"    {step}" for step in _Steps(witness, Literals.of(witness, library)).all()]
+    lines += [f"theorem _root_.{name} : ¬{claim} := by", f"  {proof(witness, library)}"]
     return "\n".join([*lines, "", f"#print axioms _root_.{name}", ""])
 
 
@@ -170,7 +177,7 @@ def _reason(complaint: str, own: range) -> str:
     for line, message in zip(errors[1::2], errors[2::2], strict=True):
         if int(line) not in own:
             return f"the file has an error elsewhere: {message.strip()}"
-    return errors[2].strip() if len(errors) > 1 else complaint
+    return _one_line(errors[2]) if len(errors) > 1 else complaint
 
 
 @dataclass(frozen=True)
@@ -213,10 +220,10 @@ class Certifier:
         lines = self.source.rstrip().split("\n")
         is_inside = statement.inner_goal and statement.last_line
         place = (statement.last_line or 0) + self.added if is_inside else len(lines)
-        proof = theorem(name, statement, witness, scale, self.library).split("\n")
-        text = "\n".join([*lines[:place], "", *proof, *lines[place:]]).rstrip() + "\n"
+        own = theorem(name, statement, witness, scale, self.library).split("\n")
+        text = "\n".join([*lines[:place], "", *own, *lines[place:]]).rstrip() + "\n"
         if complaint := check(self.lean, text, [name], self.file):
-            own = range(place + 1, place + len(proof) + 2)
-            raise InputError(f"no certificate was written: {_reason(complaint, own)}")
+            reason = _reason(complaint, range(place + 1, place + len(own) + 2))
+            raise InputError(f"no certificate was written: {reason}")
         output.write(path, text.encode())
         return name

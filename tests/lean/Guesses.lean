@@ -1,3 +1,4 @@
+import Formal.Chain.SpectralGap
 import Formal.Meta.Certificate
 
 /-! What `evaluate` and `counterexample` decide by a guess, which they then prove. -/
@@ -32,6 +33,28 @@ example : ∀ x : Fin 2 → ℝ, x ⬝ᵥ flip₂ (1 / 3) *ᵥ x ≤ x ⬝ᵥ x 
 example : ¬∀ x : Fin 2 → ℝ, 0 ≤ x ⬝ᵥ flip₂ (2 / 3) *ᵥ x := by evaluate
 example : ∀ x : Fin 2 → ℝ, x 0 + x 1 = 0 → x ⬝ᵥ flip₂ (1 / 3) *ᵥ x ≤ x ⬝ᵥ x / 3 := by evaluate
 example : (∀ x : ℝ, 2 * x ≤ x ^ 2 + 1) ∧ ¬∀ x y : ℝ, 0 ≤ x * y + 5 := by evaluate
+
+example : spectralGap (flip₂ (1 / 3 : ℝ)) ![1 / 2, 1 / 2] = 2 / 3 := by evaluate
+example : spectralGap ![![(1 : ℝ)]] ![1] = 0 := by evaluate
+
+/-- The gap of this chain is irrational. -/
+example : |spectralGap ![![3 / 4, 1 / 4, 0], ![1 / 4, 1 / 4, 1 / 2], ![0, 1 / 2, 1 / 2]]
+    (fun _ => 1 / 3) - (3 - √3) / 4| < (1 / 10 ^ 15 : ℝ) := by evaluate
+
+/-! ### Irrational numbers that are equal -/
+
+example : √(1 + 1 : ℝ) + log 3 = log (6 / 2) + √2 ∧ (1 + √(2 : ℝ)) ^ 2 = 3 + 2 * √2 := by evaluate
+
+/-! ### Samples, by their counts -/
+
+example : eventProb (iidDist (coin (1 / 2 : ℝ)) 101) (fun x => 1 / 2 < (empiricalDist x 0 : ℝ)) =
+    1 / 2 := by evaluate
+
+example : iidDist ![1 / 2, 1 / 3, (1 / 6 : ℝ)] 12 ⬝ᵥ (fun x => ∑ i, ((x i).val : ℝ)) = 8 := by
+  evaluate
+
+/-- This one depends on the order, so the samples are listed. -/
+example : ∑ x : Fin 8 → Bool, (if x 0 then 1 else 0 : ℝ) = 128 := by evaluate
 
 /-! ### Series and limits -/
 
@@ -88,6 +111,7 @@ example : True := by
   fail_if_success have : ∀ x : ℝ, 3 * x ≤ x ^ 2 + 1 := by evaluate
   fail_if_success have : ∑' n : Nat, (-1 / 2 : ℝ) ^ n = 2 := by evaluate
   fail_if_success have : ∀ n : Nat, (leak ^ n : Matrix _ _ ℝ) 0 2 = 0 := by evaluate
+  fail_if_success have : √(2 : ℝ) * √2 = 2 + 1 / 10 ^ 40 := by evaluate
   trivial
 
 /-- error: ∑' n, 1 / (↑n + 1) ^ 2 has terms that follow no short linear recurrence -/

@@ -151,6 +151,7 @@ theorem integrable_map_iff (hg : Measurable g := by measurability)
   simp (disch := measurability) only [integral_map_of_integrable]
 
 /-- The change of variables formula. -/
+@[certificate_rule low]
 theorem integral_map (hg : Measurable g := by measurability)
     (hf : Measurable f := by measurability) : ∫ y, f y ∂μ.map g = ∫ x, f (g x) ∂μ := by
   by_cases h : Integrable f (μ.map g)

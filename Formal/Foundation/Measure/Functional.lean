@@ -134,6 +134,7 @@ theorem ae_dirac_iff {a : α} (hA : MeasurableSet A := by measurability) :
     (∀ᵐ x ∂(dirac a : Measure ℝ α), A x) ↔ A a := by
   by_cases h : A a <;> simp [ae_iff, dirac_apply a hA.compl, h]
 
+@[certificate_rule low]
 theorem integral_dirac (a : α) (hf : Measurable f := by
   measurability) : ∫ x, f x ∂dirac a = f a := by
 

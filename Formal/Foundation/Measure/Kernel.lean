@@ -63,6 +63,7 @@ instance [IsProbabilityMeasure μ] : IsProbabilityMeasure (κ ∘ₘ μ) :=
 theorem comp_apply (hB : MeasurableSet B := by measurability) : (κ ∘ₘ μ) B = ∫ x, κ x B ∂μ :=
   κ.isFiniteFamily.bind_apply hB
 
+@[certificate_rule low]
 theorem integral_comp {f : β → ℝ} (hf : Integrable f (κ ∘ₘ μ) := by measurability) :
     ∫ y, f y ∂κ ∘ₘ μ = ∫ x, ∫ y, f y ∂κ x ∂μ := κ.isFiniteFamily.integral_bind hf
 
@@ -95,6 +96,7 @@ theorem eq_compProd {P : Measure ℝ (α × β)} (h : ∀ A B, MeasurableSet A �
 
 instance [IsProbabilityMeasure μ] : IsProbabilityMeasure (μ ⊗ₘ κ) := ⟨by rw [compProd_apply]; simp⟩
 
+@[certificate_rule low]
 theorem integral_compProd {f : α × β → ℝ} (hf : Integrable f (μ ⊗ₘ κ) := by measurability) :
     ∫ p, f p ∂μ ⊗ₘ κ = ∫ x, ∫ y, f (x, y) ∂κ x ∂μ := κ.isFiniteFamily.integral_pair hf
 

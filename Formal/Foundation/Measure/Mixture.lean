@@ -23,6 +23,7 @@ variable {ℝ : Type} [RealField ℝ] {α : Type _} [MeasurableSpace α] {ι : T
 noncomputable def Measure.mixture (w : ι → ℝ) (m : ι → Measure ℝ α) : Measure ℝ α :=
   .ofFunctional fun f => ∑ i, w i * ∫ x, f x ∂m i
 
+@[certificate_rule low]
 theorem integral_mixture {w : ι → ℝ} {m : ι → Measure ℝ α} (hw : ∀ i, 0 ≤ w i)
     (hf : BddMeasurable f := by measurability) :
     ∫ x, f x ∂.mixture w m = ∑ i, w i * ∫ x, f x ∂m i := by
@@ -55,6 +56,7 @@ noncomputable def Measure.ofWeights (w : α → ℝ) : Measure ℝ α := .mixtur
 
 variable [DiscreteMeasurableSpace α]
 
+@[certificate_rule low]
 theorem integral_ofWeights (hw : ∀ x, 0 ≤ w x) (f : α → ℝ) :
     ∫ x, f x ∂.ofWeights w = ∑ x, w x * f x := by
   rw [Measure.ofWeights, integral_mixture hw]

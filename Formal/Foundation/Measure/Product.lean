@@ -84,6 +84,7 @@ theorem eq_prod {P : Measure ℝ (α × β)}
 instance [IsProbabilityMeasure μ] [IsProbabilityMeasure ν] : IsProbabilityMeasure (μ.prod ν) :=
   ⟨by rw [prod_apply]; simp⟩
 
+@[certificate_rule low]
 theorem integral_prod (hf : Integrable f (μ.prod ν) := by measurability) :
     ∫ p, f p ∂μ.prod ν = ∫ x, ∫ y, f (x, y) ∂ν ∂μ := (isFiniteFamily_const ν).integral_pair hf
 

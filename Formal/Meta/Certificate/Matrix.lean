@@ -1,6 +1,5 @@
 module
 
-public import Formal.Chain.Contraction
 public import Formal.Foundation.Elimination
 public import Formal.Foundation.RatCast
 public meta import Formal.Foundation.Elimination
@@ -31,10 +30,6 @@ theorem inv_eq_zero [Fintype α] (A : Matrix α α K) (rows : List (List Rat))
     (h : A * ofRows rows = 0 ∧ (ofRows rows : Matrix α α K) ≠ 0) : Matrix.inv A = 0 :=
   dif_neg fun ⟨B, hB⟩ => h.2 <| by
     rw [← Matrix.one_mul (ofRows rows), ← hB.mul_eq_one', Matrix.mul_assoc, h.1, Matrix.mul_zero]
-
-@[certificate_rule]
-theorem rowMixes_of_mixes [Fintype α] [Nonempty α] {P : Matrix α α K} {ρ : α → K} {C lam : K}
-    (h : Mixes P ρ (C / 2) lam) : RowMixes P ρ C lam := rowMixes_iff.2 h
 
 meta section
 

@@ -52,9 +52,6 @@ end
 theorem measure_eq_integral {α : Type} [MeasurableSpace α] (μ : Measure ℝ α) {A : α → Prop}
     (h : MeasurableSet A) : μ A = ∫ x, indicator (A x) ∂μ := (integral_indicator h).symm
 
-attribute [certificate_rule low] integral_ofWeights integral_mixture integral_compProd integral_comp
-  integral_prod integral_map integral_dirac
-
 meta section
 
 open Lean Lean.Meta Hunt.Certificate

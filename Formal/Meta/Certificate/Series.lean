@@ -33,7 +33,7 @@ theorem tendsto_iff_hasSum (f : Nat → ℝ) (a : ℝ) :
 
 meta section
 
-open Lean Lean.Meta Hunt.Certificate
+open Lean Lean.Meta Hunt.Certificate LinearRecurrence
 
 /-- The highest order of a recurrence that is looked for. -/
 private def orderLimit : Nat := 8
