@@ -16,7 +16,8 @@ def run(seed: int, runs: int = 200) -> Report:
     rng, mixes, rows = np.random.default_rng(seed), mixing.Mixing(2 / 3, 1 / 4), []
     for T in progress([10**k for k in range(1, 6)], "td"):
         errors = problem.simulate_errors(T**-0.5, T, runs, rng)
-        proved = {b["id"]: b["bound"] for b in bounds(problem, T**-0.5, T, errors, mixes, False)}
+        table = bounds(problem, T**-0.5, T, errors, mixes, exact=False)["bounds"]
+        proved = {row["id"]: row["bound"] for row in table}
         rows.append(
             {
                 "T": T,

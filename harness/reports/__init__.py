@@ -140,11 +140,6 @@ def mixing_keys(mixes: Mixing | None) -> Report:
     return {"C": mixes and mixes.C, "lambda": mixes and mixes.lam}
 
 
-def bound(result: str, quantity: str, true: Array | float, limit: Array | float) -> dict[str, Any]:
-    """A row of the table of bounds: the library's `result` proves that `quantity ≤ limit`."""
-    return {"id": result, "quantity": quantity, "true": true, "bound": limit}
-
-
 def sampling(fields: Fields, cost: int, default: int) -> tuple[int, int]:
     """The number of runs of a simulation in which each takes `cost` steps, and its seed."""
     affordable = max(2, min(default, limits.SIMULATED // (10 * cost)))

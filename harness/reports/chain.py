@@ -5,14 +5,15 @@ import math
 import numpy as np
 
 from harness import chain, mixing
-from harness.arithmetic import Array, log
+from harness.arithmetic import Array
 from harness.errors import InputError
 from harness.estimation.outcomes import END
 from harness.io import limits, logs
 from harness.io.fields import Fields
 from harness.io.output import Report
 from harness.numerics import sparse
-from harness.reports import NO_MIXING, ROUNDOFF, bound, mixing_keys
+from harness.reports import NO_MIXING, ROUNDOFF, mixing_keys
+from harness.reports.statements import Bounds
 
 KEYS = ("P",)
 LOG_KEYS = ("transitions", "columns")
@@ -87,19 +88,22 @@ def _sparse_report(P: sparse.Matrix) -> Report:
     }
 
 
+def _bounds(fields: Fields, mixes: mixing.Mixing, norm: Array, kappa: Array) -> Report:
+    bounds = Bounds(fields.exact, {"lam": mixes.lam, "Mixes": True, "RowMixes": True})
+    # The distances of `RowMixes` are twice those of `Mixes`.
+    bounds.add("dq.group_inverse_bound", "rowNorm", "row norm of G", norm, C=2 * mixes.C)
+    # A chain is an experiment whose two arms are the same.
+    same_arms = {"DQ.Model.Impact": True}
+    bounds.add("dq.bias_sharp", "spread", "spread of G", kappa, C=mixes.C, **same_arms)
+    return bounds.report()
+
+
 def _dense_report(fields: Fields, P: Array) -> Report:
     n = len(P)
     classes, periods, laws = chain.closed_classes(P), chain.periods(P), chain.stationary_laws(P)
     G = chain.group_inverse(P, laws[0] if len(laws) == 1 else None)
     norm, kappa, mixes = chain.row_norm(G), chain.spread(G), mixing.mixing_constants(P)
-    bounds = []
-    if mixes:
-        C, lam = mixes
-        rows = (2 * log(2 * C) + 1) / (1 - lam)
-        bounds = [
-            bound("dq.group_inverse_bound", "row norm of G", norm, rows),
-            bound("dq.bias_sharp", "spread of G", kappa, mixing.clipped_log(2 * C) / (1 - lam)),
-        ]
+    bounds = _bounds(fields, mixes, norm, kappa) if mixes else {"bounds": [], "notes": [NO_MIXING]}
     return {
         "states": n,
         "closed_classes": classes,
@@ -112,6 +116,5 @@ def _dense_report(fields: Fields, P: Array) -> Report:
         "group_inverse_norm": norm,
         "spread": kappa,
         **mixing_keys(mixes),
-        "bounds": bounds,
-        "notes": [] if mixes else [NO_MIXING],
+        **bounds,
     }

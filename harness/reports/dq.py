@@ -11,7 +11,8 @@ from harness.estimation import behaviour
 from harness.io import logs
 from harness.io.fields import Fields, label
 from harness.io.output import Report
-from harness.reports import CONDITION, NO_MIXING, ROUNDOFF, bound, interval_options, mixing_keys
+from harness.reports import CONDITION, NO_MIXING, ROUNDOFF, interval_options, mixing_keys
+from harness.reports.statements import Bounds
 
 KEYS = ("P0", "P1", "r0", "r1", "rho0", "rho1")
 LOG_KEYS = ("transitions", "columns", "p", "treatment", "level", "reward_range")
@@ -116,6 +117,22 @@ def _chosen_law(fields: Fields, arm: int, P: Array) -> Array | None:
     return None
 
 
+def _bounds(
+    fields: Fields, model: dq.Experiment, mixes: mixing.Mixing, biases: tuple[Array, Array, Array]
+) -> Report:
+    """The bounds on the `biases` of the naive estimate, of `D` and of `D2`."""
+    naive, bias, second = biases
+    known = {"S": len(model.P), "M.r₀": model.r0, "M.r₁": model.r1, "spread": model.kappa}
+    known |= {"C": mixes.C, "lam": mixes.lam, "Mixes": True}
+    known |= {"δ": model.delta, "DQ.Model.Impact": True}
+    bounds = Bounds(fields.exact, known)
+    bounds.add("dq.higher_order", "|M.ATE - M.corrected ρ n|", "|ATE - naive|", naive, n=0)
+    for id_ in ("dq.bias_explicit", "dq.bias_sharp", "dq.third_order"):
+        bounds.add(id_, "|M.ATE - M.D ρ|", "|ATE - D|", bias)
+    bounds.add("dq.higher_order", "|M.ATE - M.corrected ρ n|", "|ATE - D2|", second, n=2)
+    return bounds.report()
+
+
 def report(fields: Fields) -> Report:
     """Evaluate an experiment."""
     if fields.stays_sparse("P0") | fields.stays_sparse("P1"):
@@ -133,15 +150,9 @@ def report(fields: Fields) -> Report:
         fields.sure(abs(model.ATE - estimate), errors[key])
         for key, estimate in (("naive", model.naive), ("D", model.D), ("D2", model.corrected(2)))
     )
-    bounds = []
+    bounds: Report = {"bounds": [], "notes": [NO_MIXING]}
     if mixes := mixing.mixing_constants(model.P):
-        bounds = [
-            bound("dq.higher_order", "|ATE - naive|", naive, model.order_bound(0)),
-            bound("dq.bias_explicit", "|ATE - D|", bias, model.theorem_bound(*mixes)),
-            bound("dq.bias_sharp", "|ATE - D|", bias, model.order_bound(1)),
-            bound("dq.third_order", "|ATE - D|", bias, model.third_order_bound()),
-            bound("dq.higher_order", "|ATE - D2|", second, model.order_bound(2)),
-        ]
+        bounds = _bounds(fields, model, mixes, (naive, bias, second))
 
     def results(*keys: str) -> Report:
         return {key: fields.sure(getattr(model, key), errors[key]) for key in keys}
@@ -152,6 +163,5 @@ def report(fields: Fields) -> Report:
         **results("delta", "kappa", "rmax"),
         **mixing_keys(mixes),
         **results("rho", "rho0", "rho1", "V", "Q"),
-        "bounds": bounds,
-        "notes": [] if mixes else [NO_MIXING],
+        **bounds,
     }

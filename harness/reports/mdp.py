@@ -1,9 +1,7 @@
-"""A policy's values, the optimal ones, and the sample size that plug-in evaluation needs."""
+"""A policy's values, the optimal ones, and the samples that suffice to evaluate and to plan."""
 
-import math
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
@@ -12,11 +10,9 @@ from harness.arithmetic import (
     Array,
     dot,
     floats,
-    is_ball,
     is_sparse,
     like,
     span,
-    sqrt,
     sup_norm,
     totals,
 )
@@ -26,7 +22,8 @@ from harness.io.fields import FLAGS, Fields, entries, integer, number
 from harness.io.output import Report
 from harness.mdp import MDP
 from harness.numerics import checks
-from harness.reports import ROUNDOFF, bound, sampling, square_error
+from harness.reports import ROUNDOFF, sampling, square_error
+from harness.reports.statements import Bounds
 
 KEYS = (
     *("P", "r", "table", "gamma", "policy", "init", "time_limit"),
@@ -96,13 +93,6 @@ def _kernel(fields: Fields) -> tuple[int, Array, Array]:
     return n, P, fields.array("r", n)[:, None] if flat else fields.array("r", n, m)
 
 
-def _ceiling(x: Any) -> int | float:
-    x = np.asarray(x)[()]
-    if is_ball(x):
-        return max(1, int(x.upper().ceil().unique_fmpz() or math.ceil(float(x.upper()))))
-    return max(1, math.ceil(x)) if math.isfinite(x) else math.inf
-
-
 def _failure(fields: Fields, model: MDP, policy: Array, N: int, eps: Array) -> Report:
     cost = int((policy != 0).sum()) * model.states * (1 + model.states // 100)
     outcomes = plugin.outcome_count(model, policy, N)
@@ -118,43 +108,72 @@ def _failure(fields: Fields, model: MDP, policy: Array, N: int, eps: Array) -> R
     return {"failure_probability": probability, "standard_error": error, "method": method}
 
 
-def _plug_in(fields: Fields, model: MDP, policy: Array) -> Report:
-    if is_sparse(model.P):
-        if any(key in fields for key in ("N", "eps", "delta")):
-            raise InputError(f"N, eps and delta need a dense P, of up to {limits.STATES:,} states")
-        return {"bounds": [], "notes": ["The bounds need a dense P, and are left out."]}
-    P, r = model.follow(policy)
-    n, gamma, width = model.states, model.gamma[()], span(r)
-    proved = bool(((policy == 0) | (policy == 1)).all() and gamma > 0)
-    result: Report = {"bounds": [], "notes": []}
-    if proved:
-        true, h = sup_norm(plugin.level(P, r, gamma, 1)), 1 - gamma
-        row = "plugin.total_variance_sharp", "total deviation", true, width / (2 * h * sqrt(h))
-        result["bounds"].append(bound(*row))
-    if not any(key in fields for key in ("N", "eps", "delta")):
-        return result
-    eps = fields.scalar("eps")
+def _standard(fields: Fields, model: MDP, r: Array, **known: Array) -> Bounds:
+    """The bounds for the rewards `r` (n, m) and the accuracy `ε`. Rewards outside [0, 1] are mapped
+    onto it, and the accuracy with them."""
+    if _needs_rescaling(r):
+        width = span(r.ravel()) or 1
+        r, known["ε"] = (r - r.min()) / width, known["ε"] / width
+    states, actions = r.shape
+    known |= {"M.γ": model.gamma, "M.r": r}
+    return Bounds(fields.exact, {"S": states, "A": actions, **known}, {"h.pos": "gamma > 0"})
+
+
+def _needs_rescaling(r: Array) -> bool:
+    return bool(r.min() < 0 or r.max() > 1)
+
+
+def _sampled(fields: Fields, model: MDP, policy: Array, is_deterministic: bool) -> Report:
+    """The sample sizes for `eps` and `delta`, and the failure probability for `eps` and `N`."""
+    known = {"ε": (eps := fields.scalar("eps"))}
     checks.require("eps", eps, eps > 0, "expected eps > 0")
     if "N" not in fields and "delta" not in fields:
         raise InputError("eps needs N, for a failure probability, or delta, for a sample size")
-    scaled = eps
-    if not proved:
-        result["notes"].append("The bounds are proved for a deterministic policy and gamma > 0.")
-    elif ((r < 0) | (r > 1)).any() and width > 0:
-        scaled = eps / width
-        result["notes"].append("The bounds are applied to the rewards rescaled to [0, 1].")
     if "delta" in fields:
-        delta = fields.scalar("delta")
+        known["δ"] = delta = fields.scalar("delta")
         checks.require("delta", delta, 0 < delta < 1, "expected 0 < delta < 1")
-        for size in (plugin.sample_size, plugin.theorem_sample_size):
-            result[size.__name__] = _ceiling(size(n, gamma, scaled, delta)) if proved else None
+    # To evaluate a deterministic policy is to evaluate the MDP that has its actions alone.
+    followed = dot(policy, model.r)[:, None]
+    evaluation, planning = (_standard(fields, model, r, **known) for r in (followed, model.r))
+    result: Report = {}
+    if "delta" in fields:
+        result = {"sample_size": None, "theorem_sample_size": None}
+        if is_deterministic:
+            result["sample_size"] = evaluation.size_reaching("plugin.sharp", "N", delta)
+            result["theorem_sample_size"] = evaluation.size_assumed("plugin.c0", N="enough")
+        size = planning.size_assumed("generative.planning_size", m="hm", N="enough")
+        result["planning_sample_size"] = size
     if "N" in fields:
         N = fields.integer("N", 1, limits.SAMPLES)
         result |= _failure(fields, model, policy, N, eps)
-        if proved:
-            true, limit = result["failure_probability"], plugin.failure_bound(n, gamma, N, scaled)
-            result["bounds"].append(bound("plugin.sharp", "failure probability", true, limit))
-    return result
+        if is_deterministic:
+            true = result["failure_probability"]
+            evaluation.add("plugin.sharp", "failureProb", "failure probability", true, N=N)
+    notes = evaluation.notes() + planning.notes()
+    if not is_deterministic:
+        notes.append("The bounds on evaluation are proved for a deterministic policy.")
+    if (is_deterministic and _needs_rescaling(followed)) or (
+        "delta" in fields and _needs_rescaling(model.r)
+    ):
+        notes.append("The bounds are applied to the rewards rescaled to [0, 1].")
+    return {"bounds": evaluation.rows, "notes": notes} | result
+
+
+def _plug_in(fields: Fields, model: MDP, policy: Array) -> Report:
+    has_samples = any(key in fields for key in ("N", "eps", "delta"))
+    if is_sparse(model.P):
+        if has_samples:
+            raise InputError(f"N, eps and delta need a dense P, of up to {limits.STATES:,} states")
+        return {"bounds": [], "notes": ["The bounds need a dense P, and are left out."]}
+    P, r = model.follow(policy)
+    bounds = Bounds(fields.exact, {"S": model.states, "M.γ": model.gamma, "MDP.reward": r})
+    if is_deterministic := bool(((policy == 0) | (policy == 1)).all()):
+        true = sup_norm(plugin.level(P, r, model.gamma[()], 1))
+        bounds.add("plugin.total_variance_sharp", "totalDev", "total deviation", true)
+    if not has_samples:
+        return bounds.report()
+    result = _sampled(fields, model, policy, is_deterministic)
+    return result | {key: first + result[key] for key, first in bounds.report().items()}
 
 
 def _values(fields: Fields, model: MDP, policy: Array) -> tuple[Array, Array]:

@@ -1,15 +1,30 @@
 """An off-policy problem's value, density ratios and efficiency bound."""
 
+from typing import Any
+
 import numpy as np
 
 from harness import drl
-from harness.arithmetic import Array, Number, floats
+from harness.arithmetic import Array, Number, floats, largest, maximum
 from harness.io import limits
 from harness.io.fields import Fields, entries, is_list, number
 from harness.io.output import Report
-from harness.reports import ROUNDOFF, bound, square_error
+from harness.reports import ROUNDOFF, square_error
+from harness.reports.statements import Bounds
+from harness.reports.terms import Root
 
 KEYS = ("P", "r", "gamma", "pi_e", "pi_b", "init_e", "init_b", "w_hat", "q_hat")
+
+#: The hypotheses that hold since `w` and `eta` are the model's own ratios, `C_w` and `C_eta` are at
+#: least their largest entries, and the spaces are finite. `M.h.reward` checks the rewards.
+_BY_CONSTRUCTION = ("hr", "hB.state", "hB.action", "hw", "hq", "h.toIsDiscounted.reward")
+_WORDING = {
+    "M.h.reward": "r >= 0",
+    "hb.w": "w_hat >= 0",
+    "hb.q": "q_hat >= 0",
+    "h.policy": "pi_b > 0 wherever pi_e > 0 (a finite C_eta)",
+    "hB.next": "init_b > 0 at each next state (a finite C_S')",
+}
 
 
 def _rewards(fields: Fields, n: int, m: int) -> tuple[Array, Array]:
@@ -37,27 +52,42 @@ def _size(*arrays: Array) -> float:
     return max(float(np.abs(floats(x)).max()) for x in arrays)
 
 
+def _known(model: drl.Model, w: Array, q: Array) -> dict[str, Any]:
+    """The statements' variables for the candidates `w` and `q`, with the least constants."""
+    rewards = model.r[model.r_prob > 0]
+    (C_w, C_s, C_eta), (error_w, error_q) = model.constants(), model.squared_errors(w, q)
+    return dict.fromkeys(_BY_CONSTRUCTION, True) | {
+        "S": model.states,
+        "A": model.actions,
+        "M.γ": model.gamma,
+        # The trees give each pair two rewards, of which only the range is read.
+        "M.reward": np.broadcast_to([rewards.min(), rewards.max()], (*q.shape, 2)),
+        "M.Rmax": max(rewards.max(), (1 - model.gamma) * q.max()),
+        "w'": w,
+        "q'": q.ravel(),
+        "Cw": maximum(C_w, largest(w)),
+        "Cs": C_s,
+        "Cη": C_eta,
+        "DRL.Model.errW": Root(error_w),
+        "DRL.Model.errQ": Root(error_q),
+        "h.policy": not ((model.pi_e > 0) & (model.pi_b == 0)).any(),
+        "h.visitation": not model.uncovered.any(),
+        "hB.next": not ((model.next_law > 0) & (model.init_b == 0)).any(),
+    }
+
+
 def _candidates(fields: Fields, model: drl.Model) -> Report:
     w, q = fields.array("w_hat", model.states), fields.array("q_hat", *model.q.shape)
     error = ROUNDOFF * _size(model.r, model.q, q) * _size(w, model.w) * _size(model.eta)
     bias, variance = fields.sure(model.bias(w, q), error), model.variance(w, q)
     variance = fields.sure(variance, square_error(variance, error))
-    result: Report = {"bias": bias, "variance": variance}
-    rewards = model.r[model.r_prob > 0]
-    if min(rewards.min(), w.min(), q.min()) < 0:
-        return result | {"notes": ["No bound applies: r, w_hat or q_hat has a negative entry."]}
-    escapes = (model.next_law > 0) & (model.init_b == 0)
-    if escapes.any() or ((model.pi_e > 0) & (model.pi_b == 0)).any():
-        return result | {"notes": ["No bound applies: C_S' or C_eta is infinite."]}
-    r_max = max(rewards.max(), (1 - model.gamma) * q.max())
-    plain, sharp = (model.bounds(w, q, r_max, sharp=form) for form in (False, True))
-    result["bounds"] = [
-        bound("drl.bias", "|bias|", abs(bias), plain[0]),
-        bound("drl.bias_sharp", "|bias|", abs(bias), sharp[0]),
-        bound("drl.variance", "variance", variance, plain[1]),
-        bound("drl.bias_sharp", "variance", variance, sharp[1]),
-    ]
-    return result
+    bounds = Bounds(fields.exact, _known(model, w, q), _WORDING)
+    for id_ in ("drl.bias", "drl.bias_sharp"):
+        bounds.add(id_, "|∫", "|bias|", abs(bias))
+    for id_ in ("drl.variance", "drl.bias_sharp"):
+        bounds.add(id_, "variance", "variance", variance)
+    filled = {key: value for key, value in bounds.report().items() if value}
+    return {"bias": bias, "variance": variance, **filled}
 
 
 def report(fields: Fields) -> Report:

@@ -6,12 +6,24 @@ from typing import Any
 import numpy as np
 
 from harness import mixing, td
-from harness.arithmetic import Array, common, dot, floats, is_ball, minimum, sqrt
+from harness.arithmetic import (
+    Array,
+    common,
+    dot,
+    floats,
+    is_ball,
+    largest,
+    minimum,
+    sqrt,
+    sup_norm,
+    to_flint,
+)
 from harness.io import limits
 from harness.io.fields import Fields, is_list
 from harness.io.output import Report
 from harness.numerics import checks
-from harness.reports import NO_MIXING, ROUNDOFF, bound, mixing_keys, sampling
+from harness.reports import NO_MIXING, ROUNDOFF, mixing_keys, sampling
+from harness.reports.statements import Bounds
 
 KEYS = ("P", "reward", "phi", "gamma", "R", "theta0", "alpha", "T", "runs", "seed")
 
@@ -19,6 +31,15 @@ KEYS = ("P", "reward", "phi", "gamma", "R", "theta0", "alpha", "T", "runs", "see
 _SUMMED, _EXACTLY_SUMMED = (2000, 3_000_000), (64, 20_000)
 #: How many powers of `P` are computed: in floats, exactly, and for a large chain.
 _POWERS, _EXACT_POWERS, _LARGE_CHAIN_POWERS, _LARGE_CHAIN = 1000, 16, 4, 64
+#: The most terms of a harmonic number that are added one by one.
+_HARMONIC_TERMS = 1000
+#: The hypotheses that hold by the way in which `rmax`, `theta_star` and `omega` were computed.
+_BY_CONSTRUCTION = ("h.reward_le", "h.fixed", "hω.le", "TD.Process.IsLeastEigenvalue")
+_WORDING = {
+    "h.φ_le": "|phi[s]| <= 1",
+    "h.θstar_le": "|theta_star| <= R",
+    "h.θ₀_le": "|theta0| <= R",
+}
 
 
 def _few_paths(problem: td.Problem, T: int, exact: bool) -> bool:
@@ -35,16 +56,6 @@ def _few_paths(problem: td.Problem, T: int, exact: bool) -> bool:
     return True
 
 
-def _unmet(problem: td.Problem, exact: bool) -> list[str]:
-    slack, radius = 1 if exact else 1 + checks.ROUNDING, problem.R**2
-    hypotheses = {
-        "|phi[s]| <= 1": (dot(problem.phi, problem.phi) <= slack).all(),
-        "|theta_star| <= R": dot(problem.theta_star, problem.theta_star) <= radius * slack,
-        "|theta0| <= R": dot(problem.theta0, problem.theta0) <= radius * slack,
-    }
-    return [f"No bound applies: {name} fails." for name, holds in hypotheses.items() if not holds]
-
-
 def _mixing_sum(problem: td.Problem, T: int, mixes: mixing.Mixing, exact: bool) -> Array | float:
     """The sum of the first `T` distances from stationarity; those past a few are bounded."""
     powers = _EXACT_POWERS if exact else _POWERS
@@ -54,31 +65,50 @@ def _mixing_sum(problem: td.Problem, T: int, mixes: mixing.Mixing, exact: bool) 
     return head if count == T else head + minimum(*common(tail, T - count))
 
 
+def _harmonic(T: int, exact: bool) -> Any:
+    """`1 + 1/2 + … + 1/T`, from the digamma function if `T` is large."""
+    if T <= _HARMONIC_TERMS:
+        terms = np.arange(1, T + 1)
+        return (1 / (to_flint(terms) if exact else terms)).sum()
+    if not exact:
+        return np.log(T) + np.euler_gamma + 1 / (2 * T) - 1 / (12 * T**2)  # Off by under 1e-14.
+    from flint import arb
+
+    return arb(T + 1).digamma() + arb.const_euler()
+
+
 def bounds(
     problem: td.Problem, alpha: Array, T: int, errors: td.Errors, mixes: mixing.Mixing, exact: bool
-) -> list[dict[str, Any]]:
-    """The parts of Theorem 3 that fit the step sizes, each beside its sharper form."""
-    last, average = errors.mse_last.value, errors.value_error_avg.value
-    tau = mixing.mixing_time(*mixes, alpha(T) if callable(alpha) else alpha)
-    B = minimum(*common(5 + 12 * tau, 1 + 12 * _mixing_sum(problem, T, mixes, exact)))
-    short = (1000 if exact else 10**5) >= T  # Else the sharp forms take long and gain little.
+) -> Report:
+    """The parts of Theorem 3 that fit the step sizes, each beside its sharper form, and notes."""
+    known = dict.fromkeys(_BY_CONSTRUCTION, True) | {
+        "S": len(problem.P),
+        "d": len(problem.theta0),
+        "M.φ": problem.phi,
+        "M.γ": problem.gamma,
+        "M.rmax": largest(sup_norm(problem.reward)),
+        "M.R": problem.R,
+        "M.θ₀": problem.theta0,
+        "M.θstar": problem.theta_star,
+        "ω": problem.omega,
+        "T": T,
+        "m": mixes.C,
+        "ρ": mixes.lam,
+        "Mixes": True,
+        "TD.Process.mixSum": _mixing_sum(problem, T, mixes, exact),
+    }
+    table = Bounds(exact, known, _WORDING)
+    average = "M.averageError", "value_error_avg", errors.value_error_avg.value
     if callable(alpha):
-        return [
-            bound("td.theorem3c", "value_error_avg", average, problem.bound_c(9 + 24 * tau, T)),
-            bound("td.sharp_c", "value_error_avg", average, problem.bound_c(B, T, sharp=short)),
-        ]
-    rows = []
-    if abs(alpha**2 * T - 1) <= (0 if exact and not is_ball(alpha) else 1e-12):
-        rows += [
-            bound("td.theorem3a", "value_error_avg", average, problem.bound_a(9 + 12 * tau, T)),
-            bound("td.sharp_a", "value_error_avg", average, problem.bound_a(B, T)),
-        ]
-    rows.append(bound("td.theorem3b", "mse_last", last, problem.bound_b(9 + 12 * tau, T, alpha)))
-    if 2 * alpha * (1 - problem.gamma) * problem.omega <= 1:
-        rows.append(
-            bound("td.sharp_b", "mse_last", last, problem.bound_b(B, T, alpha, sharp=short))
-        )
-    return rows
+        table.add("td.theorem3c", *average)
+        table.add("td.sharp_c", *average, harmonic=_harmonic(T, exact))
+        return table.report()
+    if abs(alpha**2 * T - 1) <= (0 if exact and not is_ball(alpha) else checks.ROUNDING):
+        table.add("td.theorem3a", *average)
+        table.add("td.sharp_a", *average)
+    for id_ in ("td.theorem3b", "td.sharp_b"):
+        table.add(id_, "M.lastError", "mse_last", errors.mse_last.value, a=alpha)
+    return table.report()
 
 
 def _problem(fields: Fields) -> td.Problem:
@@ -131,8 +161,9 @@ def report(fields: Fields) -> Report:
         checks.require("alpha", alpha, alpha > 0, "expected alpha > 0, decaying or 1/sqrt(T)")
     errors, method = _errors(fields, problem, alpha, T)
     mixes = mixing.mixing_constants(problem.P)
-    notes = _unmet(problem, fields.exact) + ([] if mixes else [NO_MIXING])
-    rows = bounds(problem, alpha, T, errors, mixes, fields.exact) if mixes and not notes else []
+    table: Report = {"bounds": [], "notes": [NO_MIXING]}
+    if mixes:
+        table = bounds(problem, alpha, T, errors, mixes, fields.exact)
     result: Report = {"theta_star": theta_star, "method": method}
     for key, (value, error) in errors._asdict().items():
         result |= {key: value} if error is None else {key: value, f"{key}_standard_error": error}
@@ -141,6 +172,5 @@ def report(fields: Fields) -> Report:
         "omega": problem.omega,
         "G": problem.G,
         **mixing_keys(mixes),
-        "bounds": rows,
-        "notes": notes,
+        **table,
     }
