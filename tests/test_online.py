@@ -7,11 +7,12 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from models import close, laws, numbers, same
+from models import close, evaluate, laws, numbers, same
 from test_against_lean import PRELUDE, literal, program
 
 from harness import InputError, episodic, exact, online
 from harness.lean.project import output
+from harness.mdp import MDP
 from harness.numerics.jit import Loop
 from harness.online import bounds
 
@@ -199,7 +200,11 @@ def test_gymnasium_tables(unavailable):
     lake = online.Task.from_gym(gymnasium.make("FrozenLake-v1", is_slippery=False), 6)
     regrets = online.UCBVI(1.0).regrets(lake, 3000)[0]
     assert lake.optimal_value == 1 and regrets[0] == 1 and regrets[-500:].mean() < 0.1
-    with pytest.raises(InputError, match="no full table"):
+    slippery = online.Task.from_gym(gymnasium.make("FrozenLake-v1"), 1)
+    model = MDP(slippery.P[0], slippery.r[0], 0.9)
+    printed = evaluate("mdp", "gym:FrozenLake-v1", "--set", "gamma=0.9")
+    assert close(model.V(model.optimal_policy())[:-1], printed["V_optimal"])
+    with pytest.raises(InputError, match="no table of transitions"):
         online.Task.from_gym(gymnasium.make("CartPole-v1"), 5)
 
 

@@ -5,8 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from harness.arithmetic import Array, common, floats, like
+from harness.arithmetic import Array, common, exact, floats, like
 from harness.errors import InputError
+from harness.io import gym
 from harness.numerics import checks
 from harness.online import loops
 from harness.simulation import alias_table
@@ -85,18 +86,13 @@ class Task:
 
         The rewards are the means of the table's. Termination leads to one more state, which pays 0.
         """
-        inner = getattr(environment, "unwrapped", None)
-        table, start = getattr(inner, "P", None), getattr(inner, "initial_state_distrib", None)
-        if table is None or start is None or getattr(inner, "fickle_passenger", False):
-            raise InputError(f"{environment} has no full table of its transitions and its start")
-        n, m = len(table), len(table[0])
-        P, r = np.zeros((n + 1, m, n + 1)), np.zeros((n + 1, m))
-        P[n, :, n] = 1
-        for s, a in np.ndindex(n, m):
-            for p, t, reward, ends in table[s][a]:
-                P[s, a, n if ends else t] += p
-                r[s, a] += p * reward
-        return cls(P, r, horizon, np.append(start, 0))
+        keys = gym.keys_of(environment)
+        if "init" not in keys:
+            raise InputError(f"{environment} has no table of its first states")
+        table = gym.Outcomes.of(keys["table"], len(keys["table"][0]), floats)
+        start = np.zeros(table.states)
+        start[: len(keys["init"])] = exact(keys["init"])
+        return cls(table.kernel(), table.mean_rewards(), horizon, start)
 
     @cached_property
     def world(self) -> loops.World:

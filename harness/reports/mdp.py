@@ -1,8 +1,5 @@
 """A policy's values, the optimal ones, and the samples that suffice to evaluate and to plan."""
 
-from collections.abc import Iterator
-from fractions import Fraction
-
 import numpy as np
 
 from harness import chain, plugin
@@ -14,11 +11,10 @@ from harness.arithmetic import (
     like,
     span,
     sup_norm,
-    totals,
 )
 from harness.errors import InputError
-from harness.io import limits
-from harness.io.fields import FLAGS, Fields, entries, integer, number
+from harness.io import gym, limits
+from harness.io.fields import Fields
 from harness.io.output import Report
 from harness.mdp import MDP
 from harness.numerics import checks
@@ -37,43 +33,19 @@ _EXACTLY_SUMMED, _EXACTLY_SUMMED_WORK = 1000, 10**5
 _DRAW_STEPS = 30
 
 
-def _outcomes(fields: Fields, n: int, m: int) -> Iterator[tuple[int, int, Fraction, Fraction]]:
-    """Each outcome's pair, next state, probability and reward. An end leads to the state `n`."""
-    for s, actions in enumerate(fields["table"]):
-        for a, outcomes in enumerate(entries(f"table[{s}]", actions, m)):
-            for i, outcome in enumerate(entries(f"table[{s}][{a}]", outcomes)):
-                name = checks.entry("table", (s, a, i))
-                p, t, reward, ends = entries(name, outcome, 4)
-                p, t = number(f"{name}[0]", p), integer(f"{name}[1]", t, 0, n - 1)
-                checks.require(f"{name}[0]", p, p >= 0, "a probability cannot be negative")
-                if (flag := FLAGS.get(str(ends).lower())) is None:
-                    raise InputError(f"{name}[3] is {ends!r}; expected true or false")
-                yield s * m + a, n if flag and p else t, p, number(f"{name}[2]", reward)
-
-
 def _from_table(fields: Fields) -> tuple[Array, Array]:
     """The kernel and mean rewards of `table`. Termination leads to one more state, which pays 0."""
     if "P" in fields or "r" in fields:
         raise InputError("give either table, or P and r")
     n, m = fields.length("table"), fields.length("table", 1)
-    if not (listed := list(_outcomes(fields, n, m))):
-        raise InputError("table holds no outcomes")
-    if any(t == n for _, t, _, _ in listed):
-        listed += [(n * m + a, n, Fraction(1), Fraction(0)) for a in range(m)]
-    columns = list(zip(*listed, strict=True))
-    (pair, t), (p, reward) = np.array(columns[:2]), fields.convert(columns[2:])
-    size = n + bool(t.max() == n)
+    table = gym.Outcomes.of(fields["table"], m, fields.convert)
     if n > limits.STATES and not fields.exact:
-        from scipy.sparse import coo_array
-
-        P = coo_array((p, (pair, t)), shape=(size * m, size))
+        P = table.sparse_kernel()
     else:
-        limits.at_most(
-            "the number of entries in table", fields.states("table") * m * n, limits.ENTRIES
-        )
-        P = totals(pair * size + t, p, size * m * size).reshape(size, m, size)
-    P = fields.checked("table", P)
-    return P, (totals(pair, p * reward, size * m) / totals(pair, p, size * m)).reshape(size, m)
+        entries = fields.states("table") * m * n
+        limits.at_most("the number of entries in table", entries, limits.ENTRIES)
+        P = table.kernel()
+    return fields.checked("table", P), table.mean_rewards()
 
 
 def _kernel(fields: Fields) -> tuple[int, Array, Array]:
