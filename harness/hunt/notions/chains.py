@@ -10,7 +10,7 @@ from harness.arithmetic import Array, floats, is_exact, vec_mul
 from harness.hunt.notions import numbers, values
 from harness.hunt.notions.logic import otherwise
 from harness.hunt.notions.notion import define, on_arrays
-from harness.hunt.notions.numbers import NAN, TRUTH, UNKNOWN, total
+from harness.hunt.notions.numbers import TRUTH, UNKNOWN, total
 from harness.hunt.notions.scope import Scope
 from harness.hunt.notions.values import Table, Value
 from harness.lean.tree import Node, field, numeral
@@ -78,8 +78,8 @@ def _is_ergodic(P: Array, rho: Array) -> Array:
 
 def _mixing_rate(P: Array) -> Array:
     """A rate from which on `_mixing` settles a constant. It is only a guide."""
-    if is_exact(P):
-        return np.array([NAN])
+    if is_exact(P) or not P.size:
+        return np.array([numbers.nan(P)])
     power, rate = P, chain.spread(P)
     for k in range(2, _POWERS + 1 if P.shape[-1] > 2 else 0):
         power = power @ P
