@@ -1,12 +1,14 @@
 """Which results can be hunted, whether a hunt puts each to a real test, and how tight each is."""
 
+import json
 from typing import NamedTuple
 
 from harness.hunt.statements.goals import Statement
-from harness.lean.catalogue import Result
+from harness.lean.catalogue import SHIPPED, Result
+from harness.lean.compiled import digest
 
-#: The evaluations, for each goal, of the hunt that says how well a result is tested.
-_TRIAL = 20_000
+#: What a short hunt said of each shipped result. `make catalogue` writes it.
+TRIALS = SHIPPED.with_name("trials.json")
 
 
 class Coverage(NamedTuple):
@@ -14,6 +16,25 @@ class Coverage(NamedTuple):
 
     hunted: str
     not_hunted: list[str]
+
+
+class Trial(NamedTuple):
+    """What a short hunt says of a result."""
+
+    #: `held`, `inconclusive` or `refuted`, as in a hunt; `untried` if none is stored.
+    verdict: str
+    #: Why it is inconclusive.
+    cause: str | None = None
+
+
+def _key(result: Result) -> str:
+    return digest([json.dumps([result["tree"][part] for part in ("root", "nodes")])])
+
+
+def tested(results: list[Result]) -> dict[str, Trial]:
+    """The stored trial of each result, by id. A new or changed statement is `untried`."""
+    stored = json.loads(TRIALS.read_bytes())
+    return {result["id"]: Trial(*stored.get(_key(result), ["untried"])) for result in results}
 
 
 def _obstacles(statement: Statement) -> list[str | None]:
