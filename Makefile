@@ -3,14 +3,14 @@
 
 PYTHON ?= python3
 PY := .venv/bin/python
-LAKE := $(PY) -m scripts.lake
+LAKE := $(PYTHON) -m scripts.lake
 
 .PHONY: check test lint build blueprint serve bench catalogue imports lock setup venv
 .NOTPARALLEL:
 
 # Build every proof, audit it, and print the table of results.
-check: build
-	@$(PY) .venv/bin/formal-rl status
+check:
+	@$(PYTHON) -m scripts.check
 
 # The linters and every test. One of the tests is the audit.
 test: build lint
@@ -21,7 +21,7 @@ lint: venv
 	$(PY) -m ruff format --check
 	$(PY) -m mypy
 
-build: venv
+build:
 	$(LAKE) build --wfail
 
 # The site, in blueprint/web/. It shows unfinished proofs as such, so warnings do not stop it.
@@ -33,12 +33,13 @@ PORT ?= 8000
 serve: blueprint
 	$(PY) -m http.server --bind 127.0.0.1 --directory blueprint/web $(PORT)
 
-bench: build
+bench: build venv
 	$(PY) benchmarks/run.py
 
 # Refresh the files that are generated from the Lean sources. A test fails while one is stale.
+# Each new or changed result gets a short hunt. RETRY=all, or RETRY="id id", hunts others again.
 catalogue: imports build
-	$(PY) -m scripts.catalogue
+	$(PY) -m scripts.catalogue $(RETRY)
 
 imports: venv
 	$(PY) -m scripts.imports

@@ -36,14 +36,18 @@ def install(root: Path) -> None:
     (root / PARTIAL).unlink()
 
 
-def main() -> None:
-    """Hand the process over to Lake."""
-    root = Path.cwd()
+def toolchain(root: Path) -> Lean:
+    """The Lean that the project pins, installed first if there is none."""
     try:
-        lean = Lean.find(root)
+        return Lean.find(root)
     except LeanUnavailable:
         install(root)
-        lean = Lean.find(root)
+        return Lean.find(root)
+
+
+def main() -> None:
+    """Hand the process over to Lake."""
+    lean = toolchain(Path.cwd())
     os.execve(lean.lake, [str(lean.lake), *sys.argv[1:]], lean.lake_environment)
 
 

@@ -1,11 +1,13 @@
 """Install the package and all its extras into `.venv/`, at the versions of `requirements.lock`.
 
-Run it from the root of the checkout. It needs the standard library alone.
+Run it from the root of the checkout. It needs the standard library alone. `--no-extras` leaves out
+what only the tests and the site need.
 """
 
 import hashlib
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 VENV = Path(".venv")
@@ -20,32 +22,40 @@ STAMP = VENV / "installed"
 
 def requirement() -> str:
     """The checkout with all its extras, as pip writes it."""
-    import tomllib
-
     extras = tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"]["optional-dependencies"]
     return f".[{','.join(extras)}]"
 
 
-def main() -> None:
+def _stamp(extras: bool) -> bytes:
+    wanted = bytes(Path.cwd()) + LOCK.read_bytes() + PROJECT.read_bytes()
+    return hashlib.sha256(wanted if extras else wanted + b"no extras").digest()
+
+
+def is_ready(extras: bool) -> bool:
+    """Whether the package is installed as it is locked now; with `extras`, all of those too."""
+    is_whole = PYTHON.exists() and STAMP.exists() and not PARTIAL.exists()
+    return is_whole and STAMP.read_bytes() in (_stamp(extras), _stamp(extras=True))
+
+
+def main(extras: bool = True) -> None:
     """Create the environment if it is missing or half made, and bring it up to date."""
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Python 3.11 or later is needed. Name one with `make PYTHON=python3.12 ...`.")
-    wanted = hashlib.sha256(bytes(Path.cwd()) + LOCK.read_bytes() + PROJECT.read_bytes()).digest()
+    if is_ready(extras):
+        return
     if PARTIAL.exists() or not PYTHON.exists():
         PARTIAL.touch()
         subprocess.run([sys.executable, "-m", "venv", "--clear", VENV], check=True)
-    elif STAMP.exists() and STAMP.read_bytes() == wanted:
-        return
     STAMP.unlink(missing_ok=True)
     print(f"Installing the Python packages into {VENV}/", flush=True)
-    options = ["--quiet", "--disable-pip-version-check", "--constraint", str(LOCK)]
-    subprocess.run([PYTHON, "-m", "pip", "install", *options, "-e", requirement()], check=True)
-    STAMP.write_bytes(wanted)
+    # Python compiles the few modules that are used when it first imports them.
+    options = ["--quiet", "--disable-pip-version-check", "--no-compile", "--constraint", str(LOCK)]
+    package = requirement() if extras else "."
+    subprocess.run([PYTHON, "-m", "pip", "install", *options, "-e", package], check=True)
+    STAMP.write_bytes(_stamp(extras))
     PARTIAL.unlink(missing_ok=True)
 
 
 if __name__ == "__main__":
     try:
-        main()
+        main(extras="--no-extras" not in sys.argv)
     except subprocess.CalledProcessError:
         sys.exit(f"{VENV}/ could not be set up. Mend the cause above and run make again.")

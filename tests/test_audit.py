@@ -2,12 +2,18 @@
 
 import json
 import shutil
+import threading
 
 import pytest
 
-from harness.lean.audit import audit
+from harness.errors import InputError
+from harness.hunt import notions
+from harness.lean import replay
+from harness.lean.audit import audit, own_result
+from harness.lean.libraries import own_modules
 from harness.lean.project import Lean, LeanError
 
+PRIMITIVES = notions.primitives()
 HEADER = "module\npublic import Formal.Foundation.Result\n"
 
 BASE = """public section
@@ -83,7 +89,7 @@ def by_id(report):
 @pytest.fixture(scope="module")
 def clean(lean, tmp_path_factory):
     toy = project(lean, tmp_path_factory.mktemp("clean"), Base=BASE, Top=TOP, Apart="")
-    return toy, audit(toy, "Toy")
+    return toy, audit(toy, PRIMITIVES)
 
 
 @pytest.fixture
@@ -95,7 +101,7 @@ def copy(clean, tmp_path):
 
 @pytest.fixture(scope="module")
 def faulty(lean, tmp_path_factory):
-    return audit(project(lean, tmp_path_factory.mktemp("faulty"), **FAULTY), "Toy")
+    return audit(project(lean, tmp_path_factory.mktemp("faulty"), **FAULTY), PRIMITIVES, "Toy")
 
 
 def test_a_clean_library_passes(clean):
@@ -159,7 +165,7 @@ def test_an_id_names_one_theorem(faulty):
 def test_a_theorem_that_skipped_the_kernel_is_rejected_until_its_source_is_gone(copy):
     write(copy, Apart_Forged=UNCHECKED)
     for _ in range(2):  # a failure is not remembered as a pass
-        report = audit(copy, "Toy")
+        report = audit(copy, PRIMITIVES)
         assert by_id(report)["toy.false"]["axioms"] == []
         assert not by_id(report)["toy.false"]["proved"]
         (problem,) = report.problems
@@ -167,20 +173,20 @@ def test_a_theorem_that_skipped_the_kernel_is_rejected_until_its_source_is_gone(
 
     (copy.root / "Toy/Apart/Forged.lean").unlink()
     write(copy, Apart="theorem changed : True := trivial")
-    report = audit(copy, "Toy")
+    report = audit(copy, PRIMITIVES)
     assert (copy.root / ".lake/build/lib/lean/Toy/Apart/Forged.olean").exists()
     assert (report.problems, report.replayed) == ([], ["Toy.Apart"])
 
 
 def test_nothing_is_done_twice(clean, copy, monkeypatch):
     monkeypatch.setattr(Lean, "run", lambda *args, **options: pytest.fail("Lean ran again"))
-    report = audit(copy, "Toy")
+    report = audit(copy, PRIMITIVES)
     assert (report.results, report.replayed) == (clean[1].results, [])
 
 
 def test_a_change_to_a_hidden_proof_reaches_its_importers(copy):
     write(copy, Base=BASE.replace(":= ne\n", ":= sorry\n"))
-    report = audit(copy, "Toy")
+    report = audit(copy, PRIMITIVES)
     assert report.replayed == ["Toy.Base", "Toy.Top"]
     assert [result["id"] for result in report.results if not result["proved"]] == ["toy.top"]
 
@@ -188,11 +194,125 @@ def test_a_change_to_a_hidden_proof_reaches_its_importers(copy):
 def test_a_library_that_no_longer_builds_gives_no_table(copy):
     write(copy, Apart="theorem wrong : 1 = 2 := rfl")
     with pytest.raises(LeanError, match="Apart.lean"):
-        audit(copy, "Toy")
+        audit(copy, PRIMITIVES)
 
 
 def test_the_audit_refuses_to_run_where_proofs_are_hidden(lean, tmp_path):
     lean.build("Formal.Meta.Audit")
     file = tmp_path / "Blind.lean"
-    file.write_text(f'module\nimport Formal.Meta.Audit\n#audit Formal "{tmp_path}/out.json"\n')
+    (tmp_path / "in.json").write_text('{"modules": [], "primitives": []}')
+    command = f'open Formal.Meta in #audit "{tmp_path}/in.json" "{tmp_path}/out.json"'
+    file.write_text(f"module\nimport Formal.Meta.Audit\n{command}\n")
     assert "cannot see the proofs" in lean.run_file(file).stdout
+
+
+def test_a_warning_fails_the_audit_only_if_asked(copy):
+    write(copy, Apart="def ignoring (unused : Nat) : Nat := 0")
+    assert audit(copy, PRIMITIVES).problems == []
+    with pytest.raises(LeanError, match="unused"):
+        audit(copy, PRIMITIVES, wfail=True)
+
+
+def test_modules_are_replayed_while_lake_builds_and_only_a_pass_counts(copy, monkeypatch):
+    write(copy, Apart="theorem changed : True := trivial", Forged=UNCHECKED)
+    copy.build("+Toy.Apart", "+Toy.Forged")
+    events, finished = [], threading.Semaphore(0)
+
+    def building(lean, *arguments):
+        yield from ("Formal.Meta.Audit", "Toy.Forged", "Toy.Apart")
+        assert finished.acquire(timeout=120) and finished.acquire(timeout=120)
+        events.append("built")
+
+    def check(lean, compiled, modules, real=replay._check):
+        complaint = real(lean, compiled, modules)
+        events.extend(modules)
+        finished.release()
+        return complaint
+
+    monkeypatch.setattr(Lean, "building", building)
+    monkeypatch.setattr(replay, "_check", check)
+    monkeypatch.setattr(replay, "BATCH", 1)
+    (problem,) = audit(copy, PRIMITIVES).problems
+    assert "'forged'" in problem
+    assert sorted(events[:2]) == ["Toy.Apart", "Toy.Forged"]
+    assert events[2:] == ["built", "Toy.Forged"]
+
+
+def test_a_build_names_the_modules_that_it_compiled(copy):
+    write(copy, Apart="theorem changed : True := trivial", **{"my-file": ""})
+    built = copy.building("+Toy.Base", "+Toy.Apart", "+Toy.«my-file»")
+    assert sorted(built) == ["Toy.Apart", "Toy.«my-file»"]
+
+
+def test_modules_that_cannot_be_imported_together_are_all_audited(copy):
+    claim = '@[result "same"] public theorem claim : {} := {}'
+    write(copy, Apart=claim.format("1 = 1", "rfl"), **{"z-draft": claim.format("1 = 2", "sorry")})
+    report = audit(copy, PRIMITIVES)
+    assert [(r["module"], r["proved"]) for r in report.results if r["id"] == "same"] == [
+        ("Toy.Apart", True),
+        ("Toy.«z-draft»", False),
+    ]
+    assert len(report.results) == 5
+    assert report.problems == [
+        "claim rests on the axiom sorryAx",
+        "claim in Toy.Apart and claim in Toy.«z-draft» share the id same",
+    ]
+
+
+def test_the_audit_of_formal_rl_covers_the_hunt(lean):
+    assert {"Formal.Main", "Hunt", "Hunt.Export.File"} <= own_modules(lean).keys()
+    assert {module.split(".")[0] for module in own_modules(lean)} == {"Formal", "Hunt"}
+
+
+LAYOUTS = {
+    "lakefile.toml": """name = "toy"
+srcDir = "src"
+lean_lib = [
+  {name = "A"}, {name = "B", globs = ["B.+"]}, {name = "Cs", srcDir = "more", roots = ["C"]}]
+lean_exe = [{name = "run", root = "Main"}]
+""",
+    "lakefile.lean": """import Lake
+open Lake DSL
+package toy where srcDir := "src"
+lean_lib A
+lean_lib B where globs := #[.submodules `B]
+lean_lib Cs where
+  srcDir := "more"
+  roots := #[`C]
+lean_exe run where root := `Main
+""",
+}
+
+
+@pytest.mark.parametrize("lakefile", LAYOUTS)
+def test_a_projects_modules_are_those_that_lake_can_build(lean, tmp_path, lakefile):
+    (tmp_path / lakefile).write_text(LAYOUTS[lakefile])
+    for name in "A A/Deep/X A/.hidden B B/Y more/C more/C/Z Main Stray".split():  # noqa: SIM905
+        (file := tmp_path / "src" / f"{name}.lean").parent.mkdir(parents=True, exist_ok=True)
+        file.touch()
+    toy = Lean(tmp_path, lean.lake)
+    modules = own_modules(toy)
+    assert list(modules) == ["A", "A.Deep.X", "B.Y", "C", "C.Z", "Main"]
+    assert all(file.is_file() for file in modules.values())
+    toy.build(*(f"+{module}" for module in modules))
+
+
+def test_an_own_result_is_found_without_a_replay_or_the_other_modules(clean, copy, monkeypatch):
+    write(copy, Apart="theorem wrong : 1 = 2 := rfl")
+    monkeypatch.setattr(replay, "_leanchecker", lambda *_: pytest.fail("a module was replayed"))
+    found = own_result(copy.root, "toy.pos", PRIMITIVES)
+    assert found == by_id(clean[1])["toy.pos"]
+    with pytest.raises(InputError, match="Apart.lean"):
+        own_result(copy.root, "toy.typo", PRIMITIVES)
+    monkeypatch.setattr(Lean, "run", lambda *args, **options: pytest.fail("Lean ran again"))
+    assert own_result(copy.root, "toy.pos", PRIMITIVES) == found
+
+
+def test_a_librarys_id_needs_no_lean_unless_the_project_declares_it_too(copy, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Lean, "find", lambda *_: pytest.fail("Lean was looked for"))
+        assert own_result(copy.root, "dq.bias", PRIMITIVES) is None
+    write(copy, Apart='@[result "dq.bias"] private theorem mine : 1 = 2 := sorry')
+    found = own_result(copy.root, "dq.bias", PRIMITIVES)
+    assert (found["lean"], found["proved"]) == ("mine", False)
+    assert found["tree"]["nodes"][found["tree"]["root"]][0] != "failure"

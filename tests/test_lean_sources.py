@@ -6,14 +6,19 @@ from pathlib import Path
 
 import pytest
 
-from harness.lean.compiled import source_modules
+from harness.lean.compiled import module_path, source_modules
 from scripts.imports import root_module
 
 ROOT = Path(__file__).parent.parent
-LIBRARY = {
-    module: ROOT.joinpath(*module.split(".")).with_suffix(".lean")
-    for module in source_modules(ROOT, "Formal")
-}
+
+
+def sources(library):
+    modules = source_modules(ROOT, library)
+    return {module: ROOT / f"{module_path(module)}.lean" for module in modules}
+
+
+LIBRARY, HUNT = sources("Formal"), sources("Hunt")
+SOURCES = [*LIBRARY.values(), *HUNT.values(), *sources("FormalMathlib").values()]
 LEAN_TESTS = sorted(ROOT.glob("tests/lean/*.lean"))
 LAYERS = [
     "Foundation",
@@ -26,9 +31,13 @@ LAYERS = [
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer.split()}
 
 
-def library_imports(file):
-    pattern = r"^(?:public +)?(?:meta +)?import +(?:all +)?(Formal\b[\w.]*)"
+def imports(file):
+    pattern = r"^(?:public +)?(?:meta +)?import +(?:all +)?([\w.]+)"
     return re.findall(pattern, file.read_text(encoding="utf-8"), re.MULTILINE)
+
+
+def library_imports(file, libraries=("Formal",)):
+    return [module for module in imports(file) if module.split(".")[0] in libraries]
 
 
 def may_import(module, other):
@@ -48,8 +57,8 @@ def lines_where(condition, files):
 
 def complaints(lean, file):
     """Lean's errors and warnings on a file."""
-    if imports := library_imports(file):
-        lean.build(*imports)
+    if modules := library_imports(file, ("Formal", "Hunt")):
+        lean.build(*(f"+{module}" for module in modules))
     process = lean.run_file(file, "--json", "-DautoImplicit=false")
     messages = [json.loads(line) for line in process.stdout.splitlines()]
     found = [f"{m['pos']['line']}: {m['data']}" for m in messages if m["severity"] != "information"]
@@ -68,12 +77,12 @@ def test_errors_and_warnings_are_both_noticed(lean, tmp_path):
 
 
 def test_lines_fit_in_100_characters():
-    files = [*LIBRARY.values(), *LEAN_TESTS, *ROOT.glob("examples/**/*.lean")]
+    files = [*SOURCES, *LEAN_TESTS, *ROOT.glob("examples/**/*.lean")]
     assert lines_where(lambda line: len(line) > 100, files) == []
 
 
 def test_no_heartbeat_limit_is_changed():
-    files = [*LIBRARY.values(), ROOT / "lakefile.lean"]
+    files = [*SOURCES, ROOT / "lakefile.lean"]
     assert lines_where(lambda line: "maxheartbeats" in line.lower(), files) == []
 
 
@@ -97,6 +106,21 @@ def test_imports_respect_the_layers():
 )
 def test_the_layer_rule(module, other, allowed):
     assert may_import(module, other) == allowed
+
+
+def test_the_hunt_imports_leans_core_alone():
+    roots = {module.split(".")[0] for file in HUNT.values() for module in imports(file)}
+    assert {"Hunt", "Lean"} <= roots <= {"Hunt", "Lean", "Std", "Init"}
+
+
+def prefixed(modules):
+    """The modules whose name starts with a neighbour's, where a folder should group them."""
+    return [m for m in modules for other in modules if re.match(rf"{re.escape(other)}[A-Z]", m)]
+
+
+def test_the_tools_are_grouped_by_folders_and_not_by_prefixes():
+    assert prefixed(["A.Export", "A.ExportTerm", "A.Export.Tree"]) == ["A.ExportTerm"]
+    assert prefixed([*HUNT, *sources("Formal.Meta")]) == []
 
 
 def test_the_root_module_imports_every_other():

@@ -112,17 +112,18 @@ def set_up_python(tmp_path, monkeypatch):
     for name in ("pyproject.toml", "requirements.lock"):
         shutil.copy(ROOT / name, name)
 
-    def set_up(interrupt=None):
+    def set_up(interrupt=None, extras=True):
         tools = []
 
         def run(command, check):
             tools.append(command[2])
+            assert command[2] == "venv" or ("dev" in command[-1]) == extras
             program(setup_python.PYTHON, "")
             if command[2] == interrupt:
                 raise InterruptedError
 
         monkeypatch.setattr(subprocess, "run", run)
-        setup_python.main()
+        setup_python.main(extras)
         return tools
 
     return set_up
@@ -133,6 +134,46 @@ def test_pip_runs_again_only_when_the_lock_changes(set_up_python):
     assert set_up_python() == []
     setup_python.LOCK.write_text("numpy==2.0.0\n")
     assert set_up_python() == ["pip"]
+
+
+def test_the_check_installs_no_extras_and_accepts_an_environment_with_them(set_up_python):
+    assert set_up_python(extras=False) == ["venv", "pip"]
+    assert set_up_python(extras=False) == []
+    assert set_up_python() == ["pip"]
+    assert set_up_python(extras=False) == set_up_python() == []
+
+
+#: Stands in for `python -m venv` and `python -m pip`. It ends only once Lake has started to build.
+INSTALLER = """echo "$@" >> calls
+case "$*" in *pip*)
+    for _ in $(seq 600); do [ -e building ] && exit $PIP; sleep 0.1; done
+    exit 1
+esac
+"""
+
+
+@pytest.mark.parametrize(("pip", "lake"), [(0, 0), (1, 0), (0, 1)])
+def test_the_check_builds_while_pip_runs_and_audits_if_both_succeed(machine, pip, lake):
+    (machine.root / "Formal/Meta").mkdir(parents=True)
+    for name in ("pyproject.toml", "requirements.lock", "lakefile.lean", "Formal/Meta/Audit.lean"):
+        shutil.copy(ROOT / name, machine.root / name)
+    program(machine.root / setup_python.PYTHON, INSTALLER)
+    building = f'case "$*" in *build*--wfail*) touch building; echo a warning; exit {lake};; esac'
+    program(machine.bin / "lake", f'{building}\necho "(Lean version 4.33.0)"')
+    path = os.pathsep.join([str(machine.bin), os.defpath])
+    env = {"PATH": path, "PYTHONPATH": str(ROOT), "PIP": str(pip)}
+    command = [sys.executable, "-S", "-m", "scripts.check"]  # -S: the standard library alone
+    process = subprocess.run(command, cwd=machine.root, env=env, capture_output=True, text=True)
+    assert process.returncode == (pip or lake) and "Traceback" not in process.stderr
+    assert ("a warning" in process.stderr) == bool(lake)
+    installation, *audits = machine.installations()
+    assert installation.endswith("-e .")
+    assert audits == ([] if pip or lake else [".venv/bin/formal-rl status --wfail"])
+    if audits:
+        (machine.root / "building").unlink()
+        subprocess.run(command, cwd=machine.root, env=env, check=True)
+        assert machine.installations() == [installation, *audits, *audits]
+        assert not (machine.root / "building").exists()
 
 
 @pytest.mark.parametrize("tool", ["venv", "pip"])

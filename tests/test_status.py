@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from harness.cli import main
+from harness.hunt import coverage, notions
 from harness.lean import catalogue
 from harness.lean.audit import Audit, audit
+from harness.lean.export import Request, export
 from harness.lean.project import Lean, LeanError, LeanUnavailable
 
 ROOT = Path(__file__).parent.parent
@@ -18,14 +20,14 @@ KEYS = ("id", "lean", "proved", "axioms")
 
 
 def raising(error):
-    def fail(*args):
+    def fail(*args, **options):
         raise error
 
     return fail
 
 
 def test_the_library_passes_the_audit_and_the_shipped_catalogue_is_current(lean):
-    report = audit(lean)
+    report = audit(lean, notions.primitives())
     assert report.problems == []
     assert report.results == catalogue.shipped(), "run `make catalogue`"
     assert all(
@@ -53,10 +55,11 @@ def test_a_checkout_without_lean_says_that_it_checked_nothing(monkeypatch, capsy
     monkeypatch.setattr(Lean, "find", raising(LeanUnavailable("no Lean")))
     assert main(["status"]) == 0
     assert "no proof was checked now (no Lean)" in capsys.readouterr().out
+    assert main(["status", "--wfail"]) == 2
 
 
 def test_a_broken_build_does_not_fall_back_on_the_shipped_table(monkeypatch, capsys):
-    monkeypatch.setattr(Lean, "find", lambda: None)
+    monkeypatch.setattr(Lean, "find", lambda root: None)
     monkeypatch.setattr("harness.lean.audit.audit", raising(LeanError("unsolved goals")))
     assert main(["status"]) == 1
     out, err = capsys.readouterr()
@@ -69,12 +72,61 @@ def test_a_broken_build_does_not_fall_back_on_the_shipped_table(monkeypatch, cap
 def test_the_exit_status_follows_the_audit(monkeypatch, capsys, proved, problems, status):
     result = {"id": "toy.one", "lean": "Toy.one", "proved": proved, "axioms": ["propext"]}
     result |= {"uses": [], "tree": {"name": "Toy.one", "root": 0, "nodes": [["True", []]]}}
-    monkeypatch.setattr(Lean, "find", lambda: None)
+    monkeypatch.setattr(Lean, "find", lambda root: None)
     monkeypatch.setattr(
-        "harness.lean.audit.audit", lambda _: Audit([result], problems, 1, ["Toy"], [])
+        "harness.lean.audit.audit", lambda *_, wfail: Audit([result], problems, 1, ["Toy"], [])
     )
     assert main(["status"]) == status
     out, err = capsys.readouterr()
     assert out.splitlines()[2].split()[:3] == ["toy.one", "Toy.one", "yes" if proved else "NO"]
     assert f"{int(proved)} of 1 results proved" in out
     assert err.splitlines() == [f"audit failed: {problem}" for problem in problems]
+
+
+def test_every_shipped_result_has_had_a_short_hunt_and_none_is_refuted():
+    verdicts = {trial.verdict for trial in coverage.tested(catalogue.shipped()).values()}
+    assert verdicts <= {"held", "inconclusive"}, "run `make catalogue`"
+
+
+TRIED = """import Formal.Foundation.Result
+import Formal.Foundation.Real
+open Formal
+variable {ℝ : Type} [RealField ℝ]
+theorem real (x : ℝ) : 2 * x ≤ x * x + 1 := sorry
+theorem idle (x : ℝ) (h : 0 ≤ x) (zero : x ≤ 0) : x * x ≤ x + 1 := sorry
+theorem wrong (x : ℝ) : 3 * x ≤ x * x + 1 := sorry
+theorem denial : ¬ ∀ x : ℝ, 3 * x ≤ x * x + 1 := sorry
+"""
+
+
+def test_status_tells_a_real_test_from_a_trivial_one(lean, tmp_path, monkeypatch, capsys):
+    names = ["real", "idle", "wrong", "denial"]
+    trees = export(lean, TRIED, Request(notions.primitives(), names), "Tried.lean")
+    real, idle, wrong, denial = results = [
+        {"id": name, "lean": name, "proved": True, "axioms": [], "uses": [], "tree": tree}
+        for name, tree in zip(names, trees, strict=True)
+    ]
+    monkeypatch.setattr(coverage, "TRIALS", tmp_path / "trials.json")
+    coverage.TRIALS.write_text("[]")
+    first = dict(coverage.update_trials(results))
+    assert [t.verdict for t in first.values()] == ["held", "inconclusive", "refuted", "held"]
+    assert "only where it is trivial" in first["idle"].cause
+
+    moved, changed = idle | {"tree": idle["tree"] | {"line": 99}}, real | {"tree": wrong["tree"]}
+    results = [changed, moved, denial]
+    monkeypatch.setattr(catalogue, "shipped", lambda: results)
+    monkeypatch.setattr("harness.hunt.hunt.hunt", raising(AssertionError("status hunted")))
+    assert main(["status", "--shipped", "--json"]) == 0
+    assert [(row["tested"], row["cause"]) for row in json.loads(capsys.readouterr().out)] == [
+        ("untried", None),
+        first["idle"],
+        ("held", None),
+    ]
+    assert main(["status", "--shipped"]) == 0
+    out = capsys.readouterr().out
+    assert f"  idle: {first['idle'].cause}" in out and "1 held, 1 inconclusive, 1 untried" in out
+
+    again = dict(coverage.update_trials(results, retry=["idle"]))
+    assert again == {"real": first["wrong"], "idle": first["idle"]}
+    assert list(coverage.update_trials(results)) == []
+    assert len(json.loads(coverage.TRIALS.read_bytes())) == 3

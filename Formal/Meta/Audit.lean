@@ -3,6 +3,7 @@ module
 public meta import Formal.Foundation.Result
 public meta import Formal.Meta.Dependencies
 public meta import Hunt.Axioms
+public meta import Hunt.Export.Statement
 public meta import Lean.DocString
 public meta import Lean.Elab.Command
 public meta import Lean.PrettyPrinter
@@ -11,7 +12,7 @@ public meta import Std.Data.HashMap.AdditionalOperations
 /-!
 # The audit and the catalogue
 
-`#audit Formal "out.json"`, in a file that imports every module of the library, holds each
+`#audit "request.json" "report.json"`, in a file that imports the modules of a library, holds each
 declaration to the three standard axioms and describes each `@[result]`. `harness/lean/audit.py`
 writes that file, runs it, and has the kernel replay the modules.
 
@@ -25,6 +26,14 @@ namespace Formal.Meta
 
 open Lean
 open Hunt (standardAxioms)
+
+/-- What the harness asks of the audit. -/
+structure Request where
+  /-- The modules of the library. Those that are imported are audited. -/
+  modules : Array Name
+  /-- The constants at which the export of a statement stops. -/
+  primitives : Array Hunt.Export.Primitive
+  deriving FromJson
 
 /-- What the catalogue records of a result. -/
 structure Entry where
@@ -46,16 +55,18 @@ structure Entry where
   statement : String
   /-- The ids of the results that it uses, directly or through unmarked lemmas. -/
   uses : Array String
+  /-- Its statement, as the hunt reads it. -/
+  tree : Json
   deriving ToJson
 
 /-- The audit of a library. -/
 structure Report where
-  /-- The results, in the order of their ids. -/
+  /-- The results. -/
   results : Array Entry
   /-- One sentence for each fault. The library passes when there is none. -/
   problems : Array String
-  /-- How many declarations were audited. -/
-  declarations : Nat
+  /-- Each module that was audited, with the number of its declarations. -/
+  declarations : Array (Name × Nat)
   deriving ToJson
 
 private def sorted (strings : Array String) : Array String := strings.qsort (· < ·)
@@ -71,9 +82,10 @@ private def signature (name : Name) : MetaM String := withoutModifyingEnv do
       return (← PrettyPrinter.ppSignature name).fmt.pretty (width := 100)
 
 /-- The catalogue's entry for the result `name`. -/
-def describe (name : Name) (id : String) (axioms : Array Name) (uses : Array String) :
-    MetaM Entry := do
+def describe (request : Request) (name : Name) (id : String) (axioms : Array Name)
+    (uses : Array String) : MetaM Entry := withCurrHeartbeats do
   let ranges ← findDeclarationRanges? name
+  let about := [("line", toJson (ranges.map (·.selectionRange.pos.line)))]
   return {
     id
     lean := privateToUserName name
@@ -83,12 +95,14 @@ def describe (name : Name) (id : String) (axioms : Array Name) (uses : Array Str
     lines := ranges.map fun r => (r.range.pos.line, r.range.endPos.line)
     doc := ((← findDocString? (← getEnv) name).getD "").trimAscii.copy
     statement := ← signature name
-    uses := sorted uses }
+    uses := sorted uses
+    tree := ← Hunt.Export.statement request.primitives name (Hunt.proposition name) about }
 
-/-- Audit the imported modules under `library`. An axiom is blamed on the declarations that bring
+/-- Audit the imported modules of the library. An axiom is blamed on the declarations that bring
 it in, not on all that follow from them. -/
-def audit (library : Name) : MetaM Report := do
+def audit (request : Request) : CoreM Report := do
   let env ← getEnv
+  let library := NameSet.ofArray request.modules
   let graph ← Graph.ofLibrary library
   let dependants := graph.dependants
   let ids := graph.uses.filterMap fun name _ => resultAttribute.getParam? env name
@@ -101,19 +115,17 @@ def audit (library : Name) : MetaM Report := do
   let mut results : Array Entry := #[]
   for (name, id) in ids.toArray.qsort (Name.lt ·.1 ·.1) do
     let axioms := (dependants.filter (·.2.contains name)).map (·.1)
-    let entry ← describe name id axioms ((graph.nearest ids.contains name).map (ids[·]!))
+    let uses := (graph.nearest ids.contains name).map (ids[·]!)
+    let entry ← (describe request name id axioms uses).run'
     unless (← getConstInfo name) matches .thmInfo _ do
       problems := problems.push s!"{entry.lean} has the id {id} but is not a theorem"
-    if let some other := results.find? (·.id == id) then
-      problems := problems.push s!"{other.lean} and {entry.lean} share the id {id}"
     results := results.push entry
-  return {
-    results := results.qsort (·.id < ·.id)
-    problems := sorted problems
-    declarations := graph.uses.size }
+  let sizes := env.header.moduleNames.zip (env.header.moduleData.map (·.constants.size))
+  return { results, problems, declarations := sizes.filter (library.contains ·.1) }
 
-/-- `#audit Formal "out.json"` writes the `Report` on the imported modules under `Formal`. -/
-elab "#audit " library:ident file:str : command => Elab.Command.liftTermElabM do
-  IO.FS.writeFile file.getString (toJson (← audit library.getId)).compress
+/-- `#audit "request.json" "report.json"` reads a `Request` and writes the `Report`. -/
+scoped elab "#audit " input:str output:str : command => Elab.Command.liftCoreM do
+  let request ← IO.ofExcept (Json.parse (← IO.FS.readFile input.getString) >>= fromJson?)
+  IO.FS.writeFile output.getString (toJson (← audit request)).compress
 
 end Formal.Meta

@@ -48,13 +48,13 @@ private def reachable (edges : Std.HashMap Name (Array Name)) (start : Array Nam
       unless stop name do todo := todo ++ edges.getD name #[]
   return seen
 
-/-- The graph of all declarations, private ones too, of the imported modules under `library`.
-It fails inside a `module` file, from which imported proofs are hidden. -/
-def Graph.ofLibrary (library : Name) : CoreM Graph := do
+/-- The graph of all declarations, private ones too, of those imported modules that are in
+`library`. It fails inside a `module` file, from which imported proofs are hidden. -/
+def Graph.ofLibrary (library : NameSet) : CoreM Graph := do
   let header := (← getEnv).header
   if header.isModule then throwError "a `module` file cannot see the proofs that it imports"
   let declarations := (header.moduleNames.zip header.moduleData).flatMap fun (name, data) =>
-    if library.isPrefixOf name then data.constants else #[]
+    if library.contains name then data.constants else #[]
   let mut uses := Std.HashMap.ofList (declarations.toList.map (·.name, (#[] : Array Name)))
   let mut sources := {}
   let mut outside : Std.HashMap Name (Array Name) := {}

@@ -1,90 +1,139 @@
-"""Show each result, whether it is proved, the axioms that it rests on, and if it can be hunted.
+"""Show each result, whether it is proved, the axioms that it rests on, and how well it is tested.
 
-In a checkout with Lean, this builds and audits the sources as they are now. Elsewhere it shows the
-copy of the table that ships with the package, and says so.
+In a Lake project, this builds and audits that project's own sources as they are now. Elsewhere it
+does so for the checkout of formal-rl that it runs from. Without one, or without Lean, it shows the
+copy of the library's table that ships with the package, and says so.
 """
 
 import argparse
 import json
 import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from harness.lean import catalogue
-from harness.lean.project import Lean, LeanError, LeanUnavailable, checkout
+from harness.lean.project import (
+    Lean,
+    LeanError,
+    LeanUnavailable,
+    checkout,
+    enclosing_project,
+    is_formal_rl,
+)
+
+Row = dict[str, Any]
+
+
+class _Findings(NamedTuple):
+    """The results, the audit's problems, and a sentence on where they come from."""
+
+    results: list[catalogue.Result]
+    problems: list[str]
+    source: str
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     """Add the command's options."""
-    parser.add_argument(
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument(
         "--shipped", action="store_true", help="show the shipped table without running Lean"
+    )
+    choice.add_argument(
+        "--wfail", action="store_true", help="fail if Lean gives a warning, or is not there"
     )
 
 
 def run(args: argparse.Namespace) -> int:
     """Print the table. The status is 1 if a result is unproved or the audit fails."""
-    from harness.hunt.coverage import coverage
-
     try:
-        results, problems, source = _shipped("as asked") if args.shipped else _current()
+        results, problems, source = _shipped("as asked") if args.shipped else _current(args.wfail)
     except LeanError as error:
         print(f"{error}\nformal-rl: the library could not be built and audited", file=sys.stderr)
         return 1
-    proved = sum(result["proved"] for result in results)
-    hunting = coverage(results)
+    rows = _rows(results)
     if args.json:
-        rows = [
-            {"id": r["id"], "lean": r["lean"], "proved": r["proved"], "axioms": r["axioms"]}
-            | hunting[r["id"]]._asdict()
-            for r in results
-        ]
         print(json.dumps(rows, indent=2, ensure_ascii=False))
         print(source, file=sys.stderr)
     else:
-        notes = [f"  {id_}: {why}" for id_, reach in hunting.items() for why in reach.not_hunted]
-        print(_table(results, {id_: reach.hunted for id_, reach in hunting.items()}), end="\n\n")
-        if notes:
-            print("What cannot be hunted:", *notes, "", sep="\n")
-        print(f"{proved} of {len(results)} results proved.\n{source}")
+        print(_text(rows), source, sep="\n")
     sys.stdout.flush()
     for problem in problems:
         print(f"audit failed: {problem}", file=sys.stderr)
-    return 1 if problems or proved < len(results) else 0
+    return 1 if problems or not all(row["proved"] for row in rows) else 0
 
 
-def _current() -> tuple[list[catalogue.Result], list[str], str]:
-    """The results, the audit's problems, and a sentence on where they come from."""
+def _current(wfail: bool) -> _Findings:
+    from harness.hunt import notions
     from harness.lean.audit import audit
 
-    if checkout() is None:
-        return _shipped("this is not a checkout")
+    root = enclosing_project(Path.cwd()) or checkout()
     try:
-        report = audit(Lean.find())
+        if root is None:
+            raise LeanUnavailable("this is not a checkout, nor a Lake project")
+        report = audit(Lean.find(root), notions.primitives(), wfail=wfail)
     except LeanUnavailable as error:
+        # The library's table says nothing of another project.
+        if wfail or (root and not is_formal_rl(root)):
+            raise
         return _shipped(str(error))
-    extent = f"{report.declarations} declarations in {len(report.modules)} modules"
+    extent = f"{report.declarations} declarations in {len(report.modules)} modules of {root}"
     verdict = (
         "do not pass the audit"
         if report.problems
         else "use the standard axioms alone, and leanchecker accepts them"
     )
-    return report.results, report.problems, f"Checked now: {extent} {verdict}."
+    source = f"Checked now: {extent} {verdict}."
+    if not report.results:
+        source = f'This project has no results. Mark a theorem with @[result "id"].\n{source}'
+    return _Findings(report.results, report.problems, source)
 
 
-def _shipped(reason: str) -> tuple[list[catalogue.Result], list[str], str]:
-    return catalogue.shipped(), [], f"Shipped table; no proof was checked now ({reason})."
+def _shipped(reason: str) -> _Findings:
+    source = f"Shipped table; no proof was checked now ({reason})."
+    return _Findings(catalogue.shipped(), [], source)
 
 
-def _table(results: list[catalogue.Result], hunted: dict[str, str]) -> str:
-    from tabulate import tabulate
+def _rows(results: list[catalogue.Result]) -> list[Row]:
+    """What `--json` says of each result."""
+    from harness.hunt.coverage import coverage, tested
 
-    rows = [
-        (
-            r["id"],
-            r["lean"],
-            "yes" if r["proved"] else "NO",
-            hunted[r["id"]],
-            ", ".join(r["axioms"]) or "none",
-        )
+    hunting, trials = coverage(results), tested(results)
+    return [
+        {"id": r["id"], "lean": r["lean"], "proved": r["proved"], "axioms": r["axioms"]}
+        | hunting[r["id"]]._asdict()
+        | {"tested": trials[r["id"]].verdict, "cause": trials[r["id"]].cause}
         for r in results
     ]
-    headers = ["id", "lean", "proved", "hunted", "axioms"]
-    return tabulate(rows, headers=headers, disable_numparse=bool(rows))
+
+
+def _text(rows: list[Row]) -> str:
+    """The table, the notes on it, and the totals."""
+    from tabulate import tabulate
+
+    if not rows:
+        return "0 of 0 results proved."
+    cells = [
+        (
+            *(row["id"], row["lean"], "yes" if row["proved"] else "NO"),
+            *(row["hunted"], row["tested"], ", ".join(row["axioms"]) or "none"),
+        )
+        for row in rows
+    ]
+    headers = ["id", "lean", "proved", "hunted", "tested", "axioms"]
+    notes = {
+        "What cannot be hunted:": [(row, why) for row in rows for why in row["not_hunted"]],
+        "Why a short hunt was inconclusive:": [
+            (row, row["cause"]) for row in rows if row["cause"] and not row["not_hunted"]
+        ],
+    }
+    blocks = [tabulate(cells, headers=headers, disable_numparse=True)] + [
+        "\n".join([title, *(f"  {row['id']}: {why}" for row, why in reasons)])
+        for title, reasons in notes.items()
+        if reasons
+    ]
+    verdicts = sorted(Counter(row["tested"] for row in rows).items())
+    trials = ", ".join(f"{count} {verdict}" for verdict, count in verdicts)
+    proved = sum(row["proved"] for row in rows)
+    totals = f"In short hunts: {trials}.\n{proved} of {len(rows)} results proved."
+    return "\n\n".join([*blocks, totals])

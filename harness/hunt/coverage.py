@@ -1,14 +1,19 @@
 """Which results can be hunted, whether a hunt puts each to a real test, and how tight each is."""
 
 import json
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from harness.cores import cores
+from harness.hunt import workers
 from harness.hunt.statements.goals import Statement
-from harness.lean.catalogue import SHIPPED, Result
+from harness.lean.catalogue import SHIPPED, Result, write_rows
 from harness.lean.compiled import digest
 
 #: What a short hunt said of each shipped result. `make catalogue` writes it.
 TRIALS = SHIPPED.with_name("trials.json")
+#: The evaluations of that hunt, for each goal.
+_EVALUATIONS = 20_000
 
 
 class Coverage(NamedTuple):
@@ -27,14 +32,7 @@ class Trial(NamedTuple):
     cause: str | None = None
 
 
-def _key(result: Result) -> str:
-    return digest([json.dumps([result["tree"][part] for part in ("root", "nodes")])])
-
-
-def tested(results: list[Result]) -> dict[str, Trial]:
-    """The stored trial of each result, by id. A new or changed statement is `untried`."""
-    stored = json.loads(TRIALS.read_bytes())
-    return {result["id"]: Trial(*stored.get(_key(result), ["untried"])) for result in results}
+UNTRIED = Trial("untried")
 
 
 def _obstacles(statement: Statement) -> list[str | None]:
@@ -56,6 +54,61 @@ def coverage(results: list[Result]) -> dict[str, Coverage]:
                 f"{reasons[-1].rstrip('.')}; it rests on {', '.join(explicit)}, which can be hunted"
             )
     return found
+
+
+def _statement_hash(result: Result) -> str:
+    """A hash of what a result says. It stays the same if the result only moves in its file."""
+    return digest([json.dumps([result["tree"]["root"], result["tree"]["nodes"]], sort_keys=True)])
+
+
+def tested(results: list[Result]) -> dict[str, Trial]:
+    """The stored trial of each result, by id. A new or changed statement is `untried`."""
+    stored = {(row["id"], row["statement"]): row for row in json.loads(TRIALS.read_bytes())}
+    rows = {r["id"]: stored.get((r["id"], _statement_hash(r))) for r in results}
+    return {
+        id_: Trial(row["verdict"], row["cause"]) if row else UNTRIED for id_, row in rows.items()
+    }
+
+
+def trial(result: Result) -> Trial:
+    """Hunt a result briefly. The seed and the number of evaluations are fixed, so this repeats."""
+    from harness.hunt.hunt import hunt
+
+    statement = Statement.of(result["tree"])
+    evaluations = _EVALUATIONS * max(len(statement.goals), 1)
+    outcome = hunt(statement, evaluations=evaluations, seed=0, simplify=False)
+    if outcome.interrupted:
+        raise KeyboardInterrupt
+    # A result that says that some claim fails is borne out by a counterexample to that claim.
+    if statement.negates and outcome.counterexample:
+        return Trial("held")
+    return Trial(str(outcome.verdict), outcome.cause)
+
+
+def update_trials(
+    results: list[Result], retry: Collection[str] = ()
+) -> Iterator[tuple[str, Trial]]:
+    """Hunt the untried results, and those with an id in `retry`, and yield each new trial.
+
+    Each is stored as it ends, so an interrupted run loses little. Trials of other results go.
+    """
+    trials = tested(results)
+    due = [r for r in results if trials[r["id"]] == UNTRIED or r["id"] in retry]
+    _store(results, trials)
+    with workers.processes(cores()) as (pool, _):
+        for result, found in zip(due, pool.map(trial, due), strict=True):
+            trials[result["id"]] = found
+            _store(results, trials)
+            yield result["id"], found
+
+
+def _store(results: list[Result], trials: dict[str, Trial]) -> None:
+    rows = [
+        {"id": r["id"], "statement": _statement_hash(r)} | trials[r["id"]]._asdict()
+        for r in results
+        if trials[r["id"]] != UNTRIED
+    ]
+    write_rows(TRIALS, rows)
 
 
 def tightness(result: Result, evaluations: int = 5_000, seed: int = 0) -> float | None:

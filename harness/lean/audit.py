@@ -1,34 +1,33 @@
-"""Audit a Lean library: the axioms of every declaration, and a replay of every module.
+"""Audit a Lake project: the axioms of every declaration, and a replay of every module.
 
-`Formal/Meta/Audit.lean` finds the axioms and describes the results. `leanchecker` sends each
-module's declarations through the kernel again. Both are skipped for compiled files that they have
-already seen, which are remembered by content under `.lake/build/audit/`.
+`Formal/Meta/Audit.lean` finds the axioms and describes the results, and `harness.lean.replay` has
+the kernel check each module again. Both are skipped for compiled files that they have already
+seen, which are remembered by content under `.lake/build/audit/`.
 """
 
 import json
-import math
 import os
-import re
-import shutil
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, TypedDict
 
-from tqdm import tqdm
-
-from harness.cores import cores
+from harness.errors import InputError
+from harness.lean import catalogue
 from harness.lean.catalogue import Result
-from harness.lean.compiled import OLEANS, Compiled, digest, source_modules
-from harness.lean.export import EXPORTER, Request, export
-from harness.lean.project import Lean, output
+from harness.lean.compiled import Compiled, cache_folder, digest, source_modules, store
+from harness.lean.libraries import own_modules
+from harness.lean.project import LIBRARIES, Lean, LeanError, LeanUnavailable, is_formal_rl, output
+from harness.lean.replay import build_and_replay, replay, unseen
 
-AUDITOR = "Formal.Meta.Audit"
-#: Modules to one `leanchecker` process: enough to hide its start-up, few enough to share out well.
-BATCH = 8
-#: Each process loads all of Lean, so their number is bounded even on a large machine.
-MAX_PROCESSES = 8
+#: What the audit imports: its command, and the library's rules for the export of statements.
+TOOLS = ("Formal.Meta.Audit", "Formal.Meta.Certificate")
+
+Primitives = list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -43,99 +42,150 @@ class Audit:
     replayed: list[str]
 
 
-def audit(lean: Lean, primitives: list[dict[str, Any]], library: str = "Formal") -> Audit:
-    """Build and audit the modules under `library`. Raises `LeanError` if they do not build.
+class _Report(TypedDict):
+    """The `Report` of `Formal/Meta/Audit.lean`."""
 
-    If the kernel rejects a module, no result counts as proved.
+    results: list[Result]
+    problems: list[str]
+    declarations: list[tuple[str, int]]
+
+
+def audit(
+    lean: Lean, primitives: Primitives, library: str | None = None, *, wfail: bool = False
+) -> Audit:
+    """Build and audit every module of the project, or only those under `library`.
+
+    `Formal` and `Hunt` are audited together. Raises `LeanError` if the modules do not build or,
+    with `wfail`, if one has a warning. If the kernel rejects a module, no result counts as proved.
     """
-    modules = source_modules(lean.root, library)
-    lean.build(*(f"+{module}" for module in [AUDITOR, EXPORTER, *modules]))
+    if library is None or (library in LIBRARIES and is_formal_rl(lean.root)):
+        modules = list(own_modules(lean))
+    else:
+        modules = source_modules(lean.root, library)
+    with _needing_formal_rl(lean):
+        early = build_and_replay(lean, modules, *["--wfail"] * wfail, *_targets(modules))
     compiled = Compiled(lean)
-    cache = lean.root / ".lake" / "build" / "audit"
-    cache.mkdir(parents=True, exist_ok=True)
-    report = _export(lean, compiled, cache, library, modules, Request(primitives))
-    unseen = [module for module in modules if not (cache / compiled.fingerprint(module)).exists()]
-    rejections = _replay(lean, compiled, cache, unseen)
+    late = unseen(lean, compiled, modules)
+    with ThreadPoolExecutor(1) as pool:
+        replaying = pool.submit(replay, lean, compiled, late)
+        report = _remembered(lean, compiled, primitives, modules, "audit")
+        rejections = replaying.result()
     if rejections:
         for result in report["results"]:
             result["proved"] = False
-    problems = report["problems"] + rejections
-    return Audit(report["results"], problems, report["declarations"], modules, unseen)
+    problems = report["problems"] + _shared_ids(report["results"]) + rejections
+    declarations = sum(count for _, count in report["declarations"])
+    return Audit(report["results"], problems, declarations, modules, sorted({*early, *late}))
 
 
-def _export(
-    lean: Lean, compiled: Compiled, cache: Path, library: str, modules: list[str], request: Request
-) -> dict[str, Any]:
-    """The `Report` of `#audit`, with the tree of each result.
+def own_result(root: Path, id_: str, primitives: Primitives) -> Result | None:
+    """The result with this id that the project at `root` declares itself, if there is one.
 
-    The file that runs it is no `module`, so it sees every proof.
+    Only the modules that mention the id are built, if any do, so a fault elsewhere does no harm.
+    Nothing is replayed: this is for the statement, and `proved` speaks of the axioms alone.
     """
-    imports = [AUDITOR, EXPORTER, *modules]
-    saved = (
-        cache / f"{library}-{digest([request.as_json(), *map(compiled.fingerprint, imports)])}.json"
-    )
+    quoted = json.dumps(id_, ensure_ascii=False).encode()
+    mentions = {file.resolve() for file in _lean_files(root) if quoted in file.read_bytes()}
+    if not mentions and any(result["id"] == id_ for result in catalogue.shipped()):
+        return None
+    try:
+        lean = Lean.find(root)
+        sources = own_modules(lean)
+        modules = [m for m, file in sources.items() if file.resolve() in mentions or not mentions]
+        if not modules:
+            return None
+        with _needing_formal_rl(lean):
+            lean.build(*_targets(modules))
+        report = _remembered(lean, Compiled(lean), primitives, modules, digest([id_]))
+    except LeanUnavailable:
+        if mentions:
+            raise
+        return None
+    except LeanError as error:
+        raise InputError(f"the project in {root} must build, to find {id_}:\n{error}") from error
+    found = [result for result in report["results"] if result["id"] == id_]
+    if clashes := _shared_ids(found):
+        raise InputError(clashes[0])
+    return found[0] if found else None
+
+
+def _lean_files(root: Path) -> Iterator[Path]:
+    """The Lean files under `root`, but for those in hidden folders, such as `.lake`."""
+    for folder, inner, names in os.walk(root):
+        inner[:] = [name for name in inner if not name.startswith(".")]
+        files = (Path(folder, name) for name in names if name.endswith(".lean"))
+        yield from filter(Path.is_file, files)
+
+
+def _targets(modules: list[str]) -> list[str]:
+    return [f"+{module}" for module in [*TOOLS, *modules]]
+
+
+@contextmanager
+def _needing_formal_rl(lean: Lean) -> Iterator[None]:
+    """Name the cause if Lake does not know the audit's own module."""
+    try:
+        yield
+    except LeanError as error:
+        if f"unknown module `{TOOLS[0]}`" in str(error):
+            raise LeanUnavailable(
+                f"the project in {lean.root} does not `require` formal-rl, so it has no results"
+            ) from error
+        raise
+
+
+def _shared_ids(results: list[Result]) -> list[str]:
+    """A sentence for each id that is used twice. The results are in the order of their ids."""
+    return [
+        f"{a['lean']} in {a['module']} and {b['lean']} in {b['module']} share the id {a['id']}"
+        for a, b in pairwise(results)
+        if a["id"] == b["id"]
+    ]
+
+
+def _remembered(
+    lean: Lean, compiled: Compiled, primitives: Primitives, modules: list[str], name: str
+) -> _Report:
+    """The report on some built modules. It is kept under `name` until one of them changes."""
+    request = json.dumps({"modules": modules, "primitives": primitives})
+    key = digest([request, *map(compiled.fingerprint, [*TOOLS, *modules])])
+    compiled.save()
+    folder = cache_folder(lean.root)
+    saved = folder / f"{name}-{key}.json"
     if not saved.exists():
-        with TemporaryDirectory(dir=cache) as folder:
-            source, target = Path(folder, "Run.lean"), Path(folder, "report.json")
-            lines = [f"import {module}" for module in imports]
-            command = f'#audit {library} "{target.relative_to(lean.root).as_posix()}"'
-            source.write_text("\n".join([*lines, command]), encoding="utf-8")
-            output(lean.run_file(source, "-DmaxHeartbeats=0"))
-            fresh = json.loads(target.read_bytes())
-            names = [result["lean"] for result in fresh["results"]]
-            trees = export(lean, "\n".join(lines), request._replace(names=names), library)
-            for result, tree in zip(fresh["results"], trees, strict=True):
-                result["tree"] = tree
-            target.write_text(json.dumps(fresh), encoding="utf-8")
-            for outdated in cache.glob(f"{library}-*.json"):
-                outdated.unlink(missing_ok=True)
-            target.replace(saved)
-    report: dict[str, Any] = json.loads(saved.read_bytes())
+        fresh = _merged(_reports(lean, request, modules))
+        for outdated in folder.glob(f"{name}-*.json"):
+            outdated.unlink(missing_ok=True)
+        store(saved, fresh)
+    report: _Report = json.loads(saved.read_bytes())
     return report
 
 
-def _replay(lean: Lean, compiled: Compiled, cache: Path, modules: list[str]) -> list[str]:
-    """Replay the modules on all cores, remember those that pass, and describe the failures."""
-    if not modules:
-        return []
-    processes = min(cores(), MAX_PROCESSES)
-    count = min(len(modules), processes * math.ceil(len(modules) / (processes * BATCH)))
-    batches = [modules[i::count] for i in range(count)]
-    rejections = []
-    with (
-        tqdm(total=len(modules), desc="leanchecker", unit="module", disable=None) as progress,
-        ThreadPoolExecutor(processes) as pool,
-    ):
-        outcomes = pool.map(lambda batch: _leanchecker(lean, compiled, batch), batches)
-        for batch, rejection in zip(batches, outcomes, strict=True):
-            if rejection:
-                rejections.append(rejection)
-            else:
-                for module in batch:
-                    (cache / compiled.fingerprint(module)).touch()
-            progress.update(len(batch))
-    return rejections
+def _reports(lean: Lean, request: str, modules: list[str]) -> list[_Report]:
+    """Run `#audit` on the modules, in a file that is no `module` and so sees every proof.
 
-
-def _leanchecker(lean: Lean, compiled: Compiled, modules: list[str]) -> str | None:
-    """Run `leanchecker` on exactly these modules, and return its complaint if it has one.
-
-    It takes each argument as a prefix and scans the whole toolchain for it. So it gets one prefix,
-    `Replay`, which holds a copy of each module. Its threads cannot share the memory map of an
-    import, so one thread to a process is the fastest.
+    Two modules that declare one name cannot be imported together. Then each half gets a run.
     """
-    with TemporaryDirectory() as folder:
-        copies = Path(folder, "Replay")
-        copies.mkdir()
-        for i, module in enumerate(modules):
-            for suffix, file in compiled.files(module, OLEANS).items():
-                shutil.copyfile(file, copies / f"M{i}{suffix}")
-        path = os.pathsep.join([lean.environment["LEAN_PATH"], folder])
-        env = {"LEAN_PATH": path, "LEAN_NUM_THREADS": "1"}
-        process = lean.run("leanchecker", "--verbose", "Replay", env=env)
-    if process.returncode != 0:
-        complaint = re.sub(r"Replay\.M(\d+)", lambda m: modules[int(m[1])], process.stderr)
-        return complaint.strip() or f"leanchecker stopped with status {process.returncode}"
-    replayed = set(process.stdout.split())
-    missed = [module for i, module in enumerate(modules) if f"Replay.M{i}" not in replayed]
-    return f"leanchecker did not replay {', '.join(missed)}" if missed else None
+    with TemporaryDirectory(dir=cache_folder(lean.root)) as folder:
+        source, asked, answer = (Path(folder, n) for n in ("Run.lean", "in.json", "out.json"))
+        paths = " ".join(f'"{file.relative_to(lean.root).as_posix()}"' for file in (asked, answer))
+        lines = [f"import {module}" for module in [*TOOLS, *modules]]
+        source.write_text("\n".join([*lines, f"open Formal.Meta in #audit {paths}"]), "utf-8")
+        asked.write_text(request, "utf-8")
+        process = lean.run_file(source)
+        if len(modules) < 2 or "environment already contains" not in process.stdout:
+            output(process)
+            return [json.loads(answer.read_bytes())]
+    half = len(modules) // 2
+    return _reports(lean, request, modules[:half]) + _reports(lean, request, modules[half:])
+
+
+def _merged(reports: list[_Report]) -> _Report:
+    """One report from several, in which a module may recur. Results are in the order of ids."""
+    results = {(r["id"], r["lean"], r["module"]): r for each in reports for r in each["results"]}
+    sizes = {module: count for each in reports for module, count in each["declarations"]}
+    return {
+        "results": [results[key] for key in sorted(results)],
+        "problems": sorted({problem for each in reports for problem in each["problems"]}),
+        "declarations": list(sizes.items()),
+    }

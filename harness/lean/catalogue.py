@@ -5,6 +5,7 @@
 """
 
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypedDict
 
@@ -25,7 +26,7 @@ class Result(TypedDict):
     doc: str
     statement: str
     uses: list[str]
-    #: The statement as `Formal/Meta/Export.lean` exports it.
+    #: The statement as `Hunt/Export/` exports it.
     tree: Tree
 
 
@@ -36,9 +37,13 @@ def shipped() -> list[Result]:
 
 
 def ship(results: list[Result]) -> None:
-    """Replace the shipped copy. Each result takes one line, so that changes merge."""
+    """Replace the shipped copy."""
+    write_rows(SHIPPED, results)
+
+
+def write_rows(file: Path, rows: Sequence[Mapping[str, object]]) -> None:
+    """Write a JSON list. Each row takes one line, so that changes merge."""
     lines = ",\n".join(
-        json.dumps(result, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
-        for result in results
+        json.dumps(row, ensure_ascii=False, sort_keys=True, separators=(",", ":")) for row in rows
     )
-    SHIPPED.write_text(f"[\n{lines}\n]\n", encoding="utf-8")
+    file.write_text(f"[\n{lines}\n]\n", encoding="utf-8")

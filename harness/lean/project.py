@@ -5,7 +5,8 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +21,11 @@ Completed = subprocess.CompletedProcess[str]
 TOOLCHAIN = ".toolchain"
 PARTIAL = ".toolchain.partial"
 LAKEFILES = ("lakefile.lean", "lakefile.toml")
+#: The libraries of formal-rl that build without Mathlib, and those of Lean itself.
+LIBRARIES = ("Formal", "Hunt")
+_KNOWN = (*LIBRARIES, "Init", "Std", "Lean")
+#: The line with which Lake says that it has compiled a module.
+_BUILT = re.compile(r". \[\d+/\d+\] Built (.+?)(?: \([\d.]+m?s\))?$")
 
 
 class LeanUnavailable(InputError):
@@ -38,10 +44,15 @@ class Messages(NamedTuple):
     notes: list[str]
 
 
+def is_formal_rl(root: Path) -> bool:
+    """Whether a folder holds the sources of formal-rl itself."""
+    return (root / "lakefile.lean").is_file() and (root / "Formal/Meta/Audit.lean").is_file()
+
+
 def checkout() -> Path | None:
     """The source tree that this package runs from, or `None` if it was installed from a wheel."""
     root = Path(__file__).resolve().parents[2]
-    return root if (root / "lakefile.lean").is_file() else None
+    return root if is_formal_rl(root) else None
 
 
 def enclosing_project(path: Path) -> Path | None:
@@ -56,8 +67,10 @@ def _required_projects(root: Path) -> list[Path]:
     texts = [
         (root / name).read_text(encoding="utf-8") for name in LAKEFILES if (root / name).is_file()
     ]
-    paths = re.findall(r'(?:\bpath\s*=|\bfrom)\s*"([^"]+)"', "\n".join(texts))
-    return [(root / path).resolve() for path in paths]
+    # `path = "../a"` in TOML, and `from "../a"` or `from ".." / "a"` in Lean.
+    quoted = r"""["']([^"']+)["']"""
+    paths = re.finditer(rf"(?:\bpath\s*=|\bfrom)(?:[\s/]*{quoted})+", "\n".join(texts))
+    return [root.joinpath(*re.findall(quoted, path[0])).resolve() for path in paths]
 
 
 def pinned_version(root: Path) -> str:
@@ -96,20 +109,48 @@ class Lean:
             if lake := shutil.which("lake", path=folder):
                 lean = cls(homes[0], Path(lake).absolute())
                 is_whole = lean.lake.parent not in unfinished
-                if is_whole and f"(Lean version {version})" in lean.run_lake("--version").stdout:
+                if is_whole and f"(Lean version {version})" in lean._version():
                     return lean
         raise LeanUnavailable(
             f"Lean {version} is neither on PATH nor in {homes[0] / TOOLCHAIN}; "
             "`make setup` in a checkout installs it"
         )
 
+    def _version(self) -> str:
+        return self._spawn([self.lake, "--version"], self.lake_environment).stdout
+
     def run_lake(self, *args: str) -> Completed:
         """Run `lake` in the project and capture its output."""
-        return self._spawn([self.lake, *args], self.lake_environment)
+        return self._spawn(self._lake_command(*args), self.lake_environment)
+
+    def _lake_command(self, *args: str) -> list[str | Path]:
+        # Lake would otherwise write a `lean-toolchain` into a project that has none, and stop.
+        return [self.lake, "--keep-toolchain", *args]
 
     def build(self, *modules: str) -> None:
         """Bring the modules up to date (all of them, if none is named), or raise `LeanError`."""
         output(self.run_lake("build", "--quiet", *modules))
+
+    def building(self, *arguments: str) -> Iterator[str]:
+        """Run `lake build`, and yield each module as it is compiled. Raises `LeanError` at the end
+        if the build failed. The progress goes to standard error."""
+        said = []
+        with subprocess.Popen(
+            self._lake_command("build", "--no-ansi", *arguments),
+            cwd=self.root,
+            env=self.lake_environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        ) as process:
+            for line in process.stdout or ():
+                if built := _BUILT.match(line):
+                    print(line, end="", file=sys.stderr, flush=True)
+                    yield built[1]
+                else:
+                    said.append(line)
+        if process.returncode:
+            raise LeanError("".join(said).strip())
 
     def run(
         self,
@@ -134,8 +175,23 @@ class Lean:
         return dict(header or {"imports": [], "isModule": False})
 
     def imports(self, text: str) -> list[str]:
-        """The modules that a text imports itself."""
-        return [entry["module"] for entry in self._header(text)["imports"]]
+        """The modules that a text imports, and all behind those that are not Lean's or ours."""
+        header = self._header(text)
+        direct = [entry["module"] for entry in header["imports"]]
+        if all(module.partition(".")[0] in _KNOWN for module in direct):
+            return direct
+        # Only for a file that is no `module` does Lake list the private imports too.
+        with TemporaryDirectory() as folder:
+            (file := Path(folder, "Input.lean")).touch()
+            process = self._setup(file, header | {"isModule": False})
+        return (
+            direct if process.returncode else [*direct, *json.loads(process.stdout)["importArts"]]
+        )
+
+    def _setup(self, file: Path, header: dict[str, Any]) -> Completed:
+        """Build the imports in `header`, and have Lake say how it would compile `file`."""
+        command = self._lake_command("--quiet", "setup-file", str(file.resolve()), "-")
+        return self._spawn(command, self.lake_environment, given=json.dumps(header))
 
     def elaborate(
         self, text: str, label: str, file: Path | None = None, env: Mapping[str, str] | None = None
@@ -148,16 +204,13 @@ class Lean:
         with TemporaryDirectory() as folder:
             (copy := Path(folder, "Input.lean")).write_text(text, encoding="utf-8")
             place = file if file and file.exists() else copy
-            command: list[str | Path] = [self.lake, "--quiet", "setup-file", place.resolve(), "-"]
-            process = self._spawn(
-                command, self.lake_environment, given=json.dumps(self._header(text))
-            )
+            process = self._setup(place, self._header(text))
             if not process.returncode:
                 setup = json.loads(process.stdout)
                 if file and not enclosing_project(file):
                     setup["options"] = {}
                 (settings := Path(folder, "setup.json")).write_text(json.dumps(setup))
-                command = ["lean", "--json", "--setup", settings, copy]
+                command: list[str | Path] = ["lean", "--json", "--setup", settings, copy]
                 process = self._spawn(command, {**self.lake_environment, **(env or {})})
         said = [json.loads(line) for line in process.stdout.split("\n") if line.startswith('{"')]
         errors = "\n".join(

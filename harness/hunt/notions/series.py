@@ -102,7 +102,7 @@ def basis(root: Node, n: Node) -> Basis | None:
             )
         if len(parts) < len(node.children):
             return None
-        linearity = NOTIONS[node.op].linearity
+        linearity = NOTIONS[node.op].linearity if node.op in NOTIONS else None
         if node.op == "pow" and (power := bare(last)).op == "num" and int(power.data) < _ORDER:
             return reduce(_products, [parts[0]] * int(power.data), _CONSTANT)
         if linearity is Linearity.EACH:
