@@ -49,4 +49,5 @@ def test_the_installed_command_runs(tmp_path, source):
     assert (tmp_path / "plugin.png").stat().st_size > 1000
     hunt = *program, "hunt", "dq.bias_sharp", "--scale", "0.9", "--json"
     process = subprocess.run(hunt, capture_output=True, **away)
-    assert process.returncode == 1 and json.loads(process.stdout)["refuted"]
+    assert process.returncode == 1 and json.loads(process.stdout)["refuted"], process.stderr
+    assert (site / "harness/lean/trials.json").is_file()

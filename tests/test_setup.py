@@ -41,13 +41,16 @@ class Machine:
         self.root, self.bin, self.own = root, root / "bin", root / ".toolchain" / "bin"
         (root / "lean-toolchain").write_text("leanprover/lean4:v4.33.0\n")
         (root / "calls").touch()
+        for package in ("harness", "scripts"):
+            ignore = shutil.ignore_patterns("__pycache__", "*.json")
+            shutil.copytree(ROOT / package, root / package, ignore=ignore)
         fake_lake(root / "packaged", "4.33.0")
 
     def add_client(self, name="micromamba"):
         program(self.bin / name, CLIENT.format(system=os.path.dirname(shutil.which("cp"))))
 
     def build(self, ending="", path=None):
-        env = {"PATH": str(path or self.bin), "PYTHONPATH": str(ROOT), "ENDING": ending}
+        env = {"PATH": str(path or self.bin), "ENDING": ending}
         command = [sys.executable, "-m", "scripts.lake", "build"]
         return subprocess.run(command, cwd=self.root, env=env, capture_output=True, text=True)
 
@@ -161,7 +164,7 @@ def test_the_check_builds_while_pip_runs_and_audits_if_both_succeed(machine, pip
     building = f'case "$*" in *build*--wfail*) touch building; echo a warning; exit {lake};; esac'
     program(machine.bin / "lake", f'{building}\necho "(Lean version 4.33.0)"')
     path = os.pathsep.join([str(machine.bin), os.defpath])
-    env = {"PATH": path, "PYTHONPATH": str(ROOT), "PIP": str(pip)}
+    env = {"PATH": path, "PIP": str(pip)}
     command = [sys.executable, "-S", "-m", "scripts.check"]  # -S: the standard library alone
     process = subprocess.run(command, cwd=machine.root, env=env, capture_output=True, text=True)
     assert process.returncode == (pip or lake) and "Traceback" not in process.stderr

@@ -112,14 +112,16 @@ def audit (request : Request) : CoreM Report := do
       for name in sources do
         let fault := if name == ax then "is a new axiom" else s!"rests on the axiom {ax}"
         problems := problems.push s!"{privateToUserName name} {fault}"
-  let mut results : Array Entry := #[]
-  for (name, id) in ids.toArray.qsort (Name.lt ·.1 ·.1) do
+  -- Exporting the statements takes most of the time, so each result gets a task.
+  let tasks ← ids.toArray.mapM fun (name, id) => do
     let axioms := (dependants.filter (·.2.contains name)).map (·.1)
     let uses := (graph.nearest ids.contains name).map (ids[·]!)
-    let entry ← (describe request name id axioms uses).run'
+    let work ← Core.wrapAsync (fun () => (describe request name id axioms uses).run') none
+    EIO.asTask (work ())
+  let results ← tasks.mapM (MonadExcept.ofExcept ·.get)
+  for (name, id) in ids do
     unless (← getConstInfo name) matches .thmInfo _ do
-      problems := problems.push s!"{entry.lean} has the id {id} but is not a theorem"
-    results := results.push entry
+      problems := problems.push s!"{privateToUserName name} has the id {id} but is not a theorem"
   let sizes := env.header.moduleNames.zip (env.header.moduleData.map (·.constants.size))
   return { results, problems, declarations := sizes.filter (library.contains ·.1) }
 
