@@ -79,14 +79,17 @@ def rows() -> Iterator[Row]:
     """Each comparison in turn."""
     rng = np.random.default_rng(0)
     with threadpool_limits(1):
-        for b, n, m, steps in (
-            (1, 10, 4, 5000),
-            (2000, 3, 2, 100),
-            (1000, 10, 4, 50),
-            (1, 100, 4, 500),
+        for b, n, m, steps, stay in (
+            (1, 10, 4, 5000, 0),
+            (2000, 3, 2, 100, 0),
+            (1000, 10, 4, 50, 0),
+            (1, 100, 4, 500, 0),
+            (1, 100, 4, 500, 0.9),
         ):
-            job = rng.dirichlet(np.ones(n), (b, n, m)), rng.random((b, n, m)), steps
+            P = stay * np.eye(n)[:, None] + (1 - stay) * rng.dirichlet(np.ones(n), (b, n, m))
+            job = P, rng.random((b, n, m)), steps
             work = f"NPG, {b:,} × {steps:,} steps, {n} states, {m} actions"
+            work += ", slow mixing" if stay else ""
             yield compare(work, "NumPy", partial(_npg, *job), partial(numpy_npg, *job))
         for runs, K, n, d in (
             (1, 2000, 20, 4),

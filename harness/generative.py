@@ -14,17 +14,24 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from harness import empirical, simulation
-from harness.arithmetic import Array, common, flatten_batch, floats, is_exact, largest
+from harness.arithmetic import (
+    Array,
+    Numbers,
+    common,
+    flatten_batch,
+    floats,
+    is_exact,
+    largest,
+    regular,
+)
 from harness.errors import InputError
 from harness.mdp import MDP, greedy
-from harness.numerics import checks
-from harness.numerics.jit import Loop
+from harness.numerics import checks, q_steps
+from harness.numerics.jit import Loop, aligned
 from harness.simulation import Seed
 
 #: How many next states are laid out for the compiled loops at once; it bounds the extra memory.
 BLOCK = 2**20
-#: Numba does not test an unsigned index for being negative.
-_index = np.uint64
 
 
 def _one_kernel(model: MDP) -> Array:
@@ -54,14 +61,13 @@ def sample_counts(model: MDP, N: int, runs: int = 1, seed: Seed = 0) -> Array:
     return rng.multinomial(checks.count("N", N, 0), P / P.sum(axis=-1, keepdims=True), shape)
 
 
-def empirical_Q(counts: Array, r: Array, gamma: Array) -> Array:
+def empirical_Q(counts: Numbers, r: Numbers, gamma: Numbers) -> Array:
     """The optimal action values (…, n, m) of the model with the frequencies of `counts`."""
-    counts, totals, r, gamma = empirical.checked(counts, r, gamma)
-    checks.require("the number of samples at ", totals, totals > 0, "every pair needs one")
-    return empirical.optimal_Q(counts, totals, r, gamma)
+    counts, r, gamma = empirical.shaped(counts, r, gamma)
+    return empirical.optimal_Q(counts, r, gamma, all_seen=True)
 
 
-def plan(counts: Array, r: Array, gamma: Array) -> Array:
+def plan(counts: Numbers, r: Numbers, gamma: Numbers) -> Array:
     """The policy (…, n, m) that takes the first best action of `empirical_Q`.
 
     >>> plan([[[1, 1], [2, 0]], [[0, 2], [0, 2]]], [[1, 0.9], [0, 0]], 0.9).tolist()
@@ -70,61 +76,15 @@ def plan(counts: Array, r: Array, gamma: Array) -> Array:
     return greedy(empirical_Q(counts, r, gamma))
 
 
-# The loops hold a batch of `B` tables as one. Its row `a` has the state `s` of table `b` in the
-# column `s * B + b`, so that the innermost loop is long whether the batch or the model is large.
-
-
-def _look_up(V: Array, lane: Array, x: Array, out: Array) -> None:
-    """Write to `out` the value `V` (n B) at each of the next states `x` (n B)."""
-    B = _index(lane[-1] + 1)
-    if len(V) == 2 * B:  # A choice between two states can be vectorised, and a look-up cannot.
-        for start in (_index(0), B):
-            for b in range(B):
-                low, high = V[b], V[B + b]
-                out[start + _index(b)] = high if x[start + _index(b)] else low
-    else:
-        for i in range(len(out)):
-            out[i] = V[_index(x[i]) * B + lane[i]]
-
-
-def _learn(Q: Array, r: Array, gamma: Array, lane: Array, x: Array, first: int) -> None:
-    """Update `Q` (m, n B) at the times from `first` on, with the next states `x` (T, m, n B)."""
-    V, ahead = np.empty_like(Q[0]), np.empty_like(Q[0])
-    for t in range(len(x)):
-        step = 1 / (1 + (1 - gamma) * (first + t))
-        for i in range(len(V)):
-            V[i] = Q[0, i]
-        for a in range(1, len(Q)):
-            for i in range(len(V)):
-                V[i] = Q[a, i] if Q[a, i] > V[i] else V[i]
-        for a in range(len(Q)):
-            _look_up(V, lane, x[t, a], ahead)
-            for i in range(len(V)):
-                Q[a, i] += step * (r[a, i] + gamma * ahead[i] - Q[a, i])
-
-
-def _add_up(total: Array, V: Array, lane: Array, x: Array) -> None:
-    """Add to `total` (m, n B) the value `V` at each of the next states `x` (T, m, n B)."""
-    ahead = np.empty_like(V)
-    for t in range(len(x)):
-        for a in range(len(total)):
-            _look_up(V, lane, x[t, a], ahead)
-            for i in range(len(V)):
-                total[a, i] += ahead[i]
-
-
-_LEARN, _ADD_UP = Loop(_learn, _look_up), Loop(_add_up, _look_up)
-
-
 class _Tables:
-    """The checked arguments of Q-learning, in the layout of the loops."""
+    """The checked arguments of Q-learning, in the layout of `q_steps`."""
 
-    def __init__(self, x: Array, r: Array, gamma: Array, Q0: Array) -> None:
+    def __init__(self, x: Numbers, r: Numbers, gamma: Numbers, Q0: Numbers) -> None:
         r, gamma, Q0 = common(r, gamma, Q0)
         if r.ndim < 2 or 0 in r.shape[-2:]:
             raise InputError(f"r has shape {r.shape}; expected states x actions")
         self.n, self.m = r.shape[-2:]
-        x = checks.positions("x", x, self.n, "state")
+        x = regular(x)
         if x.shape[-3:-1] != (self.n, self.m):
             raise InputError(f"x has shape {x.shape}; expected {self.n} x {self.m} x times")
         Q0 = Q0 if Q0.ndim else np.full((self.n, self.m), Q0[()], Q0.dtype)
@@ -137,12 +97,21 @@ class _Tables:
         shapes = {"x": x.shape[:-3], "r": r.shape[:-2], "Q0": Q0.shape[:-2]}
         checks.batches(**shapes)
         self.batch = np.broadcast_shapes(*shapes.values())
-        self.x, self.times = np.broadcast_to(x, self.batch + x.shape[-3:]), x.shape[-1]
-        self.r, self.Q = (
-            flatten_batch(table, self.batch, 2).T.reshape(self.m, -1).copy() for table in (r, Q0)
-        )
-        self.gamma = gamma[()]
-        self.lane = np.tile(np.arange(math.prod(self.batch), dtype=np.uint32), self.n)
+        self.x, self.times = x, x.shape[-1]
+        self.runs = q_steps.tile_runs(math.prod(self.batch), self.n * self.m)
+        self.r, self.Q, self.gamma = self._tiles(r), self._tiles(Q0), gamma[()]
+
+    def _tiles(self, table: Array) -> Array:
+        """`table` (…, n, m) as tiles (tiles, m, n × width)."""
+        tiles = flatten_batch(table, self.batch, 2)[self.runs].swapaxes(1, 3)
+        return aligned(tiles.reshape(len(tiles), self.m, -1))
+
+    def _checked(self, block: Array) -> Array:
+        """A block of `x`. Checking it just before its use also brings it into the cache."""
+        try:
+            return checks.positions("x", block, self.n, "state")
+        except InputError:  # Check the whole, so that the message names the entry's true place.
+            return checks.positions("x", self.x, self.n, "state")
 
     def _blocks(self, loop: Loop, start: int, stop: int) -> Iterator[tuple[Any, Array, int]]:
         """The form of `loop` to run, each block of the times, and how many times precede it."""
@@ -152,30 +121,32 @@ class _Tables:
         run = loop.for_job(seconds, exact=is_exact(self.Q))
         steps = max(1, BLOCK // self.Q.size)
         for first in range(start, stop, steps):
-            x = self.x[..., first : min(first + steps, stop)]
+            x = self._checked(self.x[..., first : min(first + steps, stop)])
             x = x.astype(np.min_scalar_type(self.n - 1), copy=False)  # Small entries move faster.
-            x = np.ascontiguousarray(flatten_batch(x, self.batch, 3).T)
-            yield run, x.reshape(-1, *self.Q.shape), first - start
+            yield run, np.ascontiguousarray(flatten_batch(x, self.batch, 3).T), first - start
 
     def learn(self, r: Array, start: int, stop: int, done: int = 0) -> None:
         """Run Q-learning for the rewards `r` on these times, after `done` earlier steps."""
-        for run, x, before in self._blocks(_LEARN, start, stop):
-            run(self.Q, r, self.gamma, self.lane, x, done + before)
+        r, V, ahead = map(aligned, (r, self.Q[0, 0], self.Q[0, 0]))
+        for run, x, before in self._blocks(q_steps.LEARN, start, stop):
+            run(self.Q, r, self.gamma, done + before, x, self.runs, V, ahead)
 
     def mean_next(self, V: Array, start: int, stop: int) -> Array:
         """The mean of `V` at the next states of these times."""
-        total = self.Q * 0
-        for run, x, _ in self._blocks(_ADD_UP, start, stop):
-            run(total, V, self.lane, x)
+        total, V, ahead = map(aligned, (self.Q * 0, V, V[0]))
+        for run, x, _ in self._blocks(q_steps.ADD_UP, start, stop):
+            run(total, V, x, self.runs, ahead)
         return total / (stop - start)
 
     def result(self) -> Array:
         """`Q` (…, n, m)."""
-        tables = self.Q.reshape(self.m, self.n, math.prod(self.batch)).T
+        tables = np.empty((math.prod(self.batch), self.n, self.m), self.Q.dtype)
+        tiles, width = self.runs.shape
+        tables[self.runs] = self.Q.reshape(tiles, self.m, self.n, width).swapaxes(1, 3)
         return tables.reshape(*self.batch, self.n, self.m)
 
 
-def q_learning(x: Array, r: Array, gamma: Array, Q0: Array = 0, done: int = 0) -> Array:
+def q_learning(x: Numbers, r: Numbers, gamma: Numbers, Q0: Numbers = 0, done: int = 0) -> Array:
     """Synchronous Q-learning (…, n, m) from `Q0` on the next states `x` (…, n, m, T).
 
     The step at time `t` is `1/(1 + (1-γ)t)`, for one `gamma`. To go on from an earlier call, so
@@ -189,7 +160,7 @@ def q_learning(x: Array, r: Array, gamma: Array, Q0: Array = 0, done: int = 0) -
     return tables.result()
 
 
-def variance_reduced(x: Array, r: Array, gamma: Array, N: int, T: int) -> Array:
+def variance_reduced(x: Numbers, r: Numbers, gamma: Numbers, N: int, T: int) -> Array:
     """Variance-reduced Q-learning (…, n, m) from zero, on the next states `x` (…, n, m, K(N+T)).
 
     Each of the `K` epochs estimates the backup of the last value `V` from `N` samples. Then it
@@ -199,8 +170,8 @@ def variance_reduced(x: Array, r: Array, gamma: Array, N: int, T: int) -> Array:
     if tables.times % (N + T):
         raise InputError(f"x has {tables.times} times; expected a multiple of N + T = {N + T}")
     for start in range(0, tables.times, N + T):
-        V = largest(tables.Q.T)
-        shaped = tables.r + tables.gamma * tables.mean_next(V, start, start + N) - V
+        V = largest(tables.Q.swapaxes(1, 2))[:, None]
+        shaped = tables.r + tables.gamma * tables.mean_next(V[:, 0], start, start + N) - V
         tables.Q -= V
         tables.learn(shaped, start + N, start + N + T)
         tables.Q += V
@@ -211,12 +182,12 @@ def _pairs(states: int, actions: int) -> int:
     return checks.count("states", states, 1) * checks.count("actions", actions, 1)
 
 
-def _planning_log(states: int, actions: int, grid: Array, delta: float) -> Array:
+def _planning_log(states: int, actions: int, grid: Array | float, delta: float) -> Array:
     """`log(|S|(|A|m + 2)/δ)` for a grid of `m` points."""
     return np.log(_pairs(states, actions) * grid + 2 * states) - math.log(delta)
 
 
-def planning_sample_size(states: int, actions: int, gamma: Array, eps: Array, delta: Array) -> int:
+def planning_sample_size(states: int, actions: int, gamma: float, eps: float, delta: float) -> int:
     """`generative.planning_size`: the samples of each pair that suffice for planning.
 
     From so many on, outside probability `delta`, `plan` loses at most `eps` in every state.

@@ -13,6 +13,7 @@ import numpy as np
 from harness import episodic
 from harness.arithmetic import (
     Array,
+    Numbers,
     common,
     dot,
     expand,
@@ -52,25 +53,25 @@ def _check_axes(key: str, x: Array, *axes: str, batch: bool = False) -> None:
     checks.finite(key, x)
 
 
-def _check_bonus(beta: Array) -> None:
+def _check_bonus(beta: Array | float) -> None:
     checks.require("beta", beta, (beta >= 0) & (beta < math.inf), "expected a number, at least 0")
 
 
-def _indices(key: str, x: Array, count: int) -> Array:
+def _indices(key: str, x: Numbers, count: int) -> Array:
     x = floats(x)
     valid = (x >= 0) & (x < count) & (x == np.floor(x))
     checks.require(key, x, valid, f"expected a whole number from 0 to {count - 1}")
     return x.astype(int)
 
 
-def gram(x: Array) -> Array:
+def gram(x: Numbers) -> Array:
     """The Gram matrix (…, d, d) of the vectors `x` (…, k, d)."""
     (x,) = common(x)
     _check_axes("x", x, "vectors", "features", batch=True)
     return eye(x.shape[-1], x) + x.swapaxes(-1, -2) @ x
 
 
-def potentials(x: Array) -> Array:
+def potentials(x: Numbers) -> Array:
     """For each of the vectors `x` (…, k, d), its square in the inverse Gram matrix of those before.
 
     >>> potentials([[1], [1], [1]]).round(3).tolist()
@@ -91,7 +92,7 @@ def potential_bound(d: int, n: int) -> float:
     return checks.count("d", d, 1) * (3 + 4 * math.log(checks.count("n", n, 1)))
 
 
-def normalised_noise(x: Array, noise: Array) -> Array:
+def normalised_noise(x: Numbers, noise: Numbers) -> Array:
     """The square of `Σ noise[i] x[i]` in the inverse Gram matrix of `x` (…, k, d)."""
     x, noise = common(x, noise)
     inverse = elimination.inverse(gram(x))
@@ -128,7 +129,7 @@ def regret_bound(d: int, H: int, K: int, delta: float) -> float:
     return 36 * _log_factor(d, H, K, delta) * H**2 * d * math.sqrt(d * K)
 
 
-def lsvi(phi: Array, beta: Array, data: Episodes) -> episodic.Values:
+def lsvi(phi: Numbers, beta: Numbers, data: Episodes) -> episodic.Values:
     """The optimistic values of LSVI-UCB after the episodes `data`, with features `phi` (n, m, d).
 
     Going backward, step `j` fits the reward plus the next value by ridge regression, adds `beta`
@@ -172,7 +173,7 @@ class LinearMDP:
     `P` (H, n, m, n) and `r` (H, n, m) are the transitions and rewards, as `episodic` takes them.
     """
 
-    def __init__(self, phi: Array, mu: Array, theta: Array) -> None:
+    def __init__(self, phi: Numbers, mu: Numbers, theta: Numbers) -> None:
         self.phi, self.mu, self.theta = common(phi, mu, theta)
         _check_axes("phi", self.phi, "states", "actions", "features")
         _check_axes("mu", self.mu, "steps", "states", "features")

@@ -15,6 +15,7 @@ import numpy as np
 from harness import empirical
 from harness.arithmetic import (
     Array,
+    Numbers,
     common,
     divide,
     expand,
@@ -31,7 +32,7 @@ from harness.numerics.jit import Loop
 from harness.simulation import Seed
 
 
-def _pair_law(model: MDP, mu: Array) -> Array:
+def _pair_law(model: MDP, mu: Numbers) -> Array:
     """`mu` (…, n, m), checked to be a law on the pairs of `model`."""
     mu = common(mu, model.r)[0]
     checks.shape("mu", mu, model.states, model.actions)
@@ -39,7 +40,7 @@ def _pair_law(model: MDP, mu: Array) -> Array:
     return mu
 
 
-def _transition_law(model: MDP, mu: Array) -> Array:
+def _transition_law(model: MDP, mu: Numbers) -> Array:
     """The probability of each transition of one model, flattened."""
     law = floats(expand(_pair_law(model, mu))) * floats(model.P)
     if law.ndim != 3:
@@ -47,21 +48,21 @@ def _transition_law(model: MDP, mu: Array) -> Array:
     return law.ravel() / law.sum()
 
 
-def sample(model: MDP, mu: Array, N: int, seed: Seed = 0) -> Array:
+def sample(model: MDP, mu: Numbers, N: int, seed: Seed = 0) -> Array:
     """`N` transitions (N, 3) of one model, from pairs with the law `mu` (n, m)."""
     law = _transition_law(model, mu)
     drawn = np.random.default_rng(seed).choice(len(law), checks.count("N", N, 0), p=law)
     return np.stack(np.unravel_index(drawn, model.P.shape), axis=-1)
 
 
-def sample_counts(model: MDP, mu: Array, N: int, runs: int = 1, seed: Seed = 0) -> Array:
+def sample_counts(model: MDP, mu: Numbers, N: int, runs: int = 1, seed: Seed = 0) -> Array:
     """The counts (runs, n, m, n) of `N` transitions in each run, in a time free of `N`."""
     N, runs = checks.count("N", N, 0), checks.count("runs", runs, 1)
     drawn = np.random.default_rng(seed).multinomial(N, _transition_law(model, mu), runs)
     return drawn.reshape(runs, *model.P.shape)
 
 
-def _pairs_and_ends(data: Array, states: int, actions: int) -> tuple[Array, Array]:
+def _pairs_and_ends(data: Numbers, states: int, actions: int) -> tuple[Array, Array]:
     """The number `s × actions + a` of each transition's pair, and its next state."""
     if (data := regular(data)).ndim != 2 or data.shape[1] != 3:
         raise InputError(f"data has shape {data.shape}; expected rows of s, a and s_next")
@@ -71,14 +72,14 @@ def _pairs_and_ends(data: Array, states: int, actions: int) -> tuple[Array, Arra
     return s * actions + a, np.ascontiguousarray(ends, int)
 
 
-def count(data: Array, states: int, actions: int) -> Array:
+def count(data: Numbers, states: int, actions: int) -> Array:
     """How many of the transitions `data` (N, 3) go from each pair to each state, (n, m, n)."""
     n, m = checks.count("states", states, 1), checks.count("actions", actions, 1)
     pairs, ends = _pairs_and_ends(data, n, m)
     return np.bincount(pairs * n + ends, minlength=n * m * n).reshape(n, m, n)
 
 
-def coverage(model: MDP, mu: Array, policy: Array, start: Array) -> Array:
+def coverage(model: MDP, mu: Numbers, policy: Numbers, start: Numbers) -> Array:
     """The least `C` (…), in floats, such that the policy's occupancy is at most `C mu`.
 
     It is infinite if the policy reaches a pair that the data never hold.
@@ -87,13 +88,14 @@ def coverage(model: MDP, mu: Array, policy: Array, start: Array) -> Array:
     return np.where((mu == 0) & (occupancy > 0), np.inf, divide(occupancy, mu)).max(axis=(-2, -1))
 
 
-def pessimistic_Q(counts: Array, r: Array, gamma: Array, penalty: Array) -> Array:
+def pessimistic_Q(counts: Numbers, r: Numbers, gamma: Numbers, penalty: Numbers) -> Array:
     """The optimal action values (…, n, m) of the pessimistic model of `counts` (…, n, m, n).
 
     A pair with `k` visits has their frequencies, and the reward `r - penalty/k`. A pair with none
     pays 0 and stays. So does an extra action, whose values are not returned.
     """
-    counts, visits, r, gamma, penalty = empirical.checked(counts, r, gamma, penalty)
+    counts, r, gamma, penalty = empirical.shaped(counts, r, gamma, penalty)
+    visits, r = common(empirical.visits(counts), r)
     checks.require("penalty", penalty, (penalty >= 0) & (penalty < np.inf), "expected at least 0")
     checks.batches(counts=counts.shape[:-3], r=r.shape[:-2], penalty=penalty.shape)
     unseen = visits == 0
@@ -101,10 +103,11 @@ def pessimistic_Q(counts: Array, r: Array, gamma: Array, penalty: Array) -> Arra
     *batch, n, m = lowered.shape
     rewards = np.zeros((*batch, n, m + 1), lowered.dtype)
     np.copyto(rewards[..., :m], lowered, where=~unseen)
-    return empirical.optimal_Q(counts, visits, *common(rewards, gamma))[..., :m]
+    rewards, gamma = common(rewards, gamma)
+    return empirical.optimal_Q(counts, rewards, gamma, all_seen=False)[..., :m]
 
 
-def pessimistic_policy(counts: Array, r: Array, gamma: Array, penalty: Array) -> Array:
+def pessimistic_policy(counts: Numbers, r: Numbers, gamma: Numbers, penalty: Numbers) -> Array:
     """The policy (…, n, m) that takes the first best action of `pessimistic_Q`.
 
     >>> pessimistic_policy([[[1], [100]]], [[1, 0.9]], 0.5, penalty=1).tolist()
@@ -134,7 +137,9 @@ def _nearest(members: Array, targets: Array, weights: Array, guess: int) -> int:
 _NEAREST = Loop(_nearest)
 
 
-def fitted_q(data: Array, F: Array, r: Array, gamma: Array, K: int, first: int = 0) -> Array:
+def fitted_q(
+    data: Numbers, F: Numbers, r: Numbers, gamma: Numbers, K: int, first: int = 0
+) -> Array:
     """Fitted Q-iteration on one data set (N, 3), in the finite family `F` (size, n, m).
 
     It returns the positions (K + 1) in `F` of the iterates, from `first` on. Each is the first
@@ -151,7 +156,7 @@ def fitted_q(data: Array, F: Array, r: Array, gamma: Array, K: int, first: int =
     checks.finite("r", r)
     checks.discount(gamma)
     pairs, ends = _pairs_and_ends(data, *r.shape)
-    repeats: Array = 1
+    repeats: Array | int = 1
     if r.size * len(r) < len(pairs):  # Few transitions are possible, so take each only once.
         repeats = np.bincount(pairs * len(r) + ends)
         pairs, ends = np.divmod(np.arange(len(repeats)), len(r))

@@ -36,7 +36,7 @@ _ROUNDING = 1e-14
 _MOST_TABLES = 10**18
 
 
-def hard_chain(gamma: Array | float, p: Array | None = None) -> MDP:
+def hard_chain(gamma: Array | float, p: Numbers | None = None) -> MDP:
     """State 0 pays 1 and stays with probability `p`, by default `(4γ-1)/(3γ)`; state 1 absorbs."""
     gamma, p = (x[()] for x in common(gamma, (4 * gamma - 1) / (3 * gamma) if p is None else p))
     return MDP([[[p, 1 - p]], [[0, 1]]], [[1], [0]], gamma)

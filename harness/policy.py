@@ -11,6 +11,7 @@ import numpy as np
 from harness import mdp
 from harness.arithmetic import (
     Array,
+    Numbers,
     common,
     dot,
     exp,
@@ -54,7 +55,7 @@ def _log_softmax(logits: Array) -> Array:
     return np.subtract(*common(shifted, expand(log(exp(shifted).sum(axis=-1)))))
 
 
-def softmax(theta: Array) -> Array:
+def softmax(theta: Numbers) -> Array:
     """The distributions proportional to `exp(theta)`, along the last axis.
 
     >>> softmax([1000, 1000]).tolist()
@@ -65,7 +66,7 @@ def softmax(theta: Array) -> Array:
     return exp(_log_softmax(theta))
 
 
-def smooth_max(q: Array, tau: Array) -> Array:
+def smooth_max(q: Numbers, tau: Numbers) -> Array:
     """`tau log Σ exp(q / tau)` along the last axis of `q`."""
     q, tau = common(q, tau)
     checks.finite("q", q)
@@ -80,7 +81,7 @@ def _soft_V(model: MDP, policy: Array, log_policy: Array, tau: Array) -> Array:
     return mdp.value(vec_mul(policy, P), reward, model.gamma, check=False)
 
 
-def soft_V(model: MDP, policy: Array, tau: Array) -> Array:
+def soft_V(model: MDP, policy: Numbers, tau: Numbers) -> Array:
     """The regularised value of each state (…, n). An action that is never played adds nothing."""
     policy, tau, _ = common(policy, tau, model.P)
     _check_table("policy", model, policy, tau=tau)
@@ -89,12 +90,12 @@ def soft_V(model: MDP, policy: Array, tau: Array) -> Array:
     return _soft_V(model, policy, log(np.where(policy == 0, policy + 1, policy)), tau)
 
 
-def soft_Q(model: MDP, policy: Array, tau: Array) -> Array:
+def soft_Q(model: MDP, policy: Numbers, tau: Numbers) -> Array:
     """The regularised value of each state and first action (…, n, m)."""
     return model.backup(soft_V(model, policy, tau))
 
 
-def soft_optimum(model: MDP, tau: Array) -> SoftOptimum:
+def soft_optimum(model: MDP, tau: Numbers) -> SoftOptimum:
     """The solution of the soft Bellman equation, in floats, by soft policy iteration.
 
     That is Newton's method. Each step raises the values, so it ends when only rounding is left.
@@ -115,7 +116,7 @@ def soft_optimum(model: MDP, tau: Array) -> SoftOptimum:
         V = np.maximum(V, improved)
 
 
-def _npg_arguments(model: MDP, policy: Array, tau: Array, eta: Array) -> list[Array]:
+def _npg_arguments(model: MDP, policy: Numbers, tau: Numbers, eta: Numbers) -> list[Array]:
     """`P`, `r`, `gamma`, the logarithm of the policy, `tau` and `eta`, checked and of one kind."""
     policy, tau, eta, gamma = common(policy, tau, eta, model.gamma)
     _check_table("policy", model, policy, tau=tau, eta=eta)
@@ -130,7 +131,7 @@ def _npg_arguments(model: MDP, policy: Array, tau: Array, eta: Array) -> list[Ar
     return common(model.P, model.r, gamma, log(policy), tau, eta)
 
 
-def npg(model: MDP, policy: Array, tau: Array, eta: Array, steps: int) -> Array:
+def npg(model: MDP, policy: Numbers, tau: Numbers, eta: Numbers, steps: int) -> Array:
     """The policy after `steps` steps of natural policy gradient with entropy, from `policy`.
 
     A step makes the policy proportional to `π^(1 - eta tau / (1 - γ)) exp(eta soft_Q / (1 - γ))`.
@@ -151,7 +152,7 @@ def npg(model: MDP, policy: Array, tau: Array, eta: Array, steps: int) -> Array:
     return softmax(logits)
 
 
-def npg_bound(model: MDP, policy: Array, tau: Array, eta: Array, steps: int) -> Array:
+def npg_bound(model: MDP, policy: Numbers, tau: Numbers, eta: Numbers, steps: int) -> Array:
     """What `policy.entropy_npg` allows the soft value of `npg` to lose in any state, as a float.
 
     The theorem needs rewards in [0, 1].
@@ -162,13 +163,13 @@ def npg_bound(model: MDP, policy: Array, tau: Array, eta: Array, steps: int) -> 
     return (1 - eta * tau) ** checks.count("steps", steps, 0) * largest(largest(distance))
 
 
-def advantage(model: MDP, policy: Array) -> Array:
+def advantage(model: MDP, policy: Numbers) -> Array:
     """What each first action gains over following the policy (…, n, m)."""
     V = model.V(policy)
     return model.backup(V) - expand(V)
 
 
-def gradient(model: MDP, theta: Array, start: Array) -> Array:
+def gradient(model: MDP, theta: Numbers, start: Numbers) -> Array:
     """The gradient (…, n, m) in `theta` of the value of `softmax(theta)` from the law `start`.
 
     >>> gradient(MDP([[[1], [1]]], [[1, 0]], 0.5), [[0, 0]], [1]).tolist()

@@ -11,7 +11,7 @@ from models import close, discount, laws, numbers, same
 from test_against_lean import PRELUDE, SEEDS, literal, program
 from test_experiments import reproduce
 
-from harness import InputError, empirical, exact, generative, offline
+from harness import InputError, exact, generative, offline
 from harness.lean.project import output
 from harness.mdp import MDP, greedy
 from harness.numerics import jit
@@ -116,15 +116,56 @@ def test_states_past_255_are_told_apart(loops):
 
 
 @pytest.mark.parametrize("gamma", [0, 0.5, 1 - 1e-9, [0.3, 0.99] * 50])
-def test_compiled_policy_iteration_solves_models_full_of_ties(monkeypatch, gamma):
-    monkeypatch.setattr(empirical._IMPROVE, "repays", lambda _: True)
+@pytest.mark.parametrize("n", [6, 15], ids=["lanes", "rows"])
+def test_compiled_policy_iteration_solves_models_full_of_ties(monkeypatch, gamma, n):
     rng = np.random.default_rng(0)
-    counts = rng.multinomial(2, np.full(6, 1 / 6), (100, 6, 3)).astype(np.uint8) * np.uint8(100)
-    r = rng.integers(0, 2, (100, 6, 3))
+    counts = rng.multinomial(2, np.full(n, 1 / n), (100, n, 3)).astype(np.uint8) * np.uint8(100)
+    r = rng.integers(0, 2, (100, n, 3))
     truth = MDP(counts / 200, r, gamma).optimal_Q()
+    monkeypatch.setattr(jit.Loop, "repays", lambda *_: True)
+    monkeypatch.delattr(MDP, "optimal_Q")  # Nothing is left to NumPy.
     assert close(
         generative.empirical_Q(counts, r, gamma), truth, 1e-7 if gamma == 1 - 1e-9 else 1e-11
     )
+
+
+@pytest.mark.parametrize("runs", [3, 70])
+def test_compiled_pessimism_agrees_with_numpy_where_pairs_are_unseen(monkeypatch, runs):
+    rng = np.random.default_rng(0)
+    arguments = rng.poisson(0.3, (runs, 4, 2, 4)), rng.random((4, 2)), 0.9, 0.2
+    monkeypatch.setattr(jit.Loop, "repays", lambda *_: False)
+    truth = offline.pessimistic_Q(*arguments)
+    monkeypatch.setattr(jit.Loop, "repays", lambda *_: True)
+    monkeypatch.delattr(MDP, "optimal_Q")
+    assert close(offline.pessimistic_Q(*arguments), truth)
+
+
+@pytest.mark.parametrize("runs", [3, 70])
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [([2, -1], "is -1"), ([0, 0], "every pair needs one"), ([1, math.nan], "is nan")],
+)
+def test_bad_counts_are_refused_in_each_layout(loops, runs, row, message):
+    counts = np.ones((runs, 2, 1, 2), np.array(row).dtype)
+    counts[-1, 1, 0] = row
+    with pytest.raises(InputError, match=message):
+        generative.plan(counts, [[1], [0]], 0.5)
+
+
+@pytest.mark.parametrize(("runs", "n"), [(0, 3), (150, 2), (150, 11)])
+def test_tiles_of_runs_equal_each_run_alone(monkeypatch, runs, n):
+    monkeypatch.setattr(jit.Loop, "repays", lambda *_: True)
+    rng = np.random.default_rng(0)
+    x, r = rng.integers(0, n, (runs, n, 2, 6)), rng.random((runs, n, 2))
+    for method, extra in ((generative.q_learning, ()), (generative.variance_reduced, (1, 2))):
+        each = [method(*run, 0.8, *extra) for run in zip(x, r, strict=True)]
+        assert np.allclose(method(x, r, 0.8, *extra), np.reshape(each, r.shape), 1e-12, 0)
+
+
+def test_a_bad_state_in_a_late_block_is_named_by_its_place(monkeypatch):
+    monkeypatch.setattr(generative, "BLOCK", 2)
+    with pytest.raises(InputError, match=r"x\[0\]\[0\]\[4\] is 1"):
+        generative.q_learning([[[0, 0, 0, 0, 1]]], [[1]], 0.5)
 
 
 @pytest.mark.parametrize("N", [0, 10, 500])

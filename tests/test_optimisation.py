@@ -69,6 +69,17 @@ def test_npg_repeats_its_update(either_form, batch, n):
     assert np.allclose(policy.npg(model, start, TAU, ETA, 3), expected, rtol=1e-10, atol=0)
 
 
+@pytest.mark.parametrize("stay", [0, 0.99], ids=["sweeps", "elimination"])
+def test_compiled_npg_on_a_large_model_agrees_with_numpy(monkeypatch, stay):
+    fast = random_model(n=80)
+    model = MDP(stay * np.eye(80)[:, None] + (1 - stay) * fast.P, fast.r, 0.9)
+    answers = []
+    for compiled in (False, True):
+        monkeypatch.setattr(Loop, "repays", lambda *_, compiled=compiled: compiled)
+        answers.append(policy.npg(model, model.uniform(), TAU, ETA, 200))
+    assert np.allclose(*answers, rtol=1e-10, atol=0)
+
+
 @pytest.mark.parametrize("batch", [(), (64,)])
 def test_npg_survives_probabilities_that_underflow(either_form, batch):
     model, tau = random_model(*batch), 1e-6
@@ -142,11 +153,11 @@ def test_lsvi_on_exact_numbers_and_without_data():
     assert close(untaught.Q[0], [0.5 * np.linalg.norm(model.phi, axis=-1)] * 2)
 
 
-@pytest.mark.parametrize(("d", "beta"), [(2, 0.3), (5, 2)])
-def test_each_episode_is_greedy_for_lsvi_on_those_before(either_form, d, beta):
-    model = linear.random_mixture(5, 3, d, 3)
+@pytest.mark.parametrize(("d", "beta", "H"), [(2, 0.3, 3), (5, 2, 3), (2, 0.3, 1)])
+def test_each_episode_is_greedy_for_lsvi_on_those_before(either_form, d, beta, H):
+    model = linear.random_mixture(5, 3, d, H)
     regret, data = model.simulate(beta, 25, runs=2, start=1)
-    best, steps = episodic.optimal_values(model.P, model.r).V[0, 1], np.arange(3)
+    best, steps = episodic.optimal_values(model.P, model.r).V[0, 1], np.arange(H)
     assert (data.states[..., 0] == 1).all()
     assert close(data.rewards, model.r[steps, data.states[..., :-1], data.actions])
     for k in range(25):

@@ -18,13 +18,19 @@ PLOT = Plot(
 
 
 def _q_learning(p: float, gamma: float, N: int, runs: int, rng: np.random.Generator) -> Array:
-    """The estimate of the optimal value of state 0 in each run. A draw takes 32 random bits."""
-    steps = max(1, generative.BLOCK // (4 * runs))
+    """The estimate of the optimal value of state 0 in each run.
+
+    Few samples leave state 0, so only those are drawn: they are the ones that a Poisson process of
+    rate `-log p` hits, which misses each independently with probability `p`.
+    """
+    steps = max(1, generative.BLOCK // runs)
     Q, x = np.zeros((2, 2)), np.ones((steps, 2, 2, runs), np.uint8)  # State 1 absorbs.
     for done in range(0, N, steps):
         block = x[: N - done]
-        draws = rng.bit_generator.random_raw((len(block), runs)).view(np.uint32)
-        block[:, :, 0] = (draws >= int(p * 2**32)).view(np.uint8).reshape(-1, 2, runs)
+        leaves = np.zeros((len(block), 2, runs), np.uint8)
+        hits = rng.poisson(-np.log(p) * leaves.size)
+        leaves.ravel()[rng.integers(leaves.size, size=hits)] = 1
+        block[:, :, 0] = leaves
         Q = generative.q_learning(block.T, [[1, 1], [0, 0]], gamma, Q, done)
     return Q[:, 0].max(axis=-1)
 

@@ -75,7 +75,7 @@ def accuracy(eps: float, gamma: float) -> None:
     require("eps", eps, 0 < eps <= 1 / (1 - gamma), "expected 0 < eps <= 1/(1 - gamma)")
 
 
-def fraction(**values: Array) -> None:
+def fraction(**values: Numbers) -> None:
     """Each value lies strictly between 0 and 1."""
     for key, x in values.items():
         require(key, x, (np.asarray(x) > 0) & (np.asarray(x) < 1), f"expected 0 < {key} < 1")
@@ -145,7 +145,7 @@ def stationary(key: str, law: Array, P: Array) -> None:
     require(key, law, ~_differs(after, law), "a step changes it, so the law is not stationary")
 
 
-def positions(key: str, x: Array, size: int, what: str) -> Array:
+def positions(key: str, x: Numbers, size: int, what: str) -> Array:
     """`x` as an array of integers, each of which numbers one of `size` things called `what`."""
     if (x := regular(x)).dtype.kind not in "iu":
         x = floats(x)

@@ -9,11 +9,24 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+
 from harness import arithmetic
+from harness.arithmetic import Array
 
 #: About how many seconds it takes to load a compiled loop: with Numba, and once Numba is there.
 FIRST_LOAD, LATER_LOAD = 0.25, 0.01
+#: The bytes of a cache line, and of the widest vector.
+CACHE_LINE = 64
 _REPEATABLE = ContextVar("repeatable", default=False)
+
+
+def aligned(x: Array) -> Array:
+    """A copy of `x` that starts on a cache line, so that no vector straddles two."""
+    spare = np.empty(x.size + CACHE_LINE // x.itemsize, x.dtype)
+    copy = spare[-spare.ctypes.data % CACHE_LINE // x.itemsize :][: x.size].reshape(x.shape)
+    copy[...] = x
+    return copy
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 An episode costs the same however many came before. For each step the loop keeps the inverse Gram
 matrix and every pair's squared width, which a record changes by rank one (Sherman–Morrison), and
 the features summed by next state, from which the regression's targets follow for any value.
+Nothing follows the last step, and step 0 is planned for the start alone.
 
 The pair of the state `s` and the action `a` has the index `a n + s`, and comes last in a table, so
 that loops over pairs and over states vectorise.
@@ -13,8 +14,7 @@ import math
 import numpy as np
 
 from harness.arithmetic import Array
-from harness.numerics.jit import Loop
-from harness.simulation import alias_table, draw
+from harness.numerics.jit import Loop, aligned
 
 #: Zeros pad the features to a multiple of this, and one pass over the pairs takes that many.
 _GROUP = 4
@@ -55,57 +55,95 @@ def _greedy(fit: Array, widths: Array, j: int, beta: float, V: Array, best: Arra
             V[s] = q if q > old else old
 
 
+def _first_pair(features: Array, inverse: Array, w: Array, beta: float, s: int, n: int) -> int:
+    """The first pair of the state `s` with the largest optimistic value at step 0."""
+    best, most = s, 0.0
+    for pair in range(s, features.shape[1], n):
+        fit = square = 0.0
+        for i in range(len(w)):
+            fit += w[i] * features[i, pair]
+            for other in range(len(w)):
+                square += features[i, pair] * inverse[0, i, other] * features[other, pair]
+        q = min(fit + beta * math.sqrt(max(square, 0.0)), len(inverse))
+        if q > most:
+            best, most = pair, q
+    return best
+
+
+def _next_state(P: Array, j: int, s: int, a: int, u: float) -> int:
+    """The state drawn by `u`, uniform on [0, 1). A scan costs less than planning does."""
+    drawn, t = 0, 0
+    while u >= 0 and t < P.shape[3]:
+        drawn = t if P[j, s, a, t] > 0 else drawn  # Rounding may leave some of `u` over.
+        u, t = u - P[j, s, a, t], t + 1
+    return drawn
+
+
 def _run(
-    model: tuple[Array, Array, Array, Array, Array],
+    model: tuple[Array, Array, Array, Array],
+    space: tuple[Array, Array, Array, Array, Array, Array],
     beta: float,
     start: int,
     rng: np.random.Generator,
     out: tuple[Array, Array, Array, Array],
 ) -> None:
     """Fill in the exact value, the states, the actions and the rewards of each run's episodes."""
-    (features, mu, r, cut, alias), (values, states, actions, rewards) = model, out
+    (features, mu, r, P), (values, states, actions, rewards) = model, out
     (H, d, n), pairs = mu.shape, features.shape[1]
-    planned, true, best = np.empty(n), np.empty(n), np.empty((H, n), np.int64)
-    x, w, scores = np.empty(d), np.empty(d), np.empty(pairs)
-    inverse, widths = np.empty((H, d, d)), np.empty((H, pairs))
-    paid, arrivals, lengths = np.empty((H, d)), np.empty((H, d, n)), (features**2).sum(axis=0)
+    planned, true, best, scores, widths, arrivals = space
+    x, w, ahead = np.empty(d), np.empty(d), np.empty(d)
+    inverse, paid, lengths = np.empty((H, d, d)), np.empty((H, d)), (features**2).sum(axis=0)
     for run in range(len(values)):
         inverse[:], widths[:], paid[:], arrivals[:] = np.eye(d), lengths, 0, 0
         for k in range(values.shape[1]):
-            for s in range(n):
-                planned[s] = true[s] = 0
             for j in range(H - 1, -1, -1):  # Plan, and evaluate the plan.
-                _product(arrivals, j, planned, x)
+                if j == H - 1:
+                    for i in range(d):
+                        x[i] = ahead[i] = 0
+                else:
+                    _product(arrivals, j, planned, x)
+                    _product(mu, j, true, ahead)
                 for i in range(d):
                     x[i] += paid[j, i]
                 _product(inverse, j, x, w)
+                if j == 0:
+                    break
                 _scores(features, w, scores)
                 _greedy(scores, widths, j, beta, planned, best)
-                _product(mu, j, true, w)
-                _scores(features, w, scores)
                 for s in range(n):
-                    chosen = np.uint64(best[j, s])
-                    true[s] = r[j, chosen] + scores[chosen]
-            values[run, k], states[run, k, 0], s = true[start], start, start
+                    true[s] = r[j, np.uint64(best[j, s])]
+                if j < H - 1:
+                    _scores(features, ahead, scores)
+                    for s in range(n):
+                        true[s] += scores[np.uint64(best[j, s])]
+            pair = best[0, start] = _first_pair(features, inverse, w, beta, start, n)
+            values[run, k], states[run, k, 0], s = r[0, pair], start, start
+            for i in range(d):
+                values[run, k] += features[i, pair] * ahead[i]
             for j in range(H):  # Play, and learn from each step.
                 pair = best[j, s]
-                actions[run, k, j], rewards[run, k, j] = pair // n, r[j, pair]
-                s = states[run, k, j + 1] = int(draw(cut, alias, j * pairs + pair, rng.random()))
+                a = actions[run, k, j] = pair // n
+                rewards[run, k, j] = r[j, pair]
+                s = states[run, k, j + 1] = _next_state(P, j, s, a, rng.random())
                 for i in range(d):
                     x[i] = features[i, pair]
                     paid[j, i] += r[j, pair] * x[i]
                     arrivals[j, i, s] += x[i]
                 _product(inverse, j, x, w)
-                _scores(features, w, scores)
-                shrink = 1 / (1 + scores[pair])
+                square = 0.0
+                for i in range(d):
+                    square += w[i] * x[i]
+                shrink = 1 / (1 + square)
                 for i in range(d):
                     for other in range(d):
                         inverse[j, i, other] -= shrink * w[i] * w[other]
-                for other in range(pairs):
-                    widths[j, other] -= shrink * scores[other] * scores[other]
+                if j > 0:
+                    _scores(features, w, scores)
+                    for other in range(pairs):
+                        widths[j, other] -= shrink * scores[other] * scores[other]
 
 
-_RUN = Loop(_run, _product, _scores, _greedy, draw, reorder=True)
+_RUN = Loop(_run, _product, _scores, _greedy, _first_pair, _next_state, reorder=True)
 
 
 def play(
@@ -123,12 +161,16 @@ def play(
     H, n, d = mu.shape
     phi, mu = (np.pad(x, ((0, 0), (0, 0), (0, -d % _GROUP))) for x in (phi, mu))
     model = (
-        phi.T.reshape(phi.shape[-1], -1).copy(),
-        mu.swapaxes(1, 2).copy(),
-        r.swapaxes(1, 2).reshape(H, -1).copy(),
-        *alias_table(P.swapaxes(1, 2).reshape(-1, n)),
+        aligned(phi.T.reshape(phi.shape[-1], -1)),
+        aligned(mu.swapaxes(1, 2)),
+        aligned(r.swapaxes(1, 2).reshape(H, -1)),
+        np.ascontiguousarray(P),
     )
+    d, pairs = model[0].shape
+    space = np.empty(n), np.empty(n), np.empty((H, n), np.int64), np.empty(pairs)
+    tables = np.empty((H, pairs)), np.empty((H, d, n))
     states, actions = np.empty((runs, K, H + 1), np.int32), np.empty((runs, K, H), np.int32)
     out = np.empty((runs, K)), states, actions, np.empty((runs, K, H))
-    _RUN.for_job(runs * K * H * (2e-5 + 1e-6 * phi.size))(model, beta, start, rng, out)
+    run = _RUN.for_job(runs * K * H * (2e-5 + 1e-6 * phi.size))
+    run(model, tuple(map(aligned, space + tables)), beta, start, rng, out)
     return out

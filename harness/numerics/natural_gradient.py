@@ -17,6 +17,11 @@ from harness.numerics.solvers import LANES, LEAD, LEAVE, REWARD, solve_lanes, va
 #: How many entries of the kernels are stepped together: a quarter of a megabyte.
 _CACHED_ENTRIES = 2**15
 
+#: Eliminating `n` states costs about as much as `n` over this many sweeps of value iteration.
+_STATES_PER_SWEEP = 4
+#: A sweep that moves the values apart by no more than this share of their size only rounds them.
+_SETTLED = 8 * float(np.finfo(float).eps)
+
 #: `gamma`, `tau`, `keep` and `rate`.
 _Constants = tuple[float, float, float, float]
 
@@ -24,40 +29,80 @@ _Constants = tuple[float, float, float, float]
 # Rows
 
 
-def _follow(P: Array, r: Array, tau: float, logits: Array, chain: Array, reward: Array) -> None:
-    """Normalise one model's `logits`, and fill in the chain and soft rewards of their policy."""
-    n, m = r.shape
-    weights = np.empty(m)
-    chain[:] = 0
+def _normalise(logits: Array, policy: Array) -> None:
+    """Write the policy (n, m) of `logits`, and make them its logarithm."""
+    n, m = logits.shape
     for s in range(n):
-        top, total = logits[s].max(), 0.0
+        top, total = logits[s, 0], 0.0
+        for a in range(1, m):
+            top = max(top, logits[s, a])
         for a in range(m):
-            weights[a] = math.exp(logits[s, a] - top)
-            total += weights[a]
-        shift, reward[s] = top + math.log(total), 0.0
+            policy[s, a] = math.exp(logits[s, a] - top)
+            total += policy[s, a]
+        shift = top + math.log(total)
         for a in range(m):
             logits[s, a] -= shift
-            probability = weights[a] / total
-            reward[s] += probability * (r[s, a] - tau * logits[s, a])
+            policy[s, a] /= total
+
+
+def _follow(P: Array, policy: Array, chain: Array) -> None:
+    """Write the `chain` (n, n) of `policy`. Each pass over a row mixes in two actions."""
+    n, m = policy.shape
+    for s in range(n):
+        for t in range(n):
+            chain[s, t] = policy[s, 0] * P[s, 0, t] if m % 2 else 0.0
+        for a in range(m % 2, m, 2):
+            p, q = policy[s, a], policy[s, a + 1]
             for t in range(n):
-                chain[s, t] += probability * P[s, a, t]
+                chain[s, t] += p * P[s, a, t] + q * P[s, a + 1, t]
+
+
+def _sweep(chain: Array, reward: Array, gamma: float, V: Array, ahead: Array) -> bool:
+    """Relative value iteration from `V`. Says whether it found the value, up to a constant.
+
+    That takes a few sweeps if the chain mixes fast and `V` is the last policy's value. It gives up
+    once it has cost about as much as elimination would.
+    """
+    n = len(V)
+    for _ in range(n // _STATES_PER_SWEEP):
+        np.dot(chain, V, ahead)
+        low, high, size = np.inf, -np.inf, 0.0
+        for s in range(n):
+            ahead[s] = reward[s] + gamma * ahead[s]
+            low, high = min(low, ahead[s] - V[s]), max(high, ahead[s] - V[s])
+            size = max(size, abs(ahead[s]), abs(V[s]))
+        for s in range(n):
+            V[s] = ahead[s] - ahead[0]
+        if high - low <= _SETTLED * size:
+            return True
+    return False
 
 
 def _ascend_by_rows(P: Array, r: Array, constants: _Constants, steps: int, logits: Array) -> bool:
     """Take the steps in place. Says whether each policy's chain was stochastic within rounding."""
     (gamma, tau, keep, rate), (models, n, m) = constants, r.shape
-    chain, reward, V = np.empty((1, n, n)), np.empty((1, n)), np.empty((1, n))
+    chains, rewards, values = np.empty((1, n, n)), np.empty((1, n)), np.empty((1, n))
+    chain, reward, V = chains[0], rewards[0], values[0]
+    policy, ahead, future = np.empty((n, m)), np.empty(n), np.empty(n * m)
     for i in range(models):
-        for _ in range(steps):
-            _follow(P[i], r[i], tau, logits[i], chain[0], reward[0])
-            if values_by_rows(chain, reward, gamma, V) == solvers.INVALID:
-                return False
+        kernel, pairs, table, next_try = P[i], P[i].reshape(n * m, n), logits[i], 1
+        for step in range(steps):
+            _normalise(table, policy)
+            _follow(kernel, policy, chain)
+            for s in range(n):
+                reward[s] = 0
+                for a in range(m):
+                    reward[s] += policy[s, a] * (r[i, s, a] - tau * table[s, a])
+            if step < next_try or not _sweep(chain, reward, gamma, V, ahead):
+                if step >= next_try:  # Sweeps that fail are tried ever more rarely.
+                    next_try = 2 * step
+                if values_by_rows(chains, rewards, gamma, values) == solvers.INVALID:
+                    return False
+            np.dot(pairs, V, future)
             for s in range(n):
                 for a in range(m):
-                    future = 0.0
-                    for t in range(n):
-                        future += P[i, s, a, t] * V[0, t]
-                    logits[i, s, a] = keep * logits[i, s, a] + rate * (r[i, s, a] + gamma * future)
+                    Q = r[i, s, a] + gamma * future[s * m + a]
+                    table[s, a] = keep * table[s, a] + rate * Q
     return True
 
 
@@ -124,7 +169,7 @@ def _step_by_lanes(P: Array, r: Array, constants: _Constants, logits: Array, pol
         _move_logits(W, P[block], r[block], keep, rate, logits[block])
 
 
-_BY_ROWS = Loop(_ascend_by_rows, _follow, *solvers.ROW_HELPERS, reorder=True)
+_BY_ROWS = Loop(_ascend_by_rows, _normalise, _follow, _sweep, *solvers.ROW_HELPERS, reorder=True)
 _BY_LANES = Loop(_step_by_lanes, _load_policy, _move_logits, *solvers.LANE_HELPERS, reorder=True)
 
 

@@ -12,7 +12,7 @@ from typing import Literal
 
 import numpy as np
 
-from harness.arithmetic import Array, common, floats, like
+from harness.arithmetic import Array, Numbers, common, floats, like
 from harness.errors import InputError
 from harness.numerics import checks
 from harness.online import bounds, loops
@@ -76,7 +76,7 @@ def _planner(task: Task, rule: int, size: float, slip: float, seconds: float) ->
     return play
 
 
-def _planned(task: Task, history: Array, rule: int, size: float) -> Array:
+def _planned(task: Task, history: Numbers, rule: int, size: float) -> Array:
     P, r = (floats(task.P), floats(task.r)) if rule == loops.TUNED else (task.P, task.r)
     model, tables, path = _blank_model(P), empty_tables(r), task.path(history)
     loops.count(model, path)
@@ -92,7 +92,7 @@ class EpsilonGreedy(Agent):
         checks.require("epsilon", epsilon, 0 <= epsilon <= 1, "expected 0 <= epsilon <= 1")
         self.epsilon = float(epsilon)
 
-    def Q(self, task: Task, history: Array) -> Array:
+    def Q(self, task: Task, history: Numbers) -> Array:
         """The planned action values (H, n, m) after `history`."""
         return _planned(task, history, loops.NO_BONUS, 0)
 
@@ -141,7 +141,7 @@ class UCBVI(_Optimist):
             raise InputError(f'bonus is {bonus!r}; expected "bernstein", "hoeffding" or c >= 0')
         self.bonus = bonus
 
-    def Q(self, task: Task, history: Array, episodes: int | None = None) -> Array:
+    def Q(self, task: Task, history: Numbers, episodes: int | None = None) -> Array:
         """The optimistic action values (H, n, m) after `history`, in a run of `episodes`."""
         return _planned(task, history, *self._rule(task, episodes))
 
@@ -165,7 +165,7 @@ class UCBVI(_Optimist):
 class QLearning(_Optimist):
     """Q-learning with the step size `(H + 1) / (H + t)` and Hoeffding's bonus, rounded up."""
 
-    def Q(self, task: Task, history: Array, episodes: int | None = None) -> Array:
+    def Q(self, task: Task, history: Numbers, episodes: int | None = None) -> Array:
         """The tables (H, n, m) after `history`, in a run of `episodes`."""
         tables, visits = self._initial(task.r)
         loops.update_tables(tables, visits, task.r, self._level(task, episodes), task.path(history))
@@ -202,7 +202,7 @@ class PSRL(Agent):
     from the prior.
     """
 
-    def __init__(self, models: Array, prior: Array | None = None) -> None:
+    def __init__(self, models: Numbers, prior: Numbers | None = None) -> None:
         (models,) = common(models)
         if models.ndim != 4 or not len(models):
             raise InputError(f"models has shape {models.shape}; expected a list of kernels")
@@ -213,7 +213,7 @@ class PSRL(Agent):
             raise InputError(f"prior has shape {self.prior.shape}; expected {len(models)}")
         checks.distributions("prior", self.prior)
 
-    def posterior(self, task: Task, history: Array) -> Array:
+    def posterior(self, task: Task, history: Numbers) -> Array:
         """The law of the next sample (k); the prior, if no model of it allows `history`."""
         self._check(task)
         weights, law = self._initial(self.prior), self.prior.copy()

@@ -6,7 +6,7 @@ A path is an array of rows (state, action, successor), the first of which is ste
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -63,13 +63,13 @@ class Likelihoods(NamedTuple):
     shift: Array
 
 
-def _ceil_sqrt(z: Array) -> int:
+def _ceil_sqrt(z: float) -> int:
     """The least natural number whose square is at least `z`."""
     root = int(math.sqrt(z)) if z > 0 else 0
     return root + 1 if root * root < z else root
 
 
-def _mean(kernel: Rows, layer: int, s: int, a: int, V: Array, j: int) -> Array:
+def _mean(kernel: Rows, layer: int, s: int, a: int, V: Array, j: int) -> float:
     """The mean of `V[j]` at the successor of a pair."""
     total = 0
     for k in range(kernel.size[layer, s, a]):
@@ -77,7 +77,7 @@ def _mean(kernel: Rows, layer: int, s: int, a: int, V: Array, j: int) -> Array:
     return total
 
 
-def _variance(kernel: Rows, layer: int, s: int, a: int, V: Array, j: int, mean: Array) -> Array:
+def _variance(kernel: Rows, layer: int, s: int, a: int, V: Array, j: int, mean: float) -> float:
     total = 0
     for k in range(kernel.size[layer, s, a]):
         total += kernel.weight[layer, s, a, k] * (V[j, kernel.state[layer, s, a, k]] - mean) ** 2
@@ -93,7 +93,7 @@ def _choose(Q: Array, j: int, s: int) -> int:
     return best
 
 
-def _count_bonus(rule: int, size: Array, horizon: int, n: Array) -> Array:
+def _count_bonus(rule: int, size: float, horizon: int, n: float) -> float:
     """The part of a bonus that depends on the count alone. `size` is L, or the tuned scale."""
     if rule == TUNED:
         return size / math.sqrt(max(n, 1))
@@ -104,12 +104,13 @@ def _count_bonus(rule: int, size: Array, horizon: int, n: Array) -> Array:
     return 5 * horizon * size / n if rule == BERNSTEIN else 0
 
 
-def plan(kernel: Rows, visits: Array, r: Array, rule: int, size: Array, out: Tables) -> None:
+def plan(kernel: Rows, visits: Array, r: Array, rule: int, size: float, out: Tables) -> None:
     """Fill `out` by backward induction with a bonus, capped at the number of steps left."""
     (horizon, n, m), (Q, V, policy) = r.shape, out
     bonus = np.empty_like(visits)
     for pair in np.ndindex(visits.shape):
-        bonus[pair] = _count_bonus(rule, size, horizon, visits[pair])
+        seen: Any = visits[pair]  # One number, which NumPy's stubs take for an array.
+        bonus[pair] = _count_bonus(rule, size, horizon, seen)
     for j in range(horizon - 1, -1, -1):
         layer, cap = min(j, len(visits) - 1), horizon - j
         for s in range(n):

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from harness.arithmetic import Array, common, floats, like
+from harness.arithmetic import Array, Number, Numbers, common, floats, like, regular
 from harness.errors import InputError
 from harness.numerics import checks
 from harness.online import loops
@@ -44,7 +44,7 @@ class Task:
     that they lie in it. Regrets and bounds are in the original units.
     """
 
-    def __init__(self, P: Array, r: Array, horizon: int, start: Array = 0) -> None:
+    def __init__(self, P: Numbers, r: Numbers, horizon: int, start: Numbers = 0) -> None:
         P, r = common(P, r)
         self.horizon = checks.count("horizon", horizon, 1)
         checks.kernel("P", P)
@@ -59,8 +59,8 @@ class Task:
         #: The kernel, with one layer if it is the same at each step, and otherwise H.
         self.P = P[:1] if (P[0] == P).all() else P
         inside = r.min() >= 0 and r.max() <= 1
-        self._lowest: Array = 0 if inside else r.min()
-        self.unit: Array = 1 if inside else (r.max() - r.min() or 1)
+        self._lowest: Number = 0 if inside else r.min()
+        self.unit: Number = 1 if inside else (r.max() - r.min() or 1)
         #: The rewards as the agents see them (H, n, m).
         self.r = np.broadcast_to(
             (r - self._lowest) / self.unit, (self.horizon, *r.shape[-2:])
@@ -68,8 +68,8 @@ class Task:
         #: The law of the first state.
         self.start = self._start_law(start)
 
-    def _start_law(self, start: Array) -> Array:
-        if np.ndim(start) == 0:
+    def _start_law(self, start: Numbers) -> Array:
+        if regular(start).ndim == 0:
             state = checks.count("start", start, 0)
             checks.require("start", state, state < self.states, "there is no such state")
             return floats(np.arange(self.states) == state)
@@ -119,7 +119,7 @@ class Task:
         """The regret of episodes that have these values under the rewards that the agents see."""
         return np.maximum(self._best - values, 0) * float(self.unit)
 
-    def path(self, history: Array) -> Array:
+    def path(self, history: Numbers) -> Array:
         """`history` as an array, once checked: rows (state, action, successor), oldest first."""
         steps = floats(history)
         if steps.size and steps.shape[1:] != (3,):
