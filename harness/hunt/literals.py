@@ -56,7 +56,9 @@ class Literals:
     def of(cls, witness: Witness, library: bool) -> "Literals":
         """The writer that knows the sizes of this model's types."""
         sizes = {
-            x: n for x, n in witness.values.items() if x.type.op in ("type", "nat") and is_rational(n)
+            x: n
+            for x, n in witness.values.items()
+            if x.type.op in ("type", "nat") and is_rational(n)
         }
         return cls(Scope(Evaluation(True), sizes), library)
 

@@ -11,7 +11,7 @@ from harness.hunt.notions import numbers, values
 from harness.hunt.notions.logic import otherwise
 from harness.hunt.notions.notion import define, on_arrays
 from harness.hunt.notions.numbers import TRUTH, UNKNOWN, total
-from harness.hunt.notions.scope import Scope
+from harness.hunt.notions.scope import Scope, Unsettled
 from harness.hunt.notions.values import Table, Value
 from harness.lean.tree import Node, field, numeral
 from harness.numerics import elimination, spectrum
@@ -100,7 +100,9 @@ def _mixing(scope: Scope, node: Node) -> Value:
     C, settled = mixing.least_constant(P, rho, rate, _EXACT_POWERS if scope.exact else _POWERS)
     certain = settled & (_is_fixed(P, rho) == 1)
     serves = scope.void(
-        ~certain & positive, Table(np.ones(1, TRUTH)), "a rate of mixing is too fine to settle"
+        ~certain & positive,
+        Table(np.ones(1, TRUTH)),
+        Unsettled("a rate of mixing is too fine to settle"),
     )
     return [Table(np.asarray(C)), serves]
 

@@ -41,6 +41,10 @@ class BatchTooLarge(TooLarge):
     """Fewer models of these sizes at a time might fit."""
 
 
+class Unsettled(str):
+    """A reason for a missing value that may be only a matter of size or precision."""
+
+
 class OutOfTime(Exception):
     """The hunt's time has run out."""
 

@@ -117,7 +117,8 @@ class Evidence:
             self.count_real(family, exact.arrays)
 
     def count_real(self, family: Family, arrays: Arrays) -> None:
-        """Count a real test. Its hypotheses hold exactly; its conclusion may have been simulated."""
+        """Count a real test. Its hypotheses hold exactly; its conclusion may have been
+        simulated."""
         self.real += 1
         self.seen.update(trait for trait, has in traits(family, arrays).items() if has.any())
 

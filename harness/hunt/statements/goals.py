@@ -146,7 +146,12 @@ class Statement:
         while outline.op(root) == "forall" and len(outline.children(root)) == 1:
             outer = replace(outer, path=(*outer.path, outline.binder(root)))
             root = outline.unwrapped(outline.children(root)[0])
-        place = tree.get("line"), "command" in tree, tree.get("goal"), tree.get("command", [None])[-1]
+        place = (
+            tree.get("line"),
+            "command" in tree,
+            tree.get("goal"),
+            tree.get("command", [None])[-1],
+        )
         body = outline.children(root)[-1] if outline.children(root) else root
         if outline.op(root) == "Not" and outline.op(outline.unwrapped(body)) == "forall":
             return cls(tree["name"], tuple(outline.goals(body, outer)), True, None, *place)
