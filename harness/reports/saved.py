@@ -4,6 +4,7 @@ Its kind is that of the Lean structure that the statement ranges over. Whatever 
 user has been evaluated here first.
 """
 
+import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -69,6 +70,7 @@ def _variables(pattern: Any) -> Iterator[Node]:
 def _candidates(witness: Witness) -> Iterator[tuple[str, dict[str, Any]]]:
     """Kinds and keys that may describe the model, the fullest first."""
     others = {name.rpartition(".")[2]: value for name, value in reversed(witness.model.items())}
+    rest: dict[str, Any] = {}
     for binder in witness.binders:
         is_structure = isinstance(binder.pattern, dict) and not binder.pattern["family"]
         if is_structure and (kind := _KINDS.get(binder.pattern["constructor"])):
@@ -82,15 +84,16 @@ def _candidates(witness: Witness) -> Iterator[tuple[str, dict[str, Any]]]:
             extras = {
                 key: known[n] for key, names in kind.extras.items() for n in names if known.get(n)
             }
-            yield kind.name, keys | extras
-            for key in extras:
-                yield kind.name, keys | {other: x for other, x in extras.items() if other != key}
-            yield kind.name, keys
+            for count in reversed(range(len(extras) + 1)):
+                for kept in itertools.combinations(extras.items(), count):
+                    yield kind.name, keys | dict(kept)
+            # If its chain alone can be read, the rest of the structure must not be lost.
+            rest = {"description": witness.model}
     for x, value in witness.values.items():
         domains = signature(x)[0]
         is_square = len(domains) == 2 and domains[0].children == domains[1].children
         if is_square and any(is_distribution(h.clause, x) for h in witness.goal.hypotheses):
-            yield "chain", {"P": value}
+            yield "chain", {"P": value, **rest}
 
 
 def saved(witness: Witness) -> tuple[str | None, output.Report]:
