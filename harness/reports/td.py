@@ -1,6 +1,7 @@
 """TD's fixed point, its expected errors after `T` steps, and the bounds on them."""
 
 import itertools
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -95,7 +96,7 @@ def bounds(
         "m": mixes.C,
         "ρ": mixes.lam,
         "Mixes": True,
-        "TD.Process.mixSum": _mixing_sum(problem, T, mixes, exact),
+        "TD.Process.mixSum": cache(partial(_mixing_sum, problem, T, mixes, exact)),
     }
     table = Bounds(exact, known, _WORDING)
     average = "M.averageError", "value_error_avg", errors.value_error_avg.value

@@ -88,7 +88,8 @@ class Terms:
 
     `known` gives values by name: those of the statement's variables, such as `M.γ`, and those of
     Lean's definitions, such as `spread`, wherever they occur. Names lack the prefix `Formal.`. A
-    type has its size, a function is an array, and a proposition is a `bool`.
+    type has its size, a function is an array, and a proposition is a `bool`. A costly value may
+    be a callable, which is called only if a term needs it.
     """
 
     def __init__(self, tree: Tree, known: Mapping[str, Any], exact: bool) -> None:
@@ -139,6 +140,7 @@ class Terms:
         return scope[i]
 
     def _given(self, value: Any) -> Any:
+        value = value() if callable(value) else value
         if isinstance(value, bool | Root):
             return value
         return _curried(arithmetic.to_flint(value) if self._exact else arithmetic.floats(value))
