@@ -9,8 +9,8 @@ import Formal.TD.Defs
 # False statements
 
 Each proposition here is false, and its docstring says what was done to a true one. The tests
-require that the hunt refutes them all, and `make bench` times it against its peers. The first,
-third, fifth, … form the tuning half. The others are held out, and only they are reported.
+require that the hunt refutes them all, and `make bench` times one command that does so. The search
+was tuned on them, so it meets its peers on the statements of `unseen/` instead.
 -/
 
 open Formal

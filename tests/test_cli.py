@@ -21,7 +21,7 @@ def test_a_closed_pipe_ends_the_command_quietly():
 
 
 def test_a_fault_of_the_program_is_not_a_refutation(monkeypatch, capsys):
-    monkeypatch.setattr("harness.hunt.targets.load", lambda target: 1 / 0)
+    monkeypatch.setattr("harness.hunt.targets.find", lambda texts: 1 / 0)
     assert main(["hunt", "dq.bias_sharp"]) == 70
     assert "ZeroDivisionError" in capsys.readouterr().err
 

@@ -8,15 +8,17 @@ import numpy as np
 import pytest
 
 import harness
+from harness import mixing
 from harness.arithmetic import to_flint
 from harness.cli import main
-from harness.hunt import chains, numbers, report, targets, workers
 from harness.hunt import hunt as hunting
+from harness.hunt import report, targets, workers
 from harness.hunt.claims import Real, Stochastic, statement
 from harness.hunt.coverage import coverage, tightness
 from harness.hunt.hunt import hunt
-from harness.hunt.models import Family
-from harness.hunt.plan import plan
+from harness.hunt.notions import numbers
+from harness.hunt.search.family import Family, Shape
+from harness.hunt.search.plan import Plan
 from harness.lean import catalogue
 from harness.numerics import jit
 
@@ -57,14 +59,14 @@ def test_each_result_survives_and_each_refuted_claim_falls(id_):
 def test_a_hunt_says_how_large_its_models_were(capsys):
     _, facts = run(capsys, "hunt", "plugin.lemma1", "--evaluations", "8000")
     probability, bound = (part["largest"] for part in facts["parts"])
-    assert probability["S"] == 1 < bound["S"]
+    assert min(probability["S"], bound["S"]) > 1 and probability["N"] > 100
 
 
 def test_a_direction_that_is_solved_for_meets_its_cap():
     """Here `P₁ = P + δ • A` fixes `A`, and `rowNorm A ≤ 1` is then met by raising `|δ|`."""
-    family = Family(plan(targets.load("dq.ate_expansion").goals[0]), (3, 1))
+    family = Family(Plan(targets.load("dq.ate_expansion").goals[0]), Shape((3, 1)))
     genes = np.random.default_rng(0).random((100, family.genes))
-    model = {v.data: x for v, x in family.from_genes(genes, 0).arrays.items()}
+    model = {v.data: x for v, x in family.from_genes(genes).arrays.items()}
     norms = abs(model["A"]).sum(axis=2).max(axis=1)
     assert norms.max() == pytest.approx(1) and model["δ"].min() < 0 < model["δ"].max()
     assert np.allclose(model["M.P₁"] - model["M.P₀"], 2 * model["δ"][:, None, None] * model["A"])
@@ -182,8 +184,9 @@ def test_exact_comparisons_say_when_they_do_not_know():
 
 def test_a_rate_that_is_slightly_too_fast_has_no_mixing_constant():
     P, rho = to_flint([[["3/4", "1/4"], ["1/4", "3/4"]]]), to_flint([["1/2", "1/2"]])
-    assert str(chains.mixing_constant(P, rho, to_flint(["1/2"]))[0]) == "1/2"
-    assert not chains.mixing_constant(P, rho, to_flint(["499999/1000000"]))[0].is_finite()
+    constant, serves = mixing.least_constant(P, rho, to_flint(["1/2"]), 64)
+    assert (str(constant[0]), serves[0]) == ("1/2", True)
+    assert not mixing.least_constant(P, rho, to_flint(["499999/1000000"]), 64)[1][0]
 
 
 def long_hunt(**options):

@@ -65,8 +65,8 @@ def logistic (x : Rat) : Nat → Rat
   | n + 1 => 4 * logistic x n * (1 - logistic x n)
 /-- Its exact value has `2 ^ 40` digits. -/
 def chaotic : Prop := ∀ x, 0 < x → x < 1 → logistic x 40 ≤ 0.9
-/-- The closed form needs `0 ≤ γ`. -/
-def alternating : Prop := ∀ γ : ℝ, |γ| < 1 → 1 ≤ ∑' n : Nat, γ ^ n
+def false_integer : Prop := ∀ n : Nat, 0 ≤ (n : Int) - 1
+def false_alternating : Prop := ∀ γ : ℝ, |γ| < 1 → 1 ≤ ∑' n : Nat, γ ^ n
 
 opaque secret : Rat → Rat
 def wrapped (x : Rat) : Rat := secret x + 1
@@ -78,7 +78,6 @@ def unknown_sigma_algebra : Prop := ∀ B : Bool → Prop,
 def unknown_instances : Prop := ∀ (B : S → Prop) s t,
   (∀ m : MeasurableSpace S, @MeasurableSet S m B) → (B s ↔ B t)
 def unknown_numeral : Prop := ∀ x : ℝ, x ≤ 1 → x ≤ 1e400
-def unknown_integer : Prop := ∀ n : Nat, 0 ≤ (n : Int) - 1
 
 def Other.true_vacuous : Prop := True
 
