@@ -30,7 +30,7 @@ def main() -> None:
         if pip.returncode:
             sys.exit(pip.returncode)
     python = setup_python.PYTHON
-    os.execv(python, [python, python.with_name("formal-rl"), "status", "--wfail"])
+    os.execl(python, python, python.with_name("formal-rl"), "status", "--wfail")
 
 
 if __name__ == "__main__":

@@ -316,3 +316,13 @@ def test_a_librarys_id_needs_no_lean_unless_the_project_declares_it_too(copy, mo
     found = own_result(copy.root, "dq.bias", PRIMITIVES)
     assert (found["lean"], found["proved"]) == ("mine", False)
     assert found["tree"]["nodes"][found["tree"]["root"]][0] != "failure"
+
+
+def test_a_result_in_a_file_that_lake_cannot_build_fails_the_audit(copy):
+    gap = '@[simp, result "toy.gap"] theorem gap : 1 = 2 := sorry'
+    files = {"Draft.lean": gap, "Notes.lean": f"-- {gap}", "inner/Own.lean": gap}
+    (copy.root / "inner").mkdir()
+    for name, text in (files | {"inner/lakefile.toml": ""}).items():
+        (copy.root / name).write_text(text)
+    (problem,) = audit(copy, PRIMITIVES).problems
+    assert problem.startswith("Draft.lean marks a result")

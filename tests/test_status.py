@@ -83,6 +83,18 @@ def test_the_exit_status_follows_the_audit(monkeypatch, capsys, proved, problems
     assert err.splitlines() == [f"audit failed: {problem}" for problem in problems]
 
 
+def test_coverage_is_worked_out_again_only_for_other_results(tmp_path, monkeypatch):
+    results, file = catalogue.shipped()[:3], tmp_path / "coverage.json"
+    expected = coverage.coverage(results)
+    assert coverage.remembered_coverage(results, file) == expected
+    monkeypatch.setattr(coverage, "coverage", raising(LookupError()))
+    assert coverage.remembered_coverage(results, file) == expected
+    with pytest.raises(LookupError):
+        coverage.remembered_coverage(
+            [results[0] | {"tree": results[1]["tree"]}, *results[1:]], file
+        )
+
+
 def test_every_shipped_result_has_had_a_short_hunt_and_none_is_refuted():
     verdicts = {trial.verdict for trial in coverage.tested(catalogue.shipped()).values()}
     assert verdicts <= {"held", "inconclusive"}, "run `make catalogue`"

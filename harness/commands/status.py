@@ -31,6 +31,8 @@ class _Findings(NamedTuple):
     results: list[catalogue.Result]
     problems: list[str]
     source: str
+    #: The project that was audited, if any was.
+    root: Path | None = None
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,20 +49,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Print the table. The status is 1 if a result is unproved or the audit fails."""
     try:
-        results, problems, source = _shipped("as asked") if args.shipped else _current(args.wfail)
+        findings = _shipped("as asked") if args.shipped else _current(args.wfail)
     except LeanError as error:
         print(f"{error}\nformal-rl: the library could not be built and audited", file=sys.stderr)
         return 1
-    rows = _rows(results)
+    rows = _rows(findings)
     if args.json:
         print(json.dumps(rows, indent=2, ensure_ascii=False))
-        print(source, file=sys.stderr)
+        print(findings.source, file=sys.stderr)
     else:
-        print(_text(rows), source, sep="\n")
+        print(_text(rows), findings.source, sep="\n")
     sys.stdout.flush()
-    for problem in problems:
+    for problem in findings.problems:
         print(f"audit failed: {problem}", file=sys.stderr)
-    return 1 if problems or not all(row["proved"] for row in rows) else 0
+    return 1 if findings.problems or not all(row["proved"] for row in rows) else 0
 
 
 def _current(wfail: bool) -> _Findings:
@@ -86,7 +88,7 @@ def _current(wfail: bool) -> _Findings:
     source = f"Checked now: {extent} {verdict}."
     if not report.results:
         source = f'This project has no results. Mark a theorem with @[result "id"].\n{source}'
-    return _Findings(report.results, report.problems, source)
+    return _Findings(report.results, report.problems, source, root)
 
 
 def _shipped(reason: str) -> _Findings:
@@ -94,11 +96,17 @@ def _shipped(reason: str) -> _Findings:
     return _Findings(catalogue.shipped(), [], source)
 
 
-def _rows(results: list[catalogue.Result]) -> list[Row]:
+def _rows(findings: _Findings) -> list[Row]:
     """What `--json` says of each result."""
-    from harness.hunt.coverage import coverage, tested
+    from harness.hunt.coverage import coverage, remembered_coverage, tested
+    from harness.lean.compiled import cache_folder
 
-    hunting, trials = coverage(results), tested(results)
+    results, root = findings.results, findings.root
+    if root:
+        hunting = remembered_coverage(results, cache_folder(root) / "coverage.json")
+    else:
+        hunting = coverage(results)
+    trials = tested(results)
     return [
         {"id": r["id"], "lean": r["lean"], "proved": r["proved"], "axioms": r["axioms"]}
         | hunting[r["id"]]._asdict()

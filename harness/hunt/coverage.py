@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Collection, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from harness.cores import cores
 from harness.hunt import workers
 from harness.hunt.statements.goals import Statement
 from harness.lean.catalogue import SHIPPED, Result, write_rows
-from harness.lean.compiled import digest
+from harness.lean.compiled import digest, store
 
 #: What a short hunt said of each shipped result. `make catalogue` writes it.
 TRIALS = SHIPPED.with_name("trials.json")
@@ -54,6 +55,16 @@ def coverage(results: list[Result]) -> dict[str, Coverage]:
                 f"{reasons[-1].rstrip('.')}; it rests on {', '.join(explicit)}, which can be hunted"
             )
     return found
+
+
+def remembered_coverage(results: list[Result], file: Path) -> dict[str, Coverage]:
+    """`coverage`, kept in `file` until a result or the package's code changes."""
+    code = sorted(Path(__file__).parents[1].rglob("*.py"))
+    key = digest([json.dumps(results), *(source.read_text(encoding="utf-8") for source in code)])
+    saved = json.loads(file.read_bytes()) if file.exists() else {}
+    if key not in saved:
+        store(file, saved := {key: coverage(results)})
+    return {id_: Coverage(*fields) for id_, fields in saved[key].items()}
 
 
 def _statement_hash(result: Result) -> str:

@@ -6,8 +6,8 @@ seen, which are remembered by content under `.lake/build/audit/`.
 """
 
 import json
-import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,12 +20,14 @@ from harness.errors import InputError
 from harness.lean import catalogue
 from harness.lean.catalogue import Result
 from harness.lean.compiled import Compiled, cache_folder, digest, source_modules, store
-from harness.lean.libraries import own_modules
+from harness.lean.libraries import lean_files, own_modules
 from harness.lean.project import LIBRARIES, Lean, LeanError, LeanUnavailable, is_formal_rl, output
 from harness.lean.replay import build_and_replay, replay, unseen
 
 #: What the audit imports: its command, and the library's rules for the export of statements.
 TOOLS = ("Formal.Meta.Audit", "Formal.Meta.Certificate")
+#: A line that starts with attributes, of which one is `result`.
+_MARK = re.compile(rb'^\s*(?:@|attribute\s*)\[[^]]*\bresult\s+"', re.MULTILINE)
 
 Primitives = list[dict[str, Any]]
 
@@ -59,9 +61,10 @@ def audit(
     with `wfail`, if one has a warning. If the kernel rejects a module, no result counts as proved.
     """
     if library is None or (library in LIBRARIES and is_formal_rl(lean.root)):
-        modules = list(own_modules(lean))
+        sources = own_modules(lean)
+        modules, strays = list(sources), _strays(lean.root, sources.values())
     else:
-        modules = source_modules(lean.root, library)
+        modules, strays = source_modules(lean.root, library), []
     with _needing_formal_rl(lean):
         early = build_and_replay(lean, modules, *["--wfail"] * wfail, *_targets(modules))
     compiled = Compiled(lean)
@@ -73,7 +76,7 @@ def audit(
     if rejections:
         for result in report["results"]:
             result["proved"] = False
-    problems = report["problems"] + _shared_ids(report["results"]) + rejections
+    problems = report["problems"] + _shared_ids(report["results"]) + strays + rejections
     declarations = sum(count for _, count in report["declarations"])
     return Audit(report["results"], problems, declarations, modules, sorted({*early, *late}))
 
@@ -85,7 +88,7 @@ def own_result(root: Path, id_: str, primitives: Primitives) -> Result | None:
     Nothing is replayed: this is for the statement, and `proved` speaks of the axioms alone.
     """
     quoted = json.dumps(id_, ensure_ascii=False).encode()
-    mentions = {file.resolve() for file in _lean_files(root) if quoted in file.read_bytes()}
+    mentions = {file.resolve() for file in lean_files(root) if quoted in file.read_bytes()}
     if not mentions and any(result["id"] == id_ for result in catalogue.shipped()):
         return None
     try:
@@ -96,7 +99,7 @@ def own_result(root: Path, id_: str, primitives: Primitives) -> Result | None:
             return None
         with _needing_formal_rl(lean):
             lean.build(*_targets(modules))
-        report = _remembered(lean, Compiled(lean), primitives, modules, digest([id_]))
+        report = _remembered(lean, Compiled(lean), primitives, modules, digest(modules))
     except LeanUnavailable:
         if mentions:
             raise
@@ -109,12 +112,16 @@ def own_result(root: Path, id_: str, primitives: Primitives) -> Result | None:
     return found[0] if found else None
 
 
-def _lean_files(root: Path) -> Iterator[Path]:
-    """The Lean files under `root`, but for those in hidden folders, such as `.lake`."""
-    for folder, inner, names in os.walk(root):
-        inner[:] = [name for name in inner if not name.startswith(".")]
-        files = (Path(folder, name) for name in names if name.endswith(".lean"))
-        yield from filter(Path.is_file, files)
+def _strays(root: Path, sources: Iterable[Path]) -> list[str]:
+    """A sentence for each file that marks a result, but that Lake cannot build."""
+    if is_formal_rl(root):  # Its tests and its bridge to Mathlib are outside the audit.
+        return []
+    known = {file.resolve() for file in sources}
+    return [
+        f"{file.relative_to(root)} marks a result, but belongs to no library of the lakefile"
+        for file in lean_files(root)
+        if file.resolve() not in known and _MARK.search(file.read_bytes())
+    ]
 
 
 def _targets(modules: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """Which modules are a Lake project's own, and where their sources are."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from harness.lean.compiled import module_path, source_modules
-from harness.lean.project import LIBRARIES, Lean, is_formal_rl, output
+from harness.lean.project import LAKEFILES, LIBRARIES, Lean, is_formal_rl, output
 
 
 def own_modules(lean: Lean) -> dict[str, Path]:
@@ -23,6 +24,18 @@ def own_modules(lean: Lean) -> dict[str, Path]:
         for module in _modules(folder, target):
             sources[module] = folder / f"{module_path(module)}.lean"
     return dict(sorted(sources.items()))
+
+
+def lean_files(root: Path) -> Iterator[Path]:
+    """The project's Lean files, in a library or not. Hidden folders and inner projects are left
+    out."""
+    for folder, inner, names in os.walk(root):
+        inner[:] = sorted(name for name in inner if not name.startswith("."))
+        if Path(folder) != root and set(names) & set(LAKEFILES):
+            inner.clear()
+            continue
+        files = (Path(folder, name) for name in sorted(names) if name.endswith(".lean"))
+        yield from filter(Path.is_file, files)
 
 
 def _settings(lean: Lean) -> dict[str, Any]:
