@@ -1,4 +1,4 @@
-"""A wheel and a git URL each install a package that works away from the checkout, without Lean."""
+"""A wheel and a git URL each install a package that works away from the checkout."""
 
 import json
 import os
@@ -34,11 +34,17 @@ def git_url(folder):
     return f"git+{repository.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_the_installed_command_runs(tmp_path, source):
-    site = tmp_path / "site"
+@pytest.fixture(scope="module", params=[wheel, git_url])
+def site(request, tmp_path_factory):
+    """The folder that the package is installed in."""
+    folder = tmp_path_factory.mktemp("installed")
     offline = "--no-deps", "--no-index", "--no-build-isolation", "--no-compile"
-    call(sys.executable, "-m", "pip", "install", *offline, "--target", site, source(tmp_path))
+    source = request.param(folder)
+    call(sys.executable, "-m", "pip", "install", *offline, "--target", folder / "site", source)
+    return folder / "site"
+
+
+def test_the_installed_command_runs(tmp_path, site):
     away = {"cwd": tmp_path, "env": os.environ | {"PATH": "", "PYTHONPATH": str(site)}}
     where = call(sys.executable, "-c", "import harness; print(harness.__file__)", **away)
     assert Path(where.strip()).is_relative_to(site)
@@ -51,3 +57,18 @@ def test_the_installed_command_runs(tmp_path, source):
     process = subprocess.run(hunt, capture_output=True, **away)
     assert process.returncode == 1 and json.loads(process.stdout)["refuted"], process.stderr
     assert (site / "harness/lean/trials.json").is_file()
+
+
+def test_the_installed_command_hunts_in_a_project_that_requires_a_checkout(lean, tmp_path, site):
+    requirement = f'{{name = "formal-rl", path = {json.dumps(str(ROOT))}}}'
+    (tmp_path / "lakefile.toml").write_text(f'name = "mine"\nrequire = [{requirement}]\n')
+    (tmp_path / "Claim.lean").write_text("theorem claim (n : Nat) : n * n < 50 := sorry")
+    # Where the checkout has a toolchain of its own, that one must be found through the lakefile.
+    path = os.defpath if (ROOT / ".toolchain").exists() else os.environ["PATH"]
+    process = subprocess.run(
+        [sys.executable, site / "bin/formal-rl", "hunt", "Claim.lean:claim", "--json"],
+        cwd=tmp_path,
+        env=os.environ | {"PATH": path, "PYTHONPATH": str(site)},
+        capture_output=True,
+    )
+    assert process.returncode == 1 and json.loads(process.stdout)["refuted"], process.stderr

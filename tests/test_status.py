@@ -121,7 +121,7 @@ def test_status_tells_a_real_test_from_a_trivial_one(lean, tmp_path, monkeypatch
     monkeypatch.setattr(coverage, "TRIALS", tmp_path / "trials.json")
     coverage.TRIALS.write_text("[]")
     first = dict(coverage.update_trials(results))
-    assert [t.verdict for t in first.values()] == ["held", "inconclusive", "refuted", "held"]
+    assert [first[name].verdict for name in names] == ["held", "inconclusive", "refuted", "held"]
     assert "only where it is trivial" in first["idle"].cause
 
     moved, changed = idle | {"tree": idle["tree"] | {"line": 99}}, real | {"tree": wrong["tree"]}
@@ -142,3 +142,8 @@ def test_status_tells_a_real_test_from_a_trivial_one(lean, tmp_path, monkeypatch
     assert again == {"real": first["wrong"], "idle": first["idle"]}
     assert list(coverage.update_trials(results)) == []
     assert len(json.loads(coverage.TRIALS.read_bytes())) == 3
+
+    broken = real | {"tree": real["tree"] | {"nodes": []}}
+    with pytest.raises(ExceptionGroup, match="crashed on real"):
+        list(coverage.update_trials([broken, wrong]))
+    assert coverage.tested([broken, wrong]) == {"real": coverage.UNTRIED, "wrong": first["wrong"]}

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator
+from concurrent.futures import as_completed
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,15 +103,24 @@ def update_trials(
     """Hunt the untried results, and those with an id in `retry`, and yield each new trial.
 
     Each is stored as it ends, so an interrupted run loses little. Trials of other results go.
+    A hunt that crashes does not stop the others: its error is raised at the end.
     """
     trials = tested(results)
     due = [r for r in results if trials[r["id"]] == UNTRIED or r["id"] in retry]
     _store(results, trials)
+    crashes: dict[str, BaseException] = {}
     with workers.processes(cores()) as (pool, _):
-        for result, found in zip(due, pool.map(trial, due), strict=True):
-            trials[result["id"]] = found
+        ids = {pool.submit(trial, result): result["id"] for result in due}
+        for future in as_completed(ids):
+            id_, error = ids[future], future.exception()
+            trials[id_] = UNTRIED if error else future.result()
             _store(results, trials)
-            yield result["id"], found
+            if error:
+                crashes[id_] = error
+            else:
+                yield id_, trials[id_]
+    if crashes:
+        raise BaseExceptionGroup(f"the hunt crashed on {', '.join(crashes)}", [*crashes.values()])
 
 
 def _store(results: list[Result], trials: dict[str, Trial]) -> None:
