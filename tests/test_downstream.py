@@ -27,8 +27,8 @@ def test_a_downstream_project_builds_the_manuals_examples(lean, tmp_path):
     shutil.copy(ROOT / "lean-toolchain", project)
     (lakefile,) = blocks("toml")
     (project / "lakefile.toml").write_text(lakefile)
-    first, second = blocks("lean")
-    source = first + second.removeprefix("import Formal\n")
+    header = "import Formal\n"
+    source = header + "".join(block.removeprefix(header) for block in blocks("lean"))
     downstream = Lean(project, lean.lake)
 
     (project / "Mine.lean").write_text(source, encoding="utf-8")
