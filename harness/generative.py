@@ -128,7 +128,8 @@ class _Tables:
     def learn(self, r: Array, start: int, stop: int, done: int = 0) -> None:
         """Run Q-learning for the rewards `r` on these times, after `done` earlier steps."""
         r, V, ahead = map(aligned, (r, self.Q[0, 0], self.Q[0, 0]))
-        for run, x, before in self._blocks(q_steps.LEARN, start, stop):
+        loop = q_steps.LEARN_TWO_STATES if self.n == 2 else q_steps.LEARN
+        for run, x, before in self._blocks(loop, start, stop):
             run(self.Q, r, self.gamma, done + before, x, self.runs, V, ahead)
 
     def mean_next(self, V: Array, start: int, stop: int) -> Array:

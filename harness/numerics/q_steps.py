@@ -35,13 +35,8 @@ def _gather(V: Array, x: Array, t: int, a: int, first: int, width: int, out: Arr
     """`_look_up` for a tile of this `width`, whose runs start at `first`."""
     n, start, runs = _index(x.shape[2]), _index(first), _index(width)
     for s in range(n):
-        if n == 2:  # A choice between two states can be vectorised, and a look-up cannot.
-            for p in range(runs):
-                low, high = V[p], V[runs + p]
-                out[s * runs + p] = high if x[t, a, s, start + p] else low
-        else:
-            for p in range(runs):
-                out[s * runs + p] = V[_index(x[t, a, s, start + p]) * runs + p]
+        for p in range(runs):
+            out[s * runs + p] = V[_index(x[t, a, s, start + p]) * runs + p]
 
 
 def _look_up(V: Array, x: Array, t: int, a: int, runs: Array, k: int, out: Array) -> None:
@@ -56,6 +51,18 @@ def _look_up(V: Array, x: Array, t: int, a: int, runs: Array, k: int, out: Array
         _gather(V, x, t, a, first, width, out)
 
 
+def _best_values(Q: Array, k: int, V: Array) -> None:
+    """Write to `V` the largest entry of each column of tile `k`."""
+    last = Q.shape[1] - 1
+    for i in range(len(V)):
+        new, old = Q[k, last, i], Q[k, 0, i]
+        V[i] = new if new > old else old
+    for a in range(1, last):
+        for i in range(len(V)):
+            new, old = Q[k, a, i], V[i]
+            V[i] = new if new > old else old
+
+
 def _learn(
     Q: Array, r: Array, gamma: Array, done: int, x: Array, runs: Array, V: Array, ahead: Array
 ) -> None:
@@ -66,16 +73,29 @@ def _learn(
     for k in range(len(Q)):
         for t in range(len(x)):
             step = 1 / (1 + (1 - gamma) * (done + t))
-            for i in range(len(V)):
-                V[i] = Q[k, 0, i]
-            for a in range(1, Q.shape[1]):
-                for i in range(len(V)):
-                    new, old = Q[k, a, i], V[i]
-                    V[i] = new if new > old else old
+            _best_values(Q, k, V)
             for a in range(Q.shape[1]):
                 _look_up(V, x, t, a, runs, k, ahead)
                 for i in range(len(V)):
                     Q[k, a, i] += step * (r[k, a, i] + gamma * ahead[i] - Q[k, a, i])
+
+
+def _learn_two_states(
+    Q: Array, r: Array, gamma: Array, done: int, x: Array, runs: Array, V: Array, ahead: Array
+) -> None:
+    """`_learn` for two states. A choice between them can be vectorised, and needs no `ahead`."""
+    width = _index(runs.shape[1])
+    for k in range(len(Q)):
+        first = _index(runs[k, 0])
+        for t in range(len(x)):
+            step = 1 / (1 + (1 - gamma) * (done + t))
+            _best_values(Q, k, V)
+            for a in range(Q.shape[1]):
+                for s in range(_index(2)):
+                    for p in range(width):
+                        low, high, i = V[p], V[width + p], s * width + p
+                        value = high if x[t, a, s, first + p] else low
+                        Q[k, a, i] += step * (r[k, a, i] + gamma * value - Q[k, a, i])
 
 
 def _add_up(total: Array, V: Array, x: Array, runs: Array, ahead: Array) -> None:
@@ -89,5 +109,6 @@ def _add_up(total: Array, V: Array, x: Array, runs: Array, ahead: Array) -> None
                     total[k, a, i] += ahead[i]
 
 
-LEARN = Loop(_learn, _look_up, _gather, reorder=True)
+LEARN = Loop(_learn, _best_values, _look_up, _gather, reorder=True)
+LEARN_TWO_STATES = Loop(_learn_two_states, _best_values, reorder=True)
 ADD_UP = Loop(_add_up, _look_up, _gather)
