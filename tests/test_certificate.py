@@ -1,5 +1,6 @@
 """Lean accepts the certificate of each false statement, and rejects wrong ones."""
 
+import csv
 import re
 from dataclasses import replace
 from fractions import Fraction
@@ -10,13 +11,12 @@ import pytest
 from harness.cli import main
 from harness.errors import InputError
 from harness.hunt import targets
-from harness.hunt.certificate import TACTICS, Certifier, check, theorem
-from harness.hunt.goals import Statement
+from harness.hunt.certificate import Certifier, check, theorem
 from harness.hunt.hunt import hunt
-from harness.lean.export import export_file
 
 ROOT = Path(__file__).parent.parent
 SUITE, MINE = ROOT / "benchmarks" / "FalseStatements.lean", ROOT / "tests/lean/Conjectures.lean"
+FALSE, CASES = ROOT / "tests/data/false", ROOT / "tests/lean/cases"
 ONE = Fraction(1)
 SCALED = [
     *("dq.bias_explicit", "dq.ate_expansion", "dq.group_inverse_bound", "dq.general_p"),
@@ -41,6 +41,22 @@ open Formal
 set_option maxHeartbeats 2000
 def paths : Prop := ∑ x : Fin 12 → Fin 2, ((x 0).val : Rat) ≤ 1
 """
+COUPLED = """\
+theorem t (u v : Nat → Rat) (hu : ∀ n, u (n + 1) = v n) (hv : ∀ n, v (n + 1) = u n) :
+    u 3 = u 0 := sorry
+"""
+NORMAL = """\
+import Formal.Foundation.Probability.Normal
+open Formal
+theorem t {ℝ : Type} [RealField ℝ] (x : ℝ) : Φ x ≤ 3 / 4 := sorry
+"""
+
+FALSE_CASES = {}
+for case in csv.DictReader(
+    (CASES / "expected.tsv").read_text("utf-8").splitlines(), delimiter="\t"
+):
+    if case["truth"] == "false":
+        FALSE_CASES.setdefault(case["file"], []).append(case["name"])
 
 
 def counterexample(statement, scale=ONE):
@@ -49,32 +65,87 @@ def counterexample(statement, scale=ONE):
     return witness
 
 
-def complaint(lean, source, statements, scale=ONE):
-    """What Lean says against the certificates of all these statements, in one file."""
-    names = {f"no_{i}": statement for i, statement in enumerate(statements)}
-    proofs = [theorem(name, s, counterexample(s, scale), scale) for name, s in names.items()]
-    return check(lean, "\n".join([source, *proofs]), list(names))
+def complaint(found, scale=ONE):
+    """What Lean says against the certificates of all these statements of one file."""
+    certifier = Certifier.of(found[0])
+    imports = "".join(f"import {item.module}\n" for item in found if item.module)
+    names = {f"no_{i}": item.statement for i, item in enumerate(found)}
+    proofs = [
+        theorem(name, s, counterexample(s, scale), scale, certifier.library)
+        for name, s in names.items()
+    ]
+    return check(certifier.lean, "\n".join([imports + certifier.source, *proofs]), list(names))
 
 
 @pytest.mark.parametrize(
-    ("file", "pattern", "least"), [(SUITE, r"\w+", 40), (MINE, r"false_\w+", 9)]
+    ("file", "pattern", "least"),
+    [
+        (SUITE, r"\w+", 40),
+        (MINE, r"false_\w+", 9),
+        (FALSE / "Core.lean", r"\w+(?=\s.*:= sorry)", 19),
+        (FALSE / "Library.lean", r"\w+", 11),
+    ],
+    ids=["suite", "conjectures", "core", "library"],
 )
 def test_every_false_statement_is_certified(lean, file, pattern, least):
     names = re.findall(rf"^(?:def|theorem) ({pattern})\s", file.read_text("utf-8"), re.MULTILINE)
     assert len(names) >= least
-    statements = map(Statement.of, export_file(file, names))
-    assert complaint(lean, Certifier.of(f"{file}:any").source, statements) is None
+    assert complaint(targets.find([f"{file}:{name}" for name in names])) is None
+
+
+@pytest.mark.parametrize("file", sorted(FALSE_CASES.keys() - {"SampleSize.lean"}))
+def test_the_false_cases_are_certified(lean, file):
+    assert complaint(targets.find([f"{CASES / file}:{name}" for name in FALSE_CASES[file]])) is None
 
 
 def test_scaled_results_are_certified(lean):
-    modules = [TACTICS, *(targets.result(id_)["module"] for id_ in SCALED)]
-    source = "".join(f"import {module}\n" for module in modules)
-    assert complaint(lean, source, map(targets.load, SCALED), Fraction(1, 1000)) is None
+    assert complaint(targets.find(SCALED), Fraction(1, 1000)) is None
+
+
+def certified(target, folder, *options):
+    """The certificate that the command writes."""
+    assert main(["hunt", target, "--certificate", str(folder / "Out.lean"), *options]) == 1
+    return (folder / "Out.lean").read_text("utf-8")
+
+
+def test_a_file_on_core_alone_needs_no_library(lean, tmp_path):
+    text = certified(f"{FALSE / 'Core.lean'}:universes", tmp_path)
+    assert text.startswith("import Hunt\n")
+    assert "Formal" not in text
+
+
+@pytest.mark.parametrize("line", [15, 22])
+def test_a_goal_inside_a_proof_is_certified(lean, tmp_path, line):
+    text = certified(f"{FALSE / 'Inside.lean'}:{line}", tmp_path)
+    assert "claim%" not in text
+    assert text.index("theorem _root_.refutation : ¬(∀") < text.index("end Inside")
+
+
+def test_the_side_on_the_right_is_scaled(lean, tmp_path):
+    text = certified(f"{CASES / 'Sides.lean'}:Case.a", tmp_path, "--scale", "3")
+    assert "scaled% (≤ ≥) (3)" in text
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("theorem t (x : Rat) : x ≤ 1 := sorry\nexample : 1 = 2 := rfl", "an error elsewhere"),
+        (COUPLED, "no hypothesis gives u by an equation, or by a recurrence of its own"),
+        (NORMAL, "the conclusion was not decided: Φ "),
+    ],
+    ids=["error", "coupled", "normal"],
+)
+def test_the_reason_for_no_certificate_is_given(lean, tmp_path, capsys, text, reason):
+    (mine := tmp_path / "Mine.lean").write_text(text, encoding="utf-8")
+    assert main(["hunt", f"{mine}:t", "--certificate", str(tmp_path / "Out.lean")]) == 2
+    assert reason in capsys.readouterr().err
+    assert not (tmp_path / "Out.lean").exists()
 
 
 def test_a_wrong_model_is_rejected_and_the_old_file_is_kept(lean, tmp_path):
-    statement, scale = targets.load("dq.bias_explicit"), Fraction(1, 1000)
-    witness, certifier = counterexample(statement, scale), Certifier.of("dq.bias_explicit")
+    [found], scale = targets.find(["dq.bias_explicit"]), Fraction(1, 1000)
+    statement, certifier = found.statement, Certifier.of(found)
+    witness = counterexample(statement, scale)
     (file := tmp_path / "Old.lean").write_text("old")
     with pytest.raises(InputError, match="the conclusion holds"):
         certifier.write(file, statement, witness, ONE)

@@ -63,6 +63,7 @@ the clause is an inequality that the term of `first` meets, that term is kept. -
 def recurrentValue? (u first clause : Expr) : EvalM (Option (Expr × Expr)) := do
   let generator ← withLocalDeclD `u (← inferType u) fun v => do
     let general := clause.replace fun e => if e == u then v else none
+    if general.hasExprMVar then return none
     forallTelescope general fun bound relation => do
       let isBound := [``LE.le, ``GE.ge].any relation.isAppOf
       unless relation.isEq || isBound do return none

@@ -41,7 +41,11 @@ private def square? (K : Numbers) (atom : Expr) : EvalM (Option (Rat × Expr)) :
   let squares ← reading.atoms.mapM (square? K)
   let gap := squares.zipIdx.foldl (init := gap) fun gap (square, i) =>
     square.elim gap (withSquare gap i ·.1)
-  unless gap.terms.isEmpty do return none
+  unless gap.terms.isEmpty do
+    -- A rule may know the sides in their plain form, as for `√x ≤ y`.
+    let plain ← expandArguments p 2
+    if plain.next == p then return none
+    return (← attempt (firstOf (← ruleSteps plain.next) (throwUnknown p) >>= (plain.trans ·))).map .step
   let facts := squares.filterMap (·.map (·.2))
   let claim ← mkArrowN (← facts.mapM (inferType ·)) (← mkEq left.next right.next)
   let same ← mkEqTrans (← left.proof x) <|

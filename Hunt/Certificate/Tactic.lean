@@ -114,21 +114,29 @@ private partial def specialize (fields : Array Expr) (done : Instance) (steps : 
   let value ← elabValue ⟨step[2]⟩ domain
   apply value rest { done with values := done.values.push (value, label) }
 
-/-- Gives the open variables the values that the hypotheses define, and returns these by their
-names. Equations come first, since a recurrence may speak of what they define. -/
-private def define (model : Instance) : EvalM (Array (Expr × Name)) := do
-  let (explicit, recurrent) := model.defined.partition (·.2.2.isNone)
-  (explicit ++ recurrent).forM fun (name, x, first) => do
-    let parts ← model.hypotheses.toList.flatMapM fun (_, h) => do
-      clauses (← instantiateMVars (← h.getType))
-    let found ← parts.findSomeM? fun clause => do
+/-- Gives the open variable `x` its value, if a hypothesis defines it in terms of what is known. -/
+private def define? (model : Instance) (x : MVarId) (first : Option Expr) : EvalM Bool := do
+  let parts ← model.hypotheses.toList.flatMapM fun (_, h) => do
+    clauses (← instantiateMVars (← h.getType))
+  let some value ← parts.findSomeM? fun clause => do
       let some first := first | explicitValue? (.mvar x) clause
       let some (value, proof) ← recurrentValue? (.mvar x) first clause | return none
       let proved := clause.replace fun e => if e == .mvar x then value else none
       modify fun s => { s with verdicts := s.verdicts.insert proved (.ok ⟨true, proof⟩) }
       return value
-    x.assign <| ← found.getDM <|
+    | return false
+  x.assign value
+  return true
+
+/-- Gives the open variables their values, in any order that works, and returns these by name. -/
+private def define (model : Instance) : EvalM (Array (Expr × Name)) := do
+  let mut waiting := model.defined.toList
+  while true do
+    let (name, _) :: _ := waiting | break
+    let left ← waiting.filterM fun (_, x, first) => not <$> define? model x first
+    if left.length == waiting.length then
       throwError "no hypothesis gives {name} by an equation, or by a recurrence of its own"
+    waiting := left
   model.defined.mapM fun (name, x, _) => return (← instantiateMVars (.mvar x), name)
 
 /-- A proof of `False` from a statement at a model: its hypotheses hold and its conclusion fails. -/

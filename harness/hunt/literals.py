@@ -3,6 +3,7 @@
 import itertools
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from harness.arithmetic import is_ball
@@ -10,6 +11,8 @@ from harness.hunt.notions.scope import Evaluation, Scope
 from harness.hunt.witness import Constructed, Witness
 from harness.lean.tree import Node
 
+#: The largest denominator under a square root that a ball is read as.
+_SHORT = 10**6
 _CORE_ELEMENTS = {"Bool.false": "false", "Bool.true": "true", "PUnit.unit": "()"}
 
 
@@ -56,7 +59,9 @@ class Literals:
     def of(cls, witness: Witness, library: bool) -> "Literals":
         """The writer that knows the sizes of this model's types."""
         sizes = {
-            x: n for x, n in witness.values.items() if x.type.op in ("type", "nat") and is_rational(n)
+            x: n
+            for x, n in witness.values.items()
+            if x.type.op in ("type", "nat") and is_rational(n)
         }
         return cls(Scope(Evaluation(True), sizes), library)
 
@@ -64,8 +69,10 @@ class Literals:
         """A value of `Witness.values`. Inside an inductive type, `itself` is that type."""
         if type_.op == "self" and itself:
             type_ = itself
-        if value is None or is_ball(value):
-            raise Unwritable("has no finite table" if value is None else "is irrational")
+        if value is None:
+            raise Unwritable("has no finite table")
+        if is_ball(value):
+            return self._root(value)
         if type_.op == "type":
             return f"Fin {value}"
         if type_.op in ("real", "nat", "int"):
@@ -96,6 +103,17 @@ class Literals:
         domain, entry = type_.children
         tables = itertools.product(self.elements(entry), repeat=self.scope.space(domain).size)
         return [self._function(domain, list(items)) for items in tables]
+
+    def _root(self, ball: Any) -> str:
+        """An irrational number, if it is the square root of a short fraction, up to its sign."""
+        square = Fraction(float(ball) ** 2).limit_denominator(_SHORT)
+        if not (
+            self.library
+            and square
+            and (ball * ball * square.denominator).contains(square.numerator)
+        ):
+            raise Unwritable("is irrational, and no hypothesis gives it outright")
+        return f"{'-' * (float(ball) < 0)}√({square})"
 
     def _constructed(self, type_: Node, value: Constructed, itself: Node | None) -> str:
         constructors = type_.children if type_.op == "data" else (type_,)

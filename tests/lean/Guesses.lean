@@ -1,3 +1,4 @@
+import Formal.Chain.Sample
 import Formal.Chain.SpectralGap
 import Formal.Meta.Certificate
 
@@ -14,7 +15,7 @@ def leak : Matrix (Fin 3) (Fin 3) ℝ := ![![1 / 2, 1 / 2, 0], ![0, 0, 1], ![0, 
 
 example : ∃ n : Nat, 0 < (leak ^ n : Matrix _ _ ℝ) 0 2 := by evaluate
 example : ¬∀ s t, ∃ n : Nat, (0 : ℝ) < (leak ^ n : Matrix _ _ ℝ) s t := by evaluate
-example : ¬IsPrimitive (leak (ℝ := ℝ)) := by evaluate
+example : ¬IsPrimitive (leak (ℝ := ℝ)) ∧ ¬IsPrimitive (flip₂ (1 : ℝ)) := by evaluate
 
 /-! ### Linear programmes -/
 
@@ -44,6 +45,7 @@ example : |spectralGap ![![3 / 4, 1 / 4, 0], ![1 / 4, 1 / 4, 1 / 2], ![0, 1 / 2,
 /-! ### Irrational numbers that are equal -/
 
 example : √(1 + 1 : ℝ) + log 3 = log (6 / 2) + √2 ∧ (1 + √(2 : ℝ)) ^ 2 = 3 + 2 * √2 := by evaluate
+example : ‖![√(1 / 3), -√(2 / 3 : ℝ)]‖₂ = 1 := by evaluate
 
 /-! ### Samples, by their counts -/
 
@@ -65,6 +67,8 @@ example : ∑' n : Nat, (leak ^ n : Matrix _ _ ℝ) 0 1 = 0 := by evaluate
 example : HasSum (fun n => (flip₂ (1 / 4 : ℝ) ^ n) 0 0 - 1 / 2) 1 := by evaluate
 example : Tendsto (fun n => (flip₂ (1 / 4 : ℝ) ^ n) 0 0) (1 / 2) := by evaluate
 example : ¬Tendsto (fun n => (flip₂ (1 : ℝ) ^ n) 0 0) (1 / 2) := by evaluate
+example : lim (fun n => (3 : ℝ) + (1 / 2) ^ n) = 3 ∧ lim (fun n => (2 : ℝ) ^ n) = 0 := by evaluate
+example : ∀ n : Nat, (0 : ℝ) < 1 / (n + 1) := by evaluate
 
 /-! ### Optimal values -/
 
@@ -98,6 +102,12 @@ example : ¬∀ (v : Nat → Fin 2 → ℝ), (∀ n, v (n + 1) = flip₂ 1 *ᵥ 
 
 example : ¬∀ (e : Nat → ℝ), (∀ n, 1 ≤ n → e (n + 1) ≤ e n / 2) → e 3 ≤ e 0 / 8 := by
   counterexample | e defined from fun _ => 1
+
+example : ¬∀ v u : Nat → ℝ,
+    (∀ n, v (n + 1) = v n + u n) → (∀ n, u (n + 1) = 2 * u n) → v 3 < 8 := by
+  counterexample
+    | v defined from fun _ => 1
+    | u defined from fun _ => 1
 
 example : ¬∀ y : ℝ, (∃ x : ℝ, x ^ 3 = y) → y < 8 := by
   counterexample

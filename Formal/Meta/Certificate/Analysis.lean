@@ -19,6 +19,8 @@ namespace Formal.Meta.Certificate
 
 variable {ℝ : Type} [RealField ℝ]
 
+attribute [certificate_rule] sqrt_le_of_le_sq le_sqrt_of_sq_le
+
 theorem exp_eq_sq (x : ℝ) : exp x = exp (x / 2) ^ 2 := by rw [sq, ← exp_add]; congr 1; ring
 theorem log_eq_neg (x : ℝ) : log x = log (-x) := (log_neg_eq_log x).symm
 theorem log_eq_zero {x : ℝ} (h : x = 0) : log x = 0 := by rw [h, log_zero]
@@ -103,6 +105,11 @@ private def bounded (name : Name) (e : Expr) (x : Value) (c : Interval) : Findin
   let value (x : Expr) := return (← number x).bounds.hi
   let t := guessMixingTime (← value m) (← value ρ) (← value ε)
   Finding.ofProof (← discharge ((at_ ``mixingTime_eq_of e).app (mkNatLit t)))
+
+/-- A sign for all values of a variable, such as `0 < 1 / (n + 1)`. -/
+@[certificate_extension] def allPositive : Extension := fun p => do
+  let proof ← attempt do byTactic (← Core.betaReduce p) (← `(tactic| (intros; positivity)))
+  return proof.map fun h => .step (Verdict.toStep ⟨true, h⟩ p)
 
 end
 

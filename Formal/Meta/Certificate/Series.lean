@@ -26,10 +26,19 @@ theorem hasSum_iff_eq {b : ℝ} (h : HasSum f b) (a : ℝ) : HasSum f a ↔ a = 
 
 theorem not_hasSum (h : ¬Summable f) (a : ℝ) : ¬HasSum f a := fun sum => h sum.summable
 
+/-- The steps from each term of a sequence to the next. -/
+@[expose] def increments (f : Nat → ℝ) (n : Nat) : ℝ := f (n + 1) - f n
+
 theorem tendsto_iff_hasSum (f : Nat → ℝ) (a : ℝ) :
-    Tendsto f a ↔ HasSum (fun n => f (n + 1) - f n) (a - f 0) := by
-  simp only [HasSum, sum_range_sub]
+    Tendsto f a ↔ HasSum (increments f) (a - f 0) := by
+  simp only [HasSum, increments, sum_range_sub]
   exact ⟨(·.sub (tendsto_const _)), fun h => by simpa using h.add (tendsto_const (f 0))⟩
+
+theorem lim_eq_of_converges (h : HasSum (increments f) a) : lim f = f 0 + a :=
+  ((tendsto_iff_hasSum f _).2 (by simpa)).lim_eq
+
+theorem lim_eq_zero_of_diverges (h : ¬Summable (increments f)) : lim f = 0 :=
+  dif_neg fun ⟨a, limit⟩ => h ((tendsto_iff_hasSum f a).1 limit).summable
 
 meta section
 
@@ -82,7 +91,8 @@ private def decideSeries (e f : Expr) : EvalM Verdict := do
     return p.plus [j] (← exactNumber (f.beta #[mkNatLit (i + j)]) "is a term of a series")
   let least := (← Polynomial.firstDependence? window q.length).getD q
   if let some (r, c) := largeRoot? least then
-    return ⟨false, ← discharge (← mkAppM ``Follows.not_summable #[follows, ← numerals c, ← numeral K r])⟩
+    let diverges ← mkAppM ``Follows.not_summable #[follows, ← numerals c, ← numeral K r]
+    return ⟨false, ← discharge diverges⟩
   let some (m, c) := contraction? least
     | throwUnknown e "converges too slowly, or diverges at an irrational rate"
   return ⟨true, ← discharge (← mkAppM ``Follows.hasSum #[follows, ← numerals c, mkNatLit m])⟩
@@ -90,7 +100,8 @@ private def decideSeries (e f : Expr) : EvalM Verdict := do
 /-- The sum of a series, which is 0 if it diverges. -/
 @[certificate_extension tsum] def findSum : Extension := fun e => do
   let ⟨converges, h⟩ ← decideSeries e e.appArg!
-  Finding.ofProof (← mkAppM (if converges then ``HasSum.tsum_eq else ``tsum_eq_zero_of_diverges) #[h])
+  let name := if converges then ``HasSum.tsum_eq else ``tsum_eq_zero_of_diverges
+  Finding.ofProof (← mkAppM name #[h])
 
 /-- Whether a series converges. -/
 @[certificate_extension Summable] def decideSummable : Extension := fun p => do
@@ -108,6 +119,12 @@ private def decideSeries (e f : Expr) : EvalM Verdict := do
   let ⟨converges, h⟩ ← decideSeries p s.next.appFn!.appArg!
   let decided ← mkAppM (if converges then ``hasSum_iff_eq else ``not_hasSum) #[h, s.next.appArg!]
   return some (.step (← s.trans (← Step.ofProof decided)))
+
+/-- The limit of a sequence, which is 0 if it has none. -/
+@[certificate_extension lim] def findLimit : Extension := fun e => do
+  let ⟨converges, h⟩ ← decideSeries e (← mkAppM ``increments #[e.appArg!])
+  let name := if converges then ``lim_eq_of_converges else ``lim_eq_zero_of_diverges
+  Finding.ofProof (← mkAppM name #[h])
 
 end
 
