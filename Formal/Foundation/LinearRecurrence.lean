@@ -32,7 +32,8 @@ private theorem combination_congr (h : ∀ i < c.length, f (n + i) = g (m + i)) 
   | nil => rfl
   | cons a c ih =>
     rw [combination, combination, show f n = g m from h 0 (by simp),
-      ih (m := m + 1) fun i hi => by simpa only [Nat.add_assoc, Nat.add_comm 1] using h (i + 1) (by simpa)]
+      ih (m := m + 1) fun i hi => by
+        simpa only [Nat.add_assoc, Nat.add_comm 1] using h (i + 1) (by simpa)]
 
 private theorem combination_linear (a : ℝ) :
     combination (fun n => a * f n + g n) c n = a * combination f c n + combination g c n := by
@@ -75,8 +76,8 @@ theorem combine (h : Follows f q) (c : List ℝ) : Follows (combination f c) q :
     rfl
 
 /-- The first terms determine the rest. -/
-theorem eq_of_first (hf : Follows f q) (hg : Follows g q) (h : ∀ n < q.length, f n = g n) (n : Nat) :
-    f n = g n := by
+theorem eq_of_first (hf : Follows f q) (hg : Follows g q) (h : ∀ n < q.length, f n = g n)
+    (n : Nat) : f n = g n := by
   induction n using Nat.strongRecOn with | _ n ih
   by_cases hn : n < q.length
   · exact h n hn

@@ -21,7 +21,8 @@ def shiftedCovariance (M : Process S d ℝ) (ω : ℝ) : Matrix (Fin d) (Fin d) 
 
 theorem quadratic_shiftedCovariance (M : Process S d ℝ) (ω : ℝ) (x : Fin d → ℝ) :
     x ⬝ᵥ shiftedCovariance M ω *ᵥ x = M.valueNormSq x - ω * ‖x‖₂ ^ 2 := by
-  rw [shiftedCovariance, sub_mulVec, smul_mulVec, one_mulVec, dotProduct_sub, dotProduct_smul, twoNorm_sq]
+  rw [shiftedCovariance, sub_mulVec, smul_mulVec, one_mulVec, dotProduct_sub, dotProduct_smul,
+    twoNorm_sq]
   congr 1
   simp only [Process.valueNormSq, mulVec, dotProduct, sq, mul_sum, sum_mul]
   refine ((sum_congr fun _ => sum_comm).trans sum_comm).trans ?_

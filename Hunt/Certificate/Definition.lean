@@ -78,7 +78,8 @@ def recurrentValue? (u first clause : Expr) : EvalM (Option (Expr × Expr)) := d
           #[none, test, Expr.app (mkConst ``Classical.propDecidable) test, x, y]
         let met := relation.replace fun e => if e == side then sampled else none
         let value ← if isBound then either met sampled value else pure value
-        let value ← if guards.isEmpty then pure value else either (mkAndN guards.toList) value sampled
+        let value ← if guards.isEmpty then pure value
+          else either (mkAndN guards.toList) value sampled
         let next ← mkLambdaFVars (#[n, v] ++ others.toArray) value
         return some (k, next, ← mkLambdaFVars #[v] general)
   let some (k, next, claim) := generator | return none

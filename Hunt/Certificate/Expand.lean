@@ -116,7 +116,8 @@ partial def expandBody (f : Expr) : EvalM Step := do
   let .forallE name domain _ _ ← whnf (← inferType f) | throwUnknown f
   withSymbol name domain fun x => do
     let s ← expand (f.beta #[x])
-    return ⟨← mkLambdaFVars #[x] s.next, ← mkFunExt (← mkLambdaFVars #[x] (← s.proof (f.beta #[x])))⟩
+    let same ← mkFunExt (← mkLambdaFVars #[x] (← s.proof (f.beta #[x])))
+    return ⟨← mkLambdaFVars #[x] s.next, same⟩
 
 /-- A proposition that has a variable in it, or is about all real numbers. -/
 partial def expandProposition (p : Expr) : EvalM Step := do

@@ -37,7 +37,7 @@ private def square? (K : Numbers) (atom : Expr) : EvalM (Option (Rat × Expr)) :
   let some K ← field? type | return none
   if ← isSymbolic p then return none
   let (left, right) := (← expand x, ← expand y)
-  let (gap, reading) ← (return (← readNumber left.next) - (← readNumber right.next) : ReadM _).run {}
+  let (gap, reading) ← ((· - ·) <$> readNumber left.next <*> readNumber right.next).run {}
   let squares ← reading.atoms.mapM (square? K)
   let gap := squares.zipIdx.foldl (init := gap) fun gap (square, i) =>
     square.elim gap (withSquare gap i ·.1)
@@ -45,7 +45,8 @@ private def square? (K : Numbers) (atom : Expr) : EvalM (Option (Rat × Expr)) :
     -- A rule may know the sides in their plain form, as for `√x ≤ y`.
     let plain ← expandArguments p 2
     if plain.next == p then return none
-    return (← attempt (firstOf (← ruleSteps plain.next) (throwUnknown p) >>= (plain.trans ·))).map .step
+    let some s ← attempt (firstOf (← ruleSteps plain.next) (throwUnknown p)) | return none
+    return some (.step (← plain.trans s))
   let facts := squares.filterMap (·.map (·.2))
   let claim ← mkArrowN (← facts.mapM (inferType ·)) (← mkEq left.next right.next)
   let same ← mkEqTrans (← left.proof x) <|

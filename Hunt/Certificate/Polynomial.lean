@@ -169,14 +169,16 @@ partial def readFormula (holds : Bool) (p : Expr) : ReadM Formula := do
   | Iff q r => return .any [.all [← readFormula true q, ← readFormula holds r],
       .all [← readFormula false q, ← readFormula (!holds) r]]
   | Exists _ f => if holds then opened f else unreadable
-  | LE.le _ _ x y => if holds then (.has · .nonnegative) <$> gap x y else (.has · .positive) <$> gap y x
-  | LT.lt _ _ x y => if holds then (.has · .positive) <$> gap x y else (.has · .nonnegative) <$> gap y x
+  | LE.le _ _ x y =>
+    if holds then (.has · .nonnegative) <$> gap x y else (.has · .positive) <$> gap y x
+  | LT.lt _ _ x y =>
+    if holds then (.has · .positive) <$> gap x y else (.has · .nonnegative) <$> gap y x
   | Eq _ x y =>
     if holds then return .has (← gap x y) .zero
     return .any [.has (← gap x y) .positive, .has (← gap y x) .positive]
   | _ => unreadable
 where
-  /-- Whether the domain of an arrow is a proposition, by its form: its variables are not declared. -/
+  /-- Whether the domain of an arrow is a proposition. Its variables have no declared types. -/
   isFormula : Expr → ReadM Bool
     | .forallE _ _ body _ => isFormula body
     | e => pure ([``True, ``False, ``Not, ``And, ``Or, ``Iff, ``Exists, ``LE.le, ``LT.lt, ``Eq].any
@@ -186,7 +188,8 @@ end
 
 /-- The formula for `p` having the truth value `holds`, with the definitions of its conditionals;
 and the atoms that its unknowns stand for. The `first` atoms get the first numbers. -/
-def readAll (holds : Bool) (p : Expr) (first : Array Expr := #[]) : MetaM (Formula × Array Expr) := do
+def readAll (holds : Bool) (p : Expr) (first : Array Expr := #[]) :
+    MetaM (Formula × Array Expr) := do
   let (formula, reading) ← (first.forM (discard <| readNumber ·) *> readFormula holds p).run {}
   return (.all (formula :: reading.definitions.reverse), reading.atoms)
 

@@ -40,7 +40,8 @@ partial def solveCell (cell : Cell) : MetaM (Option Point) := do
             | (p, .positive) => (0 : Rat) < Polynomial.get p []
   unless settled.all isMet do return none
   let some last := (cell.filterMap (·.1.lastUnknown?)).max? | return some {}
-  let isPivot (row : Polynomial × Sign) := row.2 == .zero && (last == 0 || row.1.lastUnknown? != some 0)
+  let isPivot (row : Polynomial × Sign) :=
+    row.2 == .zero && (last == 0 || row.1.lastUnknown? != some 0)
   if let some (equation, _) := cell.find? isPivot then
     let i := equation.lastUnknown?.get!
     let value := equation.root i
@@ -95,7 +96,8 @@ partial def completeSquares (p : Polynomial) : Except Point (List (Rat × Polyno
       point.insert i (-shift.at_ point)
     return (weight, .unknown i + shift) :: squares
   -- The polynomial falls without bound along the unknown `i`, from a point where it has a slope.
-  let start : Point := if weight < 0 || slope.get [] != 0 then {} else {(slope.lastUnknown?.getD 0, 1)}
+  let start : Point :=
+    if weight < 0 || slope.get [] != 0 then {} else {(slope.lastUnknown?.getD 0, 1)}
   let size := 1 + (rest.at_ start).abs
   if weight < 0 then throw (start.insert i (1 + (size + (slope.at_ start).abs) / -weight))
   throw (start.insert i (-size / slope.at_ start))

@@ -98,7 +98,8 @@ private partial def specialize (fields : Array Expr) (done : Instance) (steps : 
   if (← isClass? domain).isSome then
     if let some found ← synthInstance? domain then return ← apply found steps
     unless ← isProp domain do
-      return ← apply (← Term.elabTermAndSynthesize (← `(open Classical in inferInstance)) domain) steps
+      let classical ← Term.elabTermAndSynthesize (← `(open Classical in inferInstance)) domain
+      return ← apply classical steps
   if ← isProp domain then
     let hole ← mkFreshExprSyntheticOpaqueMVar domain
     return ← apply hole steps { done with hypotheses := done.hypotheses.push (name, hole.mvarId!) }
@@ -168,8 +169,8 @@ private def withFields (lemmas : List Name) (k : Array Expr → TermElabM Expr) 
 
 /-- Proves `¬∀ x y, hypotheses → conclusion` from values for `x` and `y`, by evaluating the
 hypotheses and the conclusion there. The type of numbers and the instances are filled in. -/
-elab "counterexample" steps:(ppLine colGt "| " (assignment <|> definition <|> witness <|> conjunct))* :
-    tactic =>
+elab "counterexample"
+    steps:(ppLine colGt "| " (assignment <|> definition <|> witness <|> conjunct))* : tactic =>
   Tactic.closeMainGoalUsing `counterexample fun goal _ => do
     let some claim := (← instantiateMVars goal).cleanupAnnotations.not?
       | throwError "the goal is not a negation"

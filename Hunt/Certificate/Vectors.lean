@@ -114,12 +114,13 @@ private partial def simplestBetween (lo hi : Rat) : Rat :=
 /-- How often the range of a least ratio is doubled, and then halved. -/
 private def bisections : Nat := 64
 
-/-- A guess at the infimum of `N v / D v` where `0 < D v`, for two quadratic forms: bounds on it, and
-a `v` whose ratio is within them. It is `none` if `D` is nowhere positive. -/
+/-- A guess at the infimum of `N v / D v` where `0 < D v`, for two quadratic forms: bounds on it,
+and a `v` whose ratio is within them. It is `none` if `D` is nowhere positive. -/
 def guessLeastRatio (N D : Expr) : EvalM (Option (Interval × Expr)) := do
   withSymbol `v (← whnf (← inferType N)).bindingDomain! fun v => do
     let (top, bottom) := (← expand (N.beta #[v]), ← expand (D.beta #[v]))
-    let ((top, bottom), reading) ← (Prod.mk <$> readNumber top.next <*> readNumber bottom.next).run {}
+    let ((top, bottom), reading) ←
+      (Prod.mk <$> readNumber top.next <*> readNumber bottom.next).run {}
     unless top.degree ≤ 2 && bottom.degree ≤ 2 do throwUnknown N "is no quadratic form"
     let .error start := completeSquares ((-1 : Rat) • bottom) | return none
     let squares (c : Rat) := completeSquares (top - c • bottom)

@@ -125,8 +125,8 @@ def theorem(
         raise InputError(f"{statement.name} is itself a negation, so this model is in its favour")
     if statement.constant:
         raise InputError(
-            f"no certificate was written: {statement.name} says that some {statement.constant.data} "
-            "exists, and no single model refutes that"
+            f"no certificate was written: {statement.name} says that some "
+            f"{statement.constant.data} exists, and no single model refutes that"
         )
     claim = f"({statement.inner_goal})" if statement.inner_goal else f"claim% {statement.name}"
     if scale != 1:

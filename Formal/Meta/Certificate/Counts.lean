@@ -68,7 +68,8 @@ private theorem binomialSum_succ (G : Nat → Nat → K) :
   have ne (n : Nat) : (factorial n : K) ≠ 0 := by simpa using Nat.ne_of_gt (factorial_pos n)
   have succ_ne (n : Nat) : (n : K) + 1 ≠ 0 := by positivity
   have split : (N + 1 : K) * ∑ k < N + 2, term k (N + 1 - k) =
-      ∑ k < N + 2, k * term k (N + 1 - k) + ∑ k < N + 2, (N + 1 - k : Nat) * term k (N + 1 - k) := by
+      ∑ k < N + 2, k * term k (N + 1 - k) +
+        ∑ k < N + 2, (N + 1 - k : Nat) * term k (N + 1 - k) := by
     rw [mul_sum, ← sum_add_distrib]
     exact sum_range_congr fun k hk => by rw [cast_sub (by omega), cast_add, cast_one]; ring
   rw [sum_range_succ' (fun k => k * term k _),
@@ -94,8 +95,8 @@ private def overDraws (F : (S → Nat) → K) (l : List S) : Nat → (S → Nat)
 
 private theorem bump_zero (c : S → Nat) (s : S) : bump c s 0 = c := funext (by simp [bump])
 
-private theorem bump_bump (c : S → Nat) (s : S) (k : Nat) : bump (bump c s 1) s k = bump c s (k + 1) :=
-  funext (by grind [bump])
+private theorem bump_bump (c : S → Nat) (s : S) (k : Nat) :
+    bump (bump c s 1) s k = bump c s (k + 1) := funext (by grind [bump])
 
 private theorem overDraws_cons (F : (S → Nat) → K) (s : S) (l : List S) (c : S → Nat) :
     overDraws F (s :: l) N c = binomialSum N fun k j => overDraws F l j (bump c s k) := by
@@ -154,7 +155,8 @@ private def byDraws (x : Expr) : Simp.Simproc := fun e => do
   unless e.isAppOf ``sum || e.isAppOf ``prod do
     return (← withTransparency .all (unfoldDefinition? e)).elim .continue (.visit { expr := · })
   let g ← withLocalDeclD `i draws fun i => withLocalDeclD `s outcomes fun s => do
-    let body := (← Core.betaReduce (e.appArg!.app i)).replace fun y => if y == x.app i then s else none
+    let body := (← Core.betaReduce (e.appArg!.app i)).replace fun y =>
+      if y == x.app i then s else none
     if x.occurs body || i.occurs body then return none
     return some (← mkLambdaFVars #[s] body)
   let some g := g | return .continue
@@ -170,7 +172,8 @@ private def byDraws (x : Expr) : Simp.Simproc := fun e => do
     let (result, _) ← Simp.main (f.beta #[x]) context (methods := { pre := byDraws x })
     let counted ← mkAppM ``counts #[x]
     let F ← withLocalDeclD `c (← inferType counted) fun c =>
-      mkLambdaFVars #[c] (result.expr.replace fun y => if y.isAppOfArity ``counts 4 then c else none)
+      mkLambdaFVars #[c] <| result.expr.replace fun y =>
+        if y.isAppOfArity ``counts 4 then c else none
     if x.occurs F then return none
     let h ← mkLambdaFVars #[x] (← result.getProof)
     Finding.ofProof (mkAppN (mkConst ``overSamples_eq) (e.getAppArgs ++ #[F, h]))

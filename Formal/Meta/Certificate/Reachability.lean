@@ -66,7 +66,8 @@ private partial def supports? (P : Expr) (states now : List Expr) (earlier : Lis
   states.findSomeM? fun s => do
     let some sets ← supports? P states [s] [] | return none
     let sets ← mkListLit (.app (.const ``List [0]) S) (← sets.mapM (mkListLit S ·))
-    Finding.ofProof (← discharge (mkAppN (mkConst ``not_isPrimitive) #[K, field, S, finite, P, s, sets]))
+    Finding.ofProof <| ← discharge <|
+      mkAppN (mkConst ``not_isPrimitive) #[K, field, S, finite, P, s, sets]
 
 /-- The states that the matrix `P` can reach from those of `found`, by depth-first search. -/
 private partial def reachable (P : Expr) (states found : List Expr) : List Expr → EvalM (List Expr)

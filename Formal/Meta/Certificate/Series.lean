@@ -9,8 +9,8 @@ public meta import Hunt.Certificate.Polynomial
 # Certificates for series and limits with a linear recurrence
 
 The terms `f n`, `f (n + 1)`, … are expanded as polynomials in atoms such as `γ ^ n` and the entries
-of `P ^ n`. The first linear dependence among them is a recurrence that `grind` proves. The values of
-the first terms then give the least recurrence, which decides whether the series converges.
+of `P ^ n`. The first linear dependence among them is a recurrence that `grind` proves. The values
+of the first terms then give the least recurrence, which decides whether the series converges.
 -/
 
 public section

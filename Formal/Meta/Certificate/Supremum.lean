@@ -36,7 +36,8 @@ theorem contains_sInf_ratio (a : Hunt.Certificate.Interval) (v : V) (pos : 0 < D
     fun _ ⟨v, pos, e⟩ => e ▸ (le_div_iff₀ pos).2 (le v)
   ⟨le_sInf ⟨v, pos, rfl⟩ below, le_trans (sInf_le below ⟨v, pos, rfl⟩) ((div_le_iff₀ pos).2 near)⟩
 
-theorem sInf_ratio_eq_zero (h : ∀ v, D v ≤ 0) : (sInf fun c => ∃ v, 0 < D v ∧ c = N v / D v) = 0 := by
+theorem sInf_ratio_eq_zero (h : ∀ v, D v ≤ 0) :
+    (sInf fun c => ∃ v, 0 < D v ∧ c = N v / D v) = 0 := by
   rw [sInf, sSup_eq_zero_of_empty _ fun _ ⟨v, pos, _⟩ => not_le.2 pos (h v), neg_zero]
 
 end
@@ -45,7 +46,7 @@ meta section
 
 open Lean Lean.Meta Hunt.Certificate
 
-/-- The supremum of a set that linear constraints describe, if it is attained or the set is empty. -/
+/-- The supremum of a set with linear constraints, if it is attained or the set is empty. -/
 @[certificate_extension sSup] def findSupremum : Extension := fun e => do
   let (K, args) := (← fieldOf e, e.getAppArgs)
   let some proof ← attempt do

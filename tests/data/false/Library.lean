@@ -33,6 +33,7 @@ theorem gap (P : Matrix S S ℝ) (ρ : S → ℝ) (hP : IsStochastic P) (h : IsS
 theorem limit (x : ℝ) (h : |x| ≤ 1) : Tendsto (fun n : Nat => x ^ n) 0 := sorry
 
 theorem tail (p : ℝ) (h0 : 0 ≤ p) (h1 : p ≤ 1) :
-    eventProb (iidDist (coin p) 60) (fun x => p + 1 / 10 < (empiricalDist x 0 : ℝ)) ≤ 1 / 50 := sorry
+    eventProb (iidDist (coin p) 60) (fun x => p + 1 / 10 < (empiricalDist x 0 : ℝ)) ≤ 1 / 50 :=
+  sorry
 
 end Library
