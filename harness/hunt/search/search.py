@@ -162,22 +162,20 @@ class Search:
             & (batch.closeness >= 1 + self.margin if self.margin else True)
         )
         if len(suspects):
-            # Once rounding has fooled it, the closest model is the likeliest to be fooling it
-            # again.
-            i = (
-                self.rng.choice(suspects)
-                if island.alarms
-                else suspects[batch.closeness[suspects].argmax()]
-            )
-            self._try(island, batch, int(i))
+            # Once rounding has fooled it, the closest model is the likeliest to fool it again.
+            closest = suspects[batch.closeness[suspects].argmax()]
+            self._try(island, batch, int(self.rng.choice(suspects) if island.alarms else closest))
+        if evidence.counterexample:
             return
-        if tested.any():
-            self._record(island, batch, tested)
-        island.keep(genes, batch)
+        sound = tested & ~batch.seems_false
+        if sound.any():
+            self._record(island, batch, sound)
+        if not len(suspects):
+            island.keep(genes, batch)
         if not self.only:
             self._inquire(island, batch)
             if self.steps >= _PLAIN_STEPS or not family.genes:
-                self._audit(island, batch, tested)
+                self._audit(island, batch, sound)
 
     def _record(self, island: Island, batch: Batch, tested: Array) -> None:
         i = int(np.where(tested, batch.closeness, -np.inf).argmax())
@@ -221,7 +219,9 @@ class Search:
         ):
             exact = self._decide(family, arrays, closeness)
             if simulated and not exact.complete:
-                if exact.satisfied and simulated.standard_errors > _LIKELY:
+                # Floats are not to be trusted on a far model, and here nothing checks them.
+                is_trusted = exact.satisfied and not family.shape.far
+                if is_trusted and simulated.standard_errors > _LIKELY:
                     self.evidence.likely = self.evidence.likely or simulated
             elif closeness > 1 + _CLEAR_MARGIN and self._leave_open(family, exact):
                 self.evidence.undecided += 1
@@ -278,12 +278,20 @@ class Search:
             news = news + real * has * (trait not in evidence.seen)
         is_news = news.any() or not evidence.confirmed
         share = _NEWS_SHARE if is_news else _AUDIT_SHARE
-        if self.audit_work > share * self.work or (is_news and island.audits >= _INQUIRIES + self.steps / 50):
+        if self.audit_work > share * self.work or (
+            is_news and island.audits >= _INQUIRIES + self.steps / 50
+        ):
             return
         # Exact numbers are cheap on a sparse model, and rounding is least to blame in a close one.
         zeros = sum((x == 0).reshape(len(x), -1).sum(axis=1) for x in batch.arrays.values())
-        simplicity = zeros / (family.genes + 1) if batch.evaluation.simulated else np.clip(batch.closeness, 0, 1) / 4
-        worth = np.where(tested, 2 * real + news / 4 + simplicity + self.rng.random(len(tested)) / 20, -1)
+        simplicity = (
+            zeros / (family.genes + 1)
+            if batch.evaluation.simulated
+            else np.clip(batch.closeness, 0, 1) / 4
+        )
+        worth = np.where(
+            tested, 2 * real + news / 4 + simplicity + self.rng.random(len(tested)) / 20, -1
+        )
         before, i = self.work, int(worth.argmax())
         exact = self._decide(family, batch.model(i), float(batch.closeness[i]))
         if batch.evaluation.simulated and exact.satisfied == 1 and not exact.complete and real[i]:
