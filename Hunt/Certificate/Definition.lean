@@ -63,6 +63,7 @@ the clause is an inequality that the term of `first` meets, that term is kept. -
 def recurrentValue? (u first clause : Expr) : EvalM (Option (Expr × Expr)) := do
   let generator ← withLocalDeclD `u (← inferType u) fun v => do
     let general := clause.replace fun e => if e == u then v else none
+    if general.hasExprMVar then return none
     forallTelescope general fun bound relation => do
       let isBound := [``LE.le, ``GE.ge].any relation.isAppOf
       unless relation.isEq || isBound do return none
@@ -77,7 +78,8 @@ def recurrentValue? (u first clause : Expr) : EvalM (Option (Expr × Expr)) := d
           #[none, test, Expr.app (mkConst ``Classical.propDecidable) test, x, y]
         let met := relation.replace fun e => if e == side then sampled else none
         let value ← if isBound then either met sampled value else pure value
-        let value ← if guards.isEmpty then pure value else either (mkAndN guards.toList) value sampled
+        let value ← if guards.isEmpty then pure value
+          else either (mkAndN guards.toList) value sampled
         let next ← mkLambdaFVars (#[n, v] ++ others.toArray) value
         return some (k, next, ← mkLambdaFVars #[v] general)
   let some (k, next, claim) := generator | return none
