@@ -1,7 +1,8 @@
 """Random Lean terms over the hunt's vocabulary, and their values in Lean and in the hunt.
 
 A term is a rational number in the `VARIABLES`. Lean computes it at each of the `MODELS`. The hunt
-evaluates each model exactly, and the models of one size as a batch, exactly and in floats.
+evaluates each model exactly, and the models of one size as a batch, exactly and in floats. It also
+evaluates each model with some of its numbers widened to balls or spans.
 
 For a long run: `python -m tests.random_terms FIRST_SEED FILES`.
 """
@@ -17,11 +18,14 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
+from flint import arb
 
+from harness.arithmetic import each
 from harness.hunt import notions
 from harness.hunt.notions import numbers, values
 from harness.hunt.notions.functions import CONS, NIL, construct
 from harness.hunt.notions.scope import TERMS, Evaluation, Scope
+from harness.hunt.notions.spans import End, Span
 from harness.hunt.notions.values import Space, Table, TooLarge
 from harness.hunt.statements.goals import Statement
 from harness.lean.export import Request, export
@@ -294,13 +298,32 @@ def _lean_file(terms, folder):
     return DEFINITIONS + "\n".join(lines)
 
 
-def _evaluated(goal, size, models, exact):
+def _ball(x):
+    return arb(x, 1e-30)
+
+
+def _span(x):
+    return Span(End(x - 1, closed=False), End(x + 2))
+
+
+#: Ways to replace the numbers of some variables by sets around them. The result must still hold
+#: Lean's value.
+BLURS = {
+    "balls": dict.fromkeys("xvAwu", _ball),
+    "spans": {"x": _span, "v": _span},
+    "tails": {"n": Span.starting, "z": lambda z: -Span.starting(-z)},
+}
+
+
+def _evaluated(goal, size, models, way):
     """The term's value at each model, from one evaluation."""
     k, *variables = goal.variables
-    scope = Scope(Evaluation(exact, batch=len(models)), {k: size})
+    scope = Scope(Evaluation(way != "float batch", batch=len(models)), {k: size})
     for x in variables:
         items = [_in_hunt(scope, x, model[x.data]) for model in models]
-        scope.model[x] = values.pick(np.arange(len(models)), items)
+        scope.model[x] = value = values.pick(np.arange(len(models)), items)
+        if blur := BLURS.get(way, {}).get(x.data):
+            scope.model[x] = Table(each(blur, value.data), value.domains)
     with np.errstate(all="ignore"):
         found = np.broadcast_to(scope.data(goal.conclusion.children[0]), len(models))
     return [None] * len(models) if scope.evaluation.simulated else list(found)
@@ -321,7 +344,7 @@ def _verdict(found, expected):
     if isinstance(found, float):
         return "agrees" if abs(found - expected) <= 1e-9 * (1 + abs(expected)) else "differs"
     exact = numbers.constant([expected], exact=True)
-    return {0: "differs", 0.5: "unknown", 1: "agrees"}[numbers.eq(np.array([found]), exact).item()]
+    return {0: "differs", 0.5: "encloses", 1: "agrees"}[numbers.eq(np.array([found]), exact).item()]
 
 
 def _outcomes(term, goal, expected):
@@ -329,11 +352,11 @@ def _outcomes(term, goal, expected):
         yield Outcome("export", "unknown", term, reason)
         return
     for (size, models), truths in zip(MODELS.items(), np.split(expected, len(MODELS)), strict=True):
-        runs = [("exact", [j]) for j in range(len(models))]
+        runs = [(way, [j]) for way in ("exact", *BLURS) for j in range(len(models))]
         runs += [(way, range(len(models))) for way in ("exact batch", "float batch")]
         for way, chosen in runs:
             try:
-                found = _evaluated(goal, size, [models[j] for j in chosen], way != "float batch")
+                found = _evaluated(goal, size, [models[j] for j in chosen], way)
             except (TooLarge, numbers.Undecided, RecursionError):
                 found = [None] * len(chosen)
             except Exception as error:

@@ -23,6 +23,7 @@ def sure_tiny_bound : Prop := ∀ {ℝ : Type} [RealField ℝ], ∃ k : Nat, (k 
 def sure_odd_guard : Prop := ∃ k : Nat, k - 90 ≤ 1 ∧ 90 < k
 def sure_zero_factor : Prop := ∃ k : Nat, 0 * k < 3 ∧ k / 20 = 4
 def sure_negative_square : Prop := ∃ k : Int, k * k ≤ 49 ∧ k < -6
+def power_of_two : Prop := False ∨ ∀ k : Nat, 2 ^ (k + 1) % 2 = 0
 def late_witness : Prop := ∃ k : Nat, k % 1009 = 1008 ∧ k % 7 = 3
 def late_integer : Prop := ∃ k : Int, k * k = 1000 * 1000 ∧ k < 0
 def tower : Prop := ∃ k : Nat, (1 / 2 : Rat) ^ (k * 10 ^ 12) < 0 ∨ k = 500
@@ -55,6 +56,8 @@ def summed : Nat → (Nat → ℝ) → ℝ
   | k + 1, f => summed k fun n => 2 * f n
 def passed_sequence : Prop := ∀ {ℝ : Type} [RealField ℝ],
   summed 1 (fun n => if n = 40 then (1 : ℝ) else 0) = 2
+def sure_two_back : Prop := ∀ {ℝ : Type} [RealField ℝ] (u : Nat → ℝ), u 0 = 0 → u 1 = 1 →
+  (∀ n, u (n + 2) = u (n + 1) / 2 + u n / 4) → ∑' n, u n = 4
 def sure_divergent : Prop := ∀ {ℝ : Type} [RealField ℝ],
   ∑' n : Nat, (2 : ℝ) ^ n = 0 ∧ ∑' n : Nat, (-1 : ℝ) ^ n = 0 ∧ ¬Summable fun n : Nat => (n : ℝ)
 def sure_cancelling : Prop := ∀ {ℝ : Type} [RealField ℝ],
@@ -136,6 +139,14 @@ def capped_root : Prop := ∀ {ℝ : Type} [RealField ℝ] (x : Fin 2 → ℝ),
   (∀ i, x i = exp (-x i)) → ‖x‖₁ ≤ 1 → False
 def bounded_root : Prop := ∀ {ℝ : Type} [RealField ℝ] (x : ℝ), x * x = 2 → 0 ≤ x → 1 < x
 
+/-! ### Means over samples -/
+
+def rare_and_large : Prop := 2 ≤
+  ∑ x : Fin 2600 → Fin 2, (∏ i, ![1 / 2, (1 / 2 : Rat)] (x i)) *
+    if 0 < ∑ i, ((x i).val : Rat) then 1 else 2 ^ 2602
+def unknown_weights : Prop := ∀ {ℝ : Type} [RealField ℝ],
+  ∑ x : Fin 7 → Fin 2, ∏ i, ![1 / (√(2 : ℝ) * √2 - 2), 1] (x i) = 1
+
 /-! ### Instances, classes, and types that depend on values -/
 
 @[instance_reducible] def backwards : LE Rat := ⟨fun a b => b < a⟩
@@ -154,7 +165,7 @@ structure Bundle where
 def class_field : Prop := ∀ b : Bundle, 0 < b.n ∧ 0 ≤ ∑ i, b.x i
 def subtype : Prop := ∀ x : {x : Rat // 0 < x}, ∀ f : Fin 2 → {n : Nat // 2 < n}, 0 < x.1 * (f 0).1
 def inner_subtype : Prop := ¬∃ x : {n : Fin 3 // 1 < n}, x.1 = 0
-def all_of_subtype : Prop := False ∨ ∀ x : {n : Fin 3 // 1 < n}, x.1 = 2
+def sure_all_of_subtype : Prop := False ∨ ∀ x : {n : Fin 3 // 1 < n}, x.1 = 2
 def dependent_pair : Prop := ∀ p : (n : Nat) × Fin n, 0 < p.1
 def dependent_function : Prop := ∀ f : (i : Fin 3) → Fin (i.val + 1), (f 0).val = 0
 def universes.{u, v} : Prop := ∀ (α : Type u) (β : Sort v) [Inhabited α] (b : β), ∃ _ : α, b = b
@@ -162,7 +173,7 @@ def any_equality : Prop := ∀ (α : Type) [BEq α] [LawfulBEq α] (a : α), a =
 def any_order : Prop := ∀ (α : Type) [LE α] (a : α), (∀ x y : α, ¬x ≤ y) → False ∨ ¬a ≤ a
 def other_field : Prop := ∀ (K : Type) [Lean.Grind.Field K], (2 : K) = 0 → (3 : K) = 1
 def sure_machine_integers : Prop := (200 + 100 : UInt8) = 44
-def sure_empty_vectors : Prop := (![] : Fin 0 → Rat) ⬝ᵥ (![] + ![]) = 0
+def empty_vectors : Prop := (![] : Fin 0 → Rat) ⬝ᵥ (![] + ![]) = 0
 def sure_laws_of_samples : Prop :=
   (fun x : Fin 2 → Fin 2 => (x 0).val + (1 : Rat)) ⬝ᵥ (fun _ => 1) = 6
 def sums_of_laws : Prop := ∀ p q : (Fin 2 → Fin 2) → Rat, (p + q) ⬝ᵥ p = p ⬝ᵥ p + q ⬝ᵥ p

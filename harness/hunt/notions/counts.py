@@ -60,7 +60,9 @@ def _row_counts(w: Array, n: int) -> tuple[Array, Array]:
     logs = np.zeros(len(inside))
     if len(inside) > 1:
         sizes = np.abs(numbers.approximate(w[support])) + 1e-300
-        logs = _log_multinomials(inside) + inside @ np.log(sizes / sizes.sum())
+        logs = _log_multinomials(inside) + inside @ (np.log(sizes) - np.log(sizes.sum()))
+        if not np.isfinite(logs).all():
+            raise numbers.Undecided
     counts, order = np.zeros((len(inside), len(w)), int), np.argsort(-logs)
     counts[:, support] = inside
     return counts[order], logs[order]

@@ -108,11 +108,13 @@ define(
     "iid",
     lean={"Formal.Measure.iid": 2},
     value=_iid,
-    examples=["∫ x, v (x 0) * A (x 1) (x 0) ∂μ.iid 2"],
+    examples=["∫ x, v (x 0) * A (x 1) (x 0) ∂Measure.iid μ 2"],
 )
 _construction("Measure.dirac", 1, _dirac, "∫ x, v x ∂dirac 1")
 _construction("Measure.mixture", 2, _mixture, "∫ x, v x ∂μ")
-_construction("Measure.bind", 2, _bind, "∫ p, A p.1 p.2 ∂(μ.prod μ).map fun p => (p.2, p.1 + p.2)")
+_construction(
+    "Measure.bind", 2, _bind, "∫ p, A p.1 p.2 ∂(Measure.prod μ μ).map fun p => (p.2, p.1 + p.2)"
+)
 _construction("Measure.outer", 2, _mass, "μ {x | x = 1}")
 _construction("integral", 2, _app, "∫ x, v x ^ 2 ∂μ")
 _construction(

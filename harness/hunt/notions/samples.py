@@ -57,6 +57,10 @@ def _factors(term: Node) -> list[Node]:
     return [] if is_numeral(term, 1) else [term]
 
 
+def _is_indicator(node: Node) -> bool:
+    return node.op == "ite" and is_numeral(node.children[1], 1) and is_numeral(node.children[2], 0)
+
+
 def _draws(root: Node, x: Node, rank: int) -> list[Node] | None:
     """The uses of `x`, if each has all its arguments."""
     uses = [node for node in root.walk(using=x) if spine(node)[0] is x]
@@ -115,7 +119,7 @@ def as_sample(node: Node) -> Sample | None:
     if weight:
         factors.remove(weight)
     rest = reduce(lambda a, b: Node("mul", a, b), factors) if factors else numeral(1)
-    is_event = all(f.op == "ite" and is_numeral(f.children[1], 1) for f in factors)
+    is_event = all(map(_is_indicator, factors))
     rows = [variable("row", domain) for domain in domains[:-1]]
     counts_type = reduce(lambda b, a: Node("fun", a, b), [outcomes, *domains[-2::-1]], Node("nat"))
     counts = variable("counts", counts_type)

@@ -7,6 +7,7 @@ subterms and those that do not depend on a loop cost nothing more.
 import math
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
@@ -33,6 +34,8 @@ _SHORT_BITS = 150
 _MOST_WORK = 250_000_000
 #: The most entries of one array, for all models together.
 _MOST_ENTRIES = 4_000_000
+#: The most terms that are taken one at a time, where they cannot be taken at once.
+_LONGEST_LOOP = 256
 #: A recursion in Lean takes about twenty Python frames for each of its steps.
 sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))
 
@@ -190,10 +193,24 @@ class Scope:
 
     def listed(self, node: Node) -> Array:
         """The same for a body that is a number or a proposition, along the first axis."""
-        if not self.space(node.children[0].type).size:
+        space = self.space(node.children[0].type)
+        if not space.size:
             return numbers.constant(np.zeros((0, 1), int), self.exact)
+        if node.derived(sets_a_size):
+            codes = np.arange(space.size)[:, None]
+            return self.one_by_one(
+                node, space.size, lambda i: values.element(space, codes[i], self.exact)
+            )
         body, space, depth = self.across(node)
         return values.along(values.as_table(body).data, space.size, depth + 1)
+
+    def one_by_one(self, node: Node, count: int, point: Callable[[int], Value]) -> Array:
+        """A binder's body at each `point(i)` in turn, along the first axis."""
+        if count > _LONGEST_LOOP:
+            raise TooLarge
+        variable, body = node.children
+        terms = [self.bind(variable, point(i)).data(body) for i in range(count)]
+        return np.stack(np.broadcast_arrays(*terms, np.empty(self.lead(node)))[:-1])
 
     def matters(self, where: Array) -> bool:
         """Whether some model that may still meet the hypotheses is among these."""
@@ -205,6 +222,17 @@ class Scope:
         if self.matters(where) and reason not in self.evaluation.gaps:
             self.evaluation.gaps.append(reason)
         return values.unless(where, value)
+
+
+def sets_a_size(binder: Node) -> bool:
+    """Whether the size of a type, or the length of a path, depends on a binder's variable."""
+    k, body = binder.children
+    sizes = (
+        node.children[0 if node.op == "fin" else 2]
+        for node in body.walk(using=k)
+        if node.op in ("fin", "paths")
+    )
+    return any(k in size.free for size in sizes)
 
 
 def _length_cost(x: Array) -> float:

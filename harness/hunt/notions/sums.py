@@ -9,12 +9,9 @@ from harness.arithmetic import Array
 from harness.hunt.notions import numbers, samples, values
 from harness.hunt.notions.functions import CONS
 from harness.hunt.notions.notion import Linearity, define, on_arrays
-from harness.hunt.notions.scope import BatchTooLarge, Scope
+from harness.hunt.notions.scope import BatchTooLarge, Scope, sets_a_size
 from harness.hunt.notions.values import Table, TooLarge, Value, Variant
 from harness.lean.tree import Node, apply, is_finite, variable
-
-#: The most terms that are taken one at a time, where they cannot be taken at once.
-_LONGEST_LOOP = 256
 
 
 class _Fold(NamedTuple):
@@ -27,16 +24,11 @@ class _Fold(NamedTuple):
 _FOLDS = {"sum": _Fold(numbers.total, 0), "product": _Fold(numbers.product, 1)}
 
 
-def _sets_a_size(binder: Node) -> bool:
-    k, body = binder.children
-    return any(node.op in ("fin", "paths") for node in body.walk(using=k))
-
-
 def at_points(scope: Scope, binder: Node, points: Array) -> Array:
     """The body of a binder over whole numbers at each of `points`, along a new first axis."""
     (k, body), shape = binder.children, scope.lead(binder)
     points = numbers.constant(points, scope.exact)
-    if not binder.derived(_sets_a_size):
+    if not binder.derived(sets_a_size):
         try:
             scope.require_room(len(points), shape)
             inner = scope.bind(k, Table(points.reshape(-1, *[1] * len(shape))))
@@ -45,10 +37,7 @@ def at_points(scope: Scope, binder: Node, points: Array) -> Array:
             raise
         except TooLarge:
             pass
-    if len(points) > _LONGEST_LOOP:
-        raise TooLarge
-    terms = [scope.bind(k, Table(points[i : i + 1])).data(body) for i in range(len(points))]
-    return np.stack(np.broadcast_arrays(*terms, np.empty(shape))[:-1])
+    return scope.one_by_one(binder, len(points), lambda i: Table(points[i : i + 1]))
 
 
 def _over_range(scope: Scope, node: Node) -> Table:
@@ -125,6 +114,7 @@ define(
         "∑ f : Fin 2 → Fin 2, A (f 0) (f 1) * v (f 1)",
         "∑ n < 4, ∑ k < n, v 0 ^ k",
         "∑ x ∈ [v 0, 2], x ^ 2",
+        "∑ i : Fin 3, ∑ j : Fin i.val, v 0 ^ j.val",
     ],
 )
 define(

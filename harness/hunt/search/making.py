@@ -127,4 +127,6 @@ def make(scope: Scope, recipe: Recipe, slot: Slot, x: Array, limits: Range) -> S
             for c in recipe.equations + recipe.totals
         ]
         solved = reduce(np.minimum, verdicts) == 1
+    if recipe.equations and scope.exact and not numbers.is_rational(x):
+        return Solution(x, solved)  # Its equations are not checked again, so it must not move.
     return Solution(_capped(scope, recipe, slot, x), solved)
