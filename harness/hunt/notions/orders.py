@@ -106,7 +106,7 @@ def basis(f: Node) -> Basis | None:
         parts = [part for child in node.children if (part := of(child)) is not None]
         if len(parts) < len(node.children) or node.op not in NOTIONS:
             return None
-        linearity = NOTIONS[node.op].linearity
+        linearity = NOTIONS[node.op].linearity if node.op in NOTIONS else None
         if node.op == "pow" and (power := bare(last)).op == "num" and int(power.data) < _ORDER:
             return reduce(_products, [parts[0]] * int(power.data), _CONSTANT)
         if linearity is Linearity.EACH:
