@@ -101,7 +101,8 @@ TEMPLATES = {
         {R} ^ ({Z} % 5 - 2) ¦ max {R} {R} ¦ min {R} {R} ¦ Nat.cast {N} ¦ Int.cast {Z} ¦ {V} {I}
         {M} {I} {I} ¦ {U} {N} ¦ if {P} then {R} else {R} ¦ if {P} then 1 else 0 ¦ cond {B} {R} {R}
         let {a:R} := {R}; {R+} ¦ let {a:V} := {V}; {R+} ¦ let ({a:I}, {b:B}) := {X}; {R+}
-        ∑ {a:I} : Fin 3, {R+} ¦ ∏ {a:B} : Bool, {R+} ¦ ⨆ {a:I} : Fin 3, {R+} ¦ ∑ {a:C} : Colour, {R+}
+        ∑ {a:I} : Fin 3, {R+} ¦ ∏ {a:B} : Bool, {R+} ¦ ⨆ {a:I} : Fin 3, {R+}
+        ∑ {a:C} : Colour, {R+}
         ⨅ {a:X} : Fin 3 × Bool, {R+} ¦ ∑ {a:O} : Option (Fin 3), {R+} ¦ ∑ {a:S} < {S}, {R+}
         ∏ {a:S} < {S}, {R+} ¦ ∑ {a:F} : Fin 3 → Fin 3, {R+} ¦ ∑ {a:N} ∈ {L}, {R+}
         ∏ {a:R} ∈ {Q}, {R+} ¦ ∑ {a:_} : Fin {S}, let {b:S} := {a}.val; {R+}
@@ -132,7 +133,8 @@ TEMPLATES = {
         {N}.pred ¦ max {N} {N} ¦ min {N} {N} ¦ Nat.gcd {N} {N} ¦ Nat.lcm {N} {N} ¦ {Z}.toNat
         {Z}.natAbs ¦ {I}.val ¦ {B}.toNat ¦ {L}.length ¦ {L}.sum ¦ {L}.count {N} ¦ {L}.idxOf {N}
         {L}.headD {N} ¦ {L}[{N}]! ¦ {L}.countP fun {a:N} => {B+} ¦ {L}.min?.getD {N} ¦ {Q}.length
-        fibonacci ({S} + {S}) ¦ halvings {N} ¦ euclid {N} {N} ¦ factorial {S} ¦ (orbit {F} {I} {S}).2
+        fibonacci ({S} + {S}) ¦ halvings {N} ¦ euclid {N} {N} ¦ factorial {S}
+        (orbit {F} {I} {S}).2
         if {P} then {N} else {N} ¦ card (Fin k → Option Colour) ¦ {N} >>> {S} ¦ {N} <<< {S}
         {L}.findIdx fun {a:N} => {B+}""",
     "S": "{N} % 5 ¦ min {N} 4 ¦ {I}.val ¦ {S} - {N}",
@@ -148,8 +150,10 @@ TEMPLATES = {
         {L}.all fun {a:N} => {B+} ¦ {Q}.any fun {a:R} => {B+} ¦ {L}.isPrefixOf {L}
         (compare {N} {N}).isLE ¦ Nat.ble {N} {N}""",
     "P": """{R} ≤ {R} ¦ {R} < {R} ¦ {R} = {R} ¦ {R} ≥ {R} ¦ {N} ≤ {N} ¦ {N} > {N} ¦ {N} ≠ {N}
-        {Z} < {Z} ¦ {Z} = {Z} ¦ {N} ∣ {N} ¦ {Z} ∣ {Z} ¦ {I} ≤ {I} ¦ {I} = {I} ¦ {B} = {B} ¦ {C} = {C}
-        {O} = {O} ¦ {X} = {X} ¦ {L} = {L} ¦ {V} = {V} ¦ {F} = {F} ¦ {W} = {W} ¦ {N} ∈ {L} ¦ {L}.Nodup
+        {Z} < {Z} ¦ {Z} = {Z} ¦ {N} ∣ {N} ¦ {Z} ∣ {Z} ¦ {I} ≤ {I} ¦ {I} = {I} ¦ {B} = {B}
+        {C} = {C}
+        {O} = {O} ¦ {X} = {X} ¦ {L} = {L} ¦ {V} = {V} ¦ {F} = {F} ¦ {W} = {W} ¦ {N} ∈ {L}
+        {L}.Nodup
         {P} ∧ {P} ¦ {P} ∨ {P} ¦ ¬{P} ¦ {P} → {P} ¦ {P} ↔ {P} ¦ ∀ {a:I} : Fin 3, {P+} ¦ {B} ≤ {B}
         ∃ {a:I} : Fin 3, {P+} ¦ ∀ {a:B} : Bool, {P+} ¦ ∀ {a:S} < {S}, {P+} ¦ ∃ {a:S} ≤ {S}, {P+}
         ∀ {a:N} ∈ {L}, {P+} ¦ ∃ {a:R} ∈ {Q}, {P+} ¦ {L}.Pairwise fun {a:N} {b:N} => {P+}
@@ -160,7 +164,8 @@ TEMPLATES = {
         ![{O}, {O}, {O}] {I}""",
     "X": "({I}, {B}) ¦ if {P} then {X} else {X} ¦ ![{X}, {X}, {X}] {I} ¦ Prod.map {F} not {X}",
     "F": "fun {a:I} => {I+} ¦ {F} ∘ {F} ¦ ![{I}, {I}, {I}] ¦ if {P} then {F} else {F}",
-    "V": """fun {a:I} => {R+} ¦ ![{R}, {R}, {R}] ¦ {V} + {V} ¦ {V} - {V} ¦ -{V} ¦ {R} • {V} ¦ {M} {I}
+    "V": """fun {a:I} => {R+} ¦ ![{R}, {R}, {R}] ¦ {V} + {V} ¦ {V} - {V} ¦ -{V} ¦ {R} • {V}
+        {M} {I}
         {M} *ᵥ {V} ¦ {V} ᵥ* {M} ¦ {V} ∘ {F} ¦ if {P} then {V} else {V} ¦ toGo {M} {V} {S}
         Nat.repeat (fun {a:V} => {M} *ᵥ {a}) {S} {V} ¦ vecCons {R} fun {a:_} => {V} {a}.succ""",
     "M": """fun {a:I} {b:I} => {R+} ¦ ![{V}, {V}, {V}] ¦ {M} * {M} ¦ {M} + {M} ¦ {M} ^ {S}
@@ -169,7 +174,8 @@ TEMPLATES = {
         (Matrix.pow (fun {a:_} {b:_} : Fin k => {W} {a} - {W} {b}) {S}) *ᵥ {W}""",
     "L": """{N} :: {L} ¦ {L} ++ {L} ¦ {L}.reverse ¦ {L}.tail ¦ {L}.take {N} ¦ {L}.drop {N}
         List.range {S} ¦ List.range' {N} {S} ¦ List.replicate {S} {N} ¦ {L}.map fun {a:N} => {N+}
-        {L}.filter fun {a:N} => {B+} ¦ {L}.erase {N} ¦ {L}.set {N} {N} ¦ {L}.eraseDups ¦ {L}.dropLast
+        {L}.filter fun {a:N} => {B+} ¦ {L}.erase {N} ¦ {L}.set {N} {N} ¦ {L}.eraseDups
+        {L}.dropLast
         List.zipWith (fun {a:N} {b:N} => {N+}) {L} {L} ¦ {L}.takeWhile fun {a:N} => {B+}
         {L}.flatMap fun {a:N} => [{N+}, {a}] ¦ if {P} then {L} else {L} ¦ {O}.toList.map Fin.val
         {L}.zipIdx.map fun ({a:N}, {b:N}) => {N+} ¦ {L}.insert {N}""",

@@ -86,7 +86,8 @@ def constant_programme : Prop := ∀ c : Rat, (∃ x : Rat, 0 < x ∧ x < 1) ∧
 def unbounded : Prop := ∀ {ℝ : Type} [RealField ℝ], sSup (fun x : ℝ => 1 ≤ x) = 0
 def high_bound : Prop := ∀ {ℝ : Type} [RealField ℝ], sSup (fun x : ℝ => x < 10 ^ 13) = 10 ^ 13
 def sure_empty_set : Prop := ∀ {ℝ : Type} [RealField ℝ], sSup (fun x : ℝ => x < 1 ∧ 1 ≤ x) = 0
-def sure_no_candidates : Prop := ∀ {ℝ : Type} [RealField ℝ], sSup (fun x : ℝ => ∃ _ : Fin 0, x = 1) = 0
+def sure_no_candidates : Prop := ∀ {ℝ : Type} [RealField ℝ],
+  sSup (fun x : ℝ => ∃ _ : Fin 0, x = 1) = 0
 def dependent_indices : Prop :=
   ∃ x : Rat, ∑ i : Fin 3, ∑ j : Fin i.val, |x - j.val| ≤ 1
 
@@ -96,7 +97,8 @@ def rational_sphere : Prop := False ∨ ∀ x : Fin 1 → Rat, 2 * (x ⬝ᵥ x) 
 def negative_denominator : Prop := ∀ {ℝ : Type} [RealField ℝ],
   sSup (fun c : ℝ => ∃ x : Fin 2 → ℝ, -(x ⬝ᵥ x) ≠ 0 ∧ c = x ⬝ᵥ x / -(x ⬝ᵥ x)) = -1
 def sure_singular_denominator : Prop := ∀ {ℝ : Type} [RealField ℝ],
-  sInf (fun c : ℝ => ∃ x : Fin 2 → ℝ, 0 < x 0 ^ 2 ∧ c = (3 * x 0 ^ 2 + 2 * x 0 * x 1 + x 1 ^ 2) / x 0 ^ 2) = 2
+  sInf (fun c : ℝ => ∃ x : Fin 2 → ℝ, 0 < x 0 ^ 2 ∧
+    c = (3 * x 0 ^ 2 + 2 * x 0 * x 1 + x 1 ^ 2) / x 0 ^ 2) = 2
 def unbounded_ratio : Prop := ∀ {ℝ : Type} [RealField ℝ],
   sInf (fun c : ℝ => ∃ x : Fin 2 → ℝ, 0 < x 0 ^ 2 ∧ c = (3 * x 0 ^ 2 + x 0 * x 1) / x 0 ^ 2) = 0
 def sure_best_constant : Prop := ∀ {ℝ : Type} [RealField ℝ],
@@ -112,7 +114,8 @@ def no_rational_root : Prop := ∀ x : Rat, x * x = 2 → False
 def no_rational_unit : Prop := ∀ x : Fin 1 → Rat, x ⬝ᵥ x = 2 → False
 def no_rational_cast : Prop := ∀ {ℝ : Type} [RealField ℝ] (q : Rat), (ratCast q : ℝ) = √2 → False
 def some_real_root : Prop := ∀ {ℝ : Type} [RealField ℝ], ∃ x : ℝ, x * x = 2
-def irrational_tie : Prop := ∀ {ℝ : Type} [RealField ℝ], (if √(2 : ℝ) * √2 ≤ 2 then 1 else (0 : ℝ)) = 1
+def irrational_tie : Prop := ∀ {ℝ : Type} [RealField ℝ],
+  (if √(2 : ℝ) * √2 ≤ 2 then 1 else (0 : ℝ)) = 1
 def irrational_index : Prop := ∀ {ℝ : Type} [RealField ℝ] (v : Fin 2 → ℝ),
   v (if log (exp (1 : ℝ)) < 1 then 0 else 1) = v 1
 def irrational_zero : Prop := ∀ {ℝ : Type} [RealField ℝ], 1 / (√(2 : ℝ) * √2 - 2) = 0

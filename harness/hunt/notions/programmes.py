@@ -149,23 +149,23 @@ def _highs(c: Array, A: Array, b: Array) -> tuple[Array, Array]:
     return np.concatenate([x for x, _ in halves]), np.concatenate([y for _, y in halves])
 
 
+def _tight_rows(A: Array, b: Array, x: Array) -> Array:
+    """The rows that a solution in floats meets with equality, up to the solver's accuracy."""
+    A, b = numbers.approximate(A), numbers.approximate(b)
+    size = np.abs(A) @ np.abs(x) + np.abs(b) + 1e-6
+    return np.asarray(A @ x + b > -_ACCURACY * size)
+
+
 def _confirmed(c: Array, A: Array, b: Array, x: Array, y: Array) -> Any:
     """The exact optimum of one programme, from solutions in floats, or NaN."""
     if not (np.isfinite(x).all() and np.isfinite(y).all()):
         return numbers.NAN
-    rounded, offsets = numbers.approximate(A), numbers.approximate(b)
-    tight = rounded @ x + offsets > -_ACCURACY * (
-        np.abs(rounded) @ np.abs(x) + np.abs(offsets) + 1e-6
-    )
+    costs, tight, used = numbers.constant(c, exact=True), _tight_rows(A, b, x), y > _ACCURACY
     primal = numbers.solution_near(A[tight], b[tight], numbers.rationals(x))
-    costs, used = numbers.constant(c, exact=True), y > _ACCURACY
+    if primal is None or (numbers.total(A * primal) + b > 0).any():
+        return numbers.NAN
     dual = numbers.solution_near(A[used].T, costs, numbers.rationals(y[used]))
-    if (
-        primal is None
-        or dual is None
-        or (numbers.total(A * primal) + b > 0).any()
-        or (dual < 0).any()
-    ):
+    if dual is None or (dual < 0).any():
         return numbers.NAN
     lower, upper = numbers.total(b[used] * dual).item(), numbers.total(costs * primal).item()
     return upper if lower == upper else arb(lower).union(arb(upper))

@@ -8,11 +8,12 @@ exactly. Where even the counts are too many simulate it.
 
 import math
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import arb
 
+from harness.arithmetic import Array
 from harness.hunt.notions import numbers, values
 from harness.hunt.notions.counts import CANDIDATES, LISTED, all_counts, likely_counts
 from harness.hunt.notions.draws import as_laws, draw, generator, with_lead
@@ -140,41 +141,59 @@ def _row_weights(weights: Node, rows: int) -> Node | None:
     return None if variables[-1] in weights.free else over("table", variables[:-1], weights)
 
 
+class _Counts(NamedTuple):
+    """Tables of counts (k, …, rows, S), their weights (k, …), and the weight that was left out."""
+
+    tables: Array
+    weights: Array
+    missing: Any = None
+
+
+def _exact_counts(scope: Scope, w: Array, n: int, is_event: bool) -> _Counts:
+    """The counts of one exact model. An event may do without the least likely."""
+    rows = w.reshape(w.shape[-2:])
+    may_drop = is_event and all(weight >= 0 for weight in rows.flat)
+    tables, weights, dropped = likely_counts(rows, n, may_drop)
+    missing = None
+    if dropped:
+        masses = numbers.power(numbers.total(rows), scope.number(n).data)
+        missing = numbers.product(masses, 0).item() - numbers.total(weights, 0).item()
+    k = len(tables)
+    return _Counts(tables.reshape(k, *w.shape), weights.reshape(k, *w.shape[:-2]), missing)
+
+
+def _random_counts(scope: Scope, w: Array, n: int, shape: values.Shape) -> _Counts:
+    rng, draws = generator(scope, shape, math.prod(w.shape[-2:]))
+    laws, totals = as_laws(w)
+    scope.evaluation.spend(draws * laws.size * 20)
+    tables = rng.multinomial(n, laws, size=(draws, *laws.shape[:-1]))
+    return _Counts(tables, np.broadcast_to((totals**n).prod(axis=-1) / draws, tables.shape[:-2]))
+
+
+def _counts(scope: Scope, sample: Sample, w: Array, shape: values.Shape) -> _Counts:
+    """The counts to sum over, for the weights `w` (…, rows, S): all, the likely, or random ones."""
+    n, (rows, outcomes) = scope.space(signature(sample.x)[0][-1]).size, w.shape[-2:]
+    tables = math.comb(n + max(outcomes, 1) - 1, n) ** rows
+    if scope.exact and w.shape[:-2] == (1,) * len(shape):
+        scope.evaluation.spend(min(tables, CANDIDATES) / 10)
+        return _exact_counts(scope, w, n, sample.is_event)
+    if tables <= (2 * _FEW if sample.weights else LISTED) and n <= LISTED:
+        scope.require_room(tables, shape)
+        return _Counts(*all_counts(w, n))
+    if not sample.weights:
+        raise TooLarge
+    return _random_counts(scope, w, n, shape)
+
+
 def _over_counts(scope: Scope, node: Node, sample: Sample) -> Table:
     assert sample.counted
     (counts_variable, rest, row_weights), shape = sample.counted, scope.lead(node)
-    n, table = scope.space(signature(sample.x)[0][-1]).size, scope.table(row_weights)
+    table = scope.table(row_weights)
     sizes = [domain.size for domain in table.domains]
     w = with_lead(table, shape)
     w = w.reshape(*w.shape[: len(shape)], math.prod(sizes[:-1]), sizes[-1])
-    tables, missing = math.comb(n + max(sizes[-1], 1) - 1, n) ** w.shape[-2], None
-    is_one_exact_model = scope.exact and w.shape[:-2] == (1,) * len(shape)
-    if (
-        tables <= (LISTED if not sample.weights else _FEW * 2)
-        and n <= LISTED
-        and not is_one_exact_model
-    ):
-        scope.require_room(tables, shape)
-        counts, weights = all_counts(w, n)
-    elif is_one_exact_model:
-        scope.evaluation.spend(min(tables, CANDIDATES) / 10)
-        rows = w.reshape(w.shape[-2:])
-        may_drop = sample.is_event and all(weight >= 0 for weight in rows.flat)
-        counts, weights, dropped = likely_counts(rows, n, may_drop)
-        counts = counts.reshape(len(counts), *w.shape)
-        weights = weights.reshape(-1, *w.shape[:-2])
-        if dropped:
-            masses = numbers.power(numbers.total(rows), scope.number(n).data)
-            missing = numbers.product(masses, 0).item() - numbers.total(weights, 0).item()
-    elif sample.weights:
-        rng, draws = generator(scope, shape, math.prod(sizes))
-        laws, totals = as_laws(w)
-        scope.evaluation.spend(draws * laws.size * 20)
-        counts = rng.multinomial(n, laws, size=(draws, *laws.shape[:-1]))
-        weights = np.broadcast_to((totals**n).prod(axis=-1) / draws, counts.shape[:-2])
-    else:
-        raise TooLarge
-    data = numbers.constant(counts.reshape(*counts.shape[:-2], *sizes), scope.exact)
+    tables, weights, missing = _counts(scope, sample, w, shape)
+    data = numbers.constant(tables.reshape(*tables.shape[:-2], *sizes), scope.exact)
     terms = scope.bind(counts_variable, Table(data, table.domains)).data(rest)
     result = numbers.total(weights * terms, 0)
     # The event may or may not occur on the counts that were dropped.

@@ -17,7 +17,7 @@ from harness.hunt.notions.numbers import TRUTH, UNKNOWN
 from harness.hunt.notions.scope import Scope
 from harness.hunt.notions.sums import at_points, binder
 from harness.hunt.notions.values import Table, TooLarge, Value
-from harness.lean.tree import Node, signature, spine
+from harness.lean.tree import Node, signature
 
 #: In floats, a root this near the unit circle is on it, or else too near to tell.
 _ON_CIRCLE, _NEAR_CIRCLE = 1e-9, 1e-6

@@ -9,6 +9,7 @@ construction.
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
@@ -164,27 +165,24 @@ def _explicit(problem: Problem) -> Problem | None:
     return None
 
 
+def _size_degree(size: Node, x: Node) -> Fraction | None:
+    """1 if a term grows with the real vector `x` as a norm does, and 2 if as its square."""
+    is_vector = is_real_table(x) and signature(x)[0] and has_irrationals(x)
+    is_bent = any(node.op in ("abs", "sqrt", "pow", "dot") for node in size.walk(using=x))
+    power = homogeneity(size, x) if is_vector and is_bent else None
+    return power if power == 2 or (power == 1 and size.op != "dot") else None
+
+
 def _normalised(problem: Problem) -> Problem | None:
     """The problem with one vector scaled to the size that a hypothesis gives it."""
     equations = [h for h in problem.hypotheses if h.clause.is_equation]
     for h, x in itertools.product(equations, problem.variables):
-        size, wanted = h.clause.atom.children[:2]
+        size, wanted, *domains = h.clause.atom.children
+        is_one_number = h.whole is h.clause.atom and not domains
         is_alone = [g for g in equations if x in g.whole.free] == [h]
-        if (
-            h.whole is not h.clause.atom
-            or len(h.whole.children) > 2
-            or not is_alone
-            or x in wanted.free
-        ):
+        if not (is_one_number and is_alone) or x in wanted.free or x in problem.definitions:
             continue
-        is_vector = is_real_table(x) and signature(x)[0] and has_irrationals(x)
-        if (
-            not is_vector
-            or x in problem.definitions
-            or not any(n.op in ("abs", "sqrt", "pow", "dot") for n in size.walk(using=x))
-        ):
-            continue
-        if (power := homogeneity(size, x)) in (1, 2) and (power == 2 or size.op != "dot"):
+        if power := _size_degree(size, x):
             factor = Node("div", wanted, size)
             value = Node("scale", Node("sqrt", factor) if power == 2 else factor, x)
             scaled = problem.put_in({x: Definition(value, h.name)}, [h])
@@ -263,20 +261,33 @@ def _readings(clause: Clause) -> Iterator[tuple[Node, Node, str | None, tuple[No
         yield chosen, scores, "greedy", tuple(x for x in clause.prefix if x is not option)
 
 
-def _steps(problem: Problem) -> Iterator[_Step]:
+def _as_step(
+    h: Hypothesis, term: Node, value: Node, limit: str | None, prefix: tuple[Node, ...]
+) -> _Step | None:
+    """The step of a reading, if its `term` is one of a sequence and its `value` has only earlier
+    ones."""
+    u, arguments = spine(term)
+    if not arguments or not can_sample(u) or signature(u)[0][0].op != "nat":
+        return None
+    for n in prefix:
+        back, indices = look_back(arguments[0], n), arguments[1:]
+        is_whole = len(indices) == len(prefix) - 1 and {n, *indices} == set(prefix)
+        if back is not None and back <= 0 and is_whole and (back or u in value.free):
+            step = _Step(h, u, n, -back, indices, value, limit)
+            if (lags := step.lags(u)) is not None and 0 not in lags:
+                return step
+    return None
+
+
+def _steps(problem: Problem) -> list[_Step]:
+    """One step for each sequence that has any. An equation is preferred to an inequality."""
+    undefined = set(problem.variables) - problem.definitions.keys()
+    steps: dict[Node, _Step] = {}
     for h in sorted(problem.hypotheses, key=lambda h: h.clause.atom.op != "Eq"):
         for term, value, limit, prefix in _readings(h.clause):
-            u, arguments = spine(term)
-            is_open = u in problem.variables and u not in problem.definitions and can_sample(u)
-            if not is_open or not arguments or signature(u)[0][0].op != "nat":
-                continue
-            for n in prefix:
-                back, indices = look_back(arguments[0], n), arguments[1:]
-                is_whole = len(indices) == len(prefix) - 1 and {n, *indices} == set(prefix)
-                if back is not None and back <= 0 and is_whole and (back or u in value.free):
-                    step = _Step(h, u, n, -back, indices, value, limit)
-                    if (lags := step.lags(u)) is not None and 0 not in lags:
-                        yield step
+            if spine(term)[0] in undefined and (step := _as_step(h, term, value, limit, prefix)):
+                steps.setdefault(step.u, step)
+    return list(steps.values())
 
 
 def _term(step: _Step, m: Node, known: dict[Node, Node]) -> Node:
@@ -326,42 +337,37 @@ def _generated(steps: list[_Step]) -> dict[Node, Node] | None:
     return {u: component(function, i) for i, u in enumerate(order)}
 
 
+def _first_terms(problem: Problem, steps: list[_Step]) -> Iterator[Node]:
+    """The uses, such as `u 0`, that hypotheses make of terms that are sampled."""
+    given = {step.u: step.given for step in steps}
+    for h in problem.hypotheses:
+        for node in h.whole.walk():
+            if node.op == "app" and node.children[0] in given:
+                u, index = node.children
+                if index.op == "num" and int(index.data) < given[u]:
+                    yield node
+
+
+def _at_zero(step: _Step) -> Iterator[Hypothesis]:
+    """What a step `u n = …` says of the sampled term `u 0`."""
+    h = step.hypothesis
+    others = tuple(x for x in h.clause.prefix if x is not step.n)
+    claim = substitute(h.clause._replace(prefix=others).whole, {step.n: numeral(0)})
+    return Hypothesis.all_of(h.name, h.text, claim)
+
+
 def _recurrent(problem: Problem) -> Problem | None:
     """The problem with one sequence, or several that use each other, generated by recurrences."""
-    steps = list({step.u: step for step in reversed(list(_steps(problem)))}.values())[::-1]
+    steps = _steps(problem)
     alone = ([a] for a in steps if not any(b.u in a.uses.free for b in steps if b is not a))
     for group in itertools.chain(alone, [steps] if steps else []):
         if sequences := _generated(group):
-            met = [step.hypothesis for step in group]
-            first_terms = {
-                node: node
-                for h in problem.hypotheses
-                for node in h.whole.walk()
-                for step in group
-                if node.op == "app" and node.children[0] is step.u and node.children[1].op == "num"
-                if int(node.children[1].data) < step.given
-            }
-            # `u n = …` says something of the sampled term `u 0` too.
-            starts = [
-                start
-                for step in group
-                if not step.order
-                for start in Hypothesis.all_of(
-                    step.hypothesis.name,
-                    step.hypothesis.text,
-                    _at_zero(step),
-                )
-            ]
             values = {s.u: Definition(sequences[s.u], s.hypothesis.name) for s in group}
+            starts = [start for step in group if not step.order for start in _at_zero(step)]
+            unchanged = {term: term for term in _first_terms(problem, group)}
             extended = replace(problem, hypotheses=(*problem.hypotheses, *starts))
-            return extended.put_in(values, met, first_terms)
+            return extended.put_in(values, [step.hypothesis for step in group], unchanged)
     return None
-
-
-def _at_zero(step: _Step) -> Node:
-    clause = step.hypothesis.clause
-    prefix = tuple(x for x in clause.prefix if x is not step.n)
-    return substitute(clause._replace(prefix=prefix).whole, {step.n: numeral(0)})
 
 
 def reduced(
