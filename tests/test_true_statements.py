@@ -13,7 +13,7 @@ from harness.lean.export import Request, export_file
 from harness.lean.tree import Node
 
 FILE = Path(__file__).parent / "lean" / "TrueStatements.lean"
-NAMES = re.findall(r"^def (\w+)\S* : Prop", FILE.read_text("utf-8"), re.MULTILINE)
+NAMES = re.findall(r"^def (\w+)(?:\.{.*})? : Prop", FILE.read_text("utf-8"), re.MULTILINE)
 
 
 @pytest.fixture(scope="module")

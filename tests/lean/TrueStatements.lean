@@ -146,7 +146,7 @@ def bounded_root : Prop := ∀ {ℝ : Type} [RealField ℝ] (x : ℝ), x * x = 2
 
 def rare_and_large : Prop := 2 ≤
   ∑ x : Fin 2600 → Fin 2, (∏ i, ![1 / 2, (1 / 2 : Rat)] (x i)) *
-    if 0 < ∑ i, ((x i).val : Rat) then 1 else 2 ^ 2602
+    if 0 < ∑ i, ((x i).val : Rat) then 1 else (2 : Rat) ^ 2602
 def unknown_weights : Prop := ∀ {ℝ : Type} [RealField ℝ],
   ∑ x : Fin 7 → Fin 2, ∏ i, ![1 / (√(2 : ℝ) * √2 - 2), 1] (x i) = 1
 
