@@ -15,10 +15,10 @@ import numpy as np
 from flint import arb
 
 from harness.arithmetic import Array
-from harness.hunt.notions.scope import NODE_COST, BatchTooLarge
+from harness.hunt.notions.scope import NODE_COST, BatchTooLarge, Unsettled
 from harness.hunt.notions.values import TooLarge
 from harness.hunt.search.evidence import Evidence, Model, Simulated, traits
-from harness.hunt.search.family import TOO_LARGE, Arrays, Batch, Exact, Family, NoModels, Shape
+from harness.hunt.search.family import Arrays, Batch, Exact, Family, NoModels, Shape
 from harness.hunt.search.islands import Island
 from harness.hunt.search.plan import Plan
 from harness.hunt.search.scoring import Status
@@ -202,7 +202,7 @@ class Search:
         Far models may just be past the reach of balls, so they count only for a definite reason.
         """
         is_open = exact.satisfied and exact.holds < 1 and not (exact.refutes or exact.stands)
-        gaps = [gap for gap in exact.gaps if gap != TOO_LARGE or not family.shape.far]
+        gaps = [gap for gap in exact.gaps if not (family.shape.far and isinstance(gap, Unsettled))]
         if not is_open or (family.shape.far and not gaps) or exact.sides_agree:
             return False
         self.evidence.gaps.update(
