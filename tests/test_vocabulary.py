@@ -37,6 +37,8 @@ local notation "test " p:max => (if p then 1 else 0 : ℝ)
 RATIONAL = DEFINITIONS + 'local notation "ℝ" => Rat\n' + WORDS
 REAL = DEFINITIONS + "open Classical\nvariable (ℝ : Type) [RealField ℝ]\n" + WORDS
 
+#: What the proof of an example's value needs before `evaluate`.
+FIRST_STEPS = {"lim fun n => 3 + v 1 ^ n": "rw [Tendsto.lim_eq (a := (3 : ℝ)) (by evaluate)]"}
 #: Lean names that stand for no value: the hunt only says why it cannot evaluate them.
 REFUSED = {"Formal.Eventually", "Formal.TendstoInProbability"}
 
@@ -92,7 +94,7 @@ def test_lean_proves_the_values_that_it_cannot_compute(lean, nodes, computed):
     terms = [term for term in EXAMPLES if term not in computed]
     claims = [
         f"example : |(({term}) : ℝ) - ({value(nodes[term], exact=False) + shift:.12f})| ≤ 1e-9"
-        " := by evaluate"
+        f" := by {FIRST_STEPS.get(term, 'skip')}; evaluate"
         for shift in (0, 1e-6)
         for term in terms
     ]
@@ -115,4 +117,5 @@ def test_every_lean_name_is_in_an_example(trees):
 
 def test_every_lean_name_is_declared(lean):
     checks = [f"#check @{primitive['name']}" for primitive in notions.primitives()]
-    assert rejected(lean, DEFINITIONS, [*checks, "#check @Formal.undeclared"]) == {len(checks)}
+    header = "import Formal.Foundation.Probability.InProbability\n" + DEFINITIONS
+    assert rejected(lean, header, [*checks, "#check @Formal.undeclared"]) == {len(checks)}

@@ -56,6 +56,12 @@ def summed : Nat → (Nat → ℝ) → ℝ
   | k + 1, f => summed k fun n => 2 * f n
 def passed_sequence : Prop := ∀ {ℝ : Type} [RealField ℝ],
   summed 1 (fun n => if n = 40 then (1 : ℝ) else 0) = 2
+def halved : Nat → Rat | 0 => 1 | n + 1 => halved n / 2 + 1 / 4
+def sure_invariant : Prop := False ∨ ∀ n, 0 < halved n
+def sure_inner_step : Prop := ∀ {ℝ : Type} [RealField ℝ],
+  ∑' n : Nat, (1 / 2 : ℝ) ^ n * (halved (2 * n + 1) |> ratCast) = 9 / 7
+def sampled_sequence : Prop := ∀ {ℝ : Type} [RealField ℝ] (u : Nat → ℝ), (∀ n, |u n| ≤ 1) →
+  ∑' n : Nat, (1 / 2) ^ n * u n = u 0 + (∑' n : Nat, (1 / 2) ^ n * u (n + 1)) / 2
 def sure_two_back : Prop := ∀ {ℝ : Type} [RealField ℝ] (u : Nat → ℝ), u 0 = 0 → u 1 = 1 →
   (∀ n, u (n + 2) = u (n + 1) / 2 + u n / 4) → ∑' n, u n = 4
 def sure_divergent : Prop := ∀ {ℝ : Type} [RealField ℝ],
@@ -88,7 +94,12 @@ def high_bound : Prop := ∀ {ℝ : Type} [RealField ℝ], sSup (fun x : ℝ => 
 def sure_empty_set : Prop := ∀ {ℝ : Type} [RealField ℝ], sSup (fun x : ℝ => x < 1 ∧ 1 ≤ x) = 0
 def sure_no_candidates : Prop := ∀ {ℝ : Type} [RealField ℝ],
   sSup (fun x : ℝ => ∃ _ : Fin 0, x = 1) = 0
-def dependent_indices : Prop :=
+def sure_finite_set : Prop := ∀ {ℝ : Type} [RealField ℝ] (A : Fin 2 → Fin 3 → ℝ),
+  sInf (fun x => ∃ s t, x = A s t) = ⨅ s, ⨅ t, A s t
+def sure_some_pieces : Prop := ∀ {ℝ : Type} [RealField ℝ],
+  sSup (fun x : ℝ => ∃ s : Fin 3, s < 2 ∧ x < (s.val : ℝ) - 5) = -4
+def sure_equations : Prop := ∃ x : Fin 2 → Rat, ![![1 / 3, -2], ![5, 1 / 7]] *ᵥ x = ![-3 / 2, 1 / 5]
+def sure_dependent_indices : Prop :=
   ∃ x : Rat, ∑ i : Fin 3, ∑ j : Fin i.val, |x - j.val| ≤ 1
 
 /-! ### Quadratic forms -/
@@ -131,6 +142,10 @@ def self_reference : Prop := ∀ u : Nat → Rat, (∀ n, u n = u (n - 1) + 1) �
 def coupled : Prop := ∀ u v : Nat → Rat, (∀ n, u (n + 1) = u n + v (n + 1)) →
   (∀ n, v (n + 1) = -u n) → ∀ n, u (n + 1) = 0
 def squeezed : Prop := ∀ u : Nat → Rat, (∀ n, u (n + 1) ≤ u n - 1 / 1000) → (∀ n, -9 ≤ u n) → False
+def greedy_ties : Prop := ∀ (Q : Fin 2 → Fin 3 → Rat) (σ : Fin 2 → Fin 3),
+  (∀ s a, Q s a ≤ Q s (σ s)) → ∀ s, Q s (σ s) = ⨆ a, Q s a
+def running_sum : Prop := ∀ u : Nat → Rat, (∀ n, u n = 1 + ∑ k < n, u k) → u 5 = 32
+def shifted_start : Prop := ∀ u : Nat → Rat, (∀ n, u (n + 2 - 1) = 2 * u n) → u 3 = 8 * u 0
 def diagonal : Prop := ∀ A : Fin 2 → Fin 2 → Rat, (∀ i, A i i = 1) → A 0 0 = A 1 1
 def stepped : Nat → ℝ → ℝ
   | 0, x => if x * x < 2 then x - 2 else x

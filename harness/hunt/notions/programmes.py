@@ -228,6 +228,9 @@ def _maximum(scope: Scope, node: Node) -> Value:
 define(
     "feasible",
     form=_feasible,
-    examples=["test (∃ x : Fin 2 → ℝ, A *ᵥ x = v ∧ x 0 ≤ 0)", "test (∀ x : ℝ, |x| ≤ 1 → x < 1)"],
+    examples=[
+        "test (∃ x y : ℝ, v 1 < x ∧ x + y = 3 ∧ |x - y| ≤ 1)",
+        "test (∀ x : ℝ, |x| ≤ 1 → x < 1)",
+    ],
 )
 define("maximum", form=_maximum, examples=["sSup fun x : ℝ => 2 * x ≤ v 1 ∧ -1 ≤ x"])

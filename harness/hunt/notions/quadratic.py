@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq, fmpq_mat
 
-from harness.arithmetic import Array, expand, is_exact
+from harness.arithmetic import Array, is_exact
 from harness.hunt.notions import numbers
 from harness.hunt.notions.notion import define
 from harness.hunt.notions.numbers import TRUTH, UNKNOWN
@@ -47,7 +47,7 @@ def is_semidefinite(M: Array) -> Array:
     if is_exact(M):
         return per_matrix(_exactly_semidefinite, M).astype(TRUTH)
     known, scale = np.isfinite(M).all(axis=(-2, -1)), np.abs(M).max(axis=(-2, -1), initial=0)
-    least = np.linalg.eigvalsh(np.where(expand(known, 2), M, 0)).min(axis=-1, initial=0)
+    least = np.linalg.eigvalsh(np.where(known[..., None, None], M, 0)).min(axis=-1, initial=0)
     return np.where(known, least >= -_NEGLIGIBLE * scale, UNKNOWN).astype(TRUTH)
 
 

@@ -221,9 +221,5 @@ def aims(node: Node) -> Iterator[Node]:
                 yield form
 
 
-define(
-    "sampled",
-    form=_tried,
-    examples=["test (∀ x : ℝ, x ^ 3 ≤ x)"],
-)
+define("sampled", form=_tried, examples=["test (∃ x : ℝ, x ^ 3 = 1)"])
 define("firstKnown", form=_first_known)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from harness.arithmetic import Array, expand
+from harness.arithmetic import Array
 from harness.hunt.notions import numbers, orders
 from harness.hunt.notions.notion import define, obstacle
 from harness.hunt.notions.numbers import TRUTH, UNKNOWN
@@ -70,7 +70,7 @@ def _exact_sum(terms: Array) -> tuple[float, Any]:
 def _float_sums(terms: Array, m: int) -> tuple[Array, Array]:
     """Prony's method. The recurrence of least norm adds only roots that are inside the circle."""
     known = np.isfinite(terms).all(axis=-1)
-    terms = np.where(expand(known), terms, 0)
+    terms = np.where(known[..., None], terms, 0)
     windows = np.lib.stride_tricks.sliding_window_view(terms, m + 1, axis=-1)[..., ::-1]
     predictors = (np.linalg.pinv(windows[..., 1:], _RANK) @ windows[..., :1])[..., 0]
     companion = np.broadcast_to(np.eye(m, k=-1), (*predictors.shape, m)).copy()

@@ -123,5 +123,5 @@ define(
     lean={"Formal.sSup": 1},
     form=_supremum,
     obstacle=_obstacle,
-    examples=["sSup (fun x => ∃ s, x = v s)", "sInf (fun x => ∃ s t, x = A s t)"],
+    examples=["sSup fun x : ℝ => ∃ q, IsDist q ∧ x = q ⬝ᵥ v"],
 )
