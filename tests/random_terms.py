@@ -1,7 +1,8 @@
 """Random Lean terms over the hunt's vocabulary, and their values in Lean and in the hunt.
 
 A term is a rational number in the `VARIABLES`. Lean computes it at each of the `MODELS`. The hunt
-evaluates each model exactly, and the models of one size as a batch, exactly and in floats.
+evaluates each model exactly, and the models of one size as a batch, exactly and in floats. It also
+evaluates each model with some of its numbers widened to balls or spans.
 
 For a long run: `python -m tests.random_terms FIRST_SEED FILES`.
 """
@@ -17,11 +18,14 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
+from flint import arb
 
+from harness.arithmetic import each
 from harness.hunt import notions
 from harness.hunt.notions import numbers, values
 from harness.hunt.notions.functions import CONS, NIL, construct
 from harness.hunt.notions.scope import TERMS, Evaluation, Scope
+from harness.hunt.notions.spans import End, Span
 from harness.hunt.notions.values import Space, Table, TooLarge
 from harness.hunt.statements.goals import Statement
 from harness.lean.export import Request, export
@@ -97,7 +101,8 @@ TEMPLATES = {
         {R} ^ ({Z} % 5 - 2) ¦ max {R} {R} ¦ min {R} {R} ¦ Nat.cast {N} ¦ Int.cast {Z} ¦ {V} {I}
         {M} {I} {I} ¦ {U} {N} ¦ if {P} then {R} else {R} ¦ if {P} then 1 else 0 ¦ cond {B} {R} {R}
         let {a:R} := {R}; {R+} ¦ let {a:V} := {V}; {R+} ¦ let ({a:I}, {b:B}) := {X}; {R+}
-        ∑ {a:I} : Fin 3, {R+} ¦ ∏ {a:B} : Bool, {R+} ¦ ⨆ {a:I} : Fin 3, {R+} ¦ ∑ {a:C} : Colour, {R+}
+        ∑ {a:I} : Fin 3, {R+} ¦ ∏ {a:B} : Bool, {R+} ¦ ⨆ {a:I} : Fin 3, {R+}
+        ∑ {a:C} : Colour, {R+}
         ⨅ {a:X} : Fin 3 × Bool, {R+} ¦ ∑ {a:O} : Option (Fin 3), {R+} ¦ ∑ {a:S} < {S}, {R+}
         ∏ {a:S} < {S}, {R+} ¦ ∑ {a:F} : Fin 3 → Fin 3, {R+} ¦ ∑ {a:N} ∈ {L}, {R+}
         ∏ {a:R} ∈ {Q}, {R+} ¦ ∑ {a:_} : Fin {S}, let {b:S} := {a}.val; {R+}
@@ -128,7 +133,8 @@ TEMPLATES = {
         {N}.pred ¦ max {N} {N} ¦ min {N} {N} ¦ Nat.gcd {N} {N} ¦ Nat.lcm {N} {N} ¦ {Z}.toNat
         {Z}.natAbs ¦ {I}.val ¦ {B}.toNat ¦ {L}.length ¦ {L}.sum ¦ {L}.count {N} ¦ {L}.idxOf {N}
         {L}.headD {N} ¦ {L}[{N}]! ¦ {L}.countP fun {a:N} => {B+} ¦ {L}.min?.getD {N} ¦ {Q}.length
-        fibonacci ({S} + {S}) ¦ halvings {N} ¦ euclid {N} {N} ¦ factorial {S} ¦ (orbit {F} {I} {S}).2
+        fibonacci ({S} + {S}) ¦ halvings {N} ¦ euclid {N} {N} ¦ factorial {S}
+        (orbit {F} {I} {S}).2
         if {P} then {N} else {N} ¦ card (Fin k → Option Colour) ¦ {N} >>> {S} ¦ {N} <<< {S}
         {L}.findIdx fun {a:N} => {B+}""",
     "S": "{N} % 5 ¦ min {N} 4 ¦ {I}.val ¦ {S} - {N}",
@@ -144,8 +150,10 @@ TEMPLATES = {
         {L}.all fun {a:N} => {B+} ¦ {Q}.any fun {a:R} => {B+} ¦ {L}.isPrefixOf {L}
         (compare {N} {N}).isLE ¦ Nat.ble {N} {N}""",
     "P": """{R} ≤ {R} ¦ {R} < {R} ¦ {R} = {R} ¦ {R} ≥ {R} ¦ {N} ≤ {N} ¦ {N} > {N} ¦ {N} ≠ {N}
-        {Z} < {Z} ¦ {Z} = {Z} ¦ {N} ∣ {N} ¦ {Z} ∣ {Z} ¦ {I} ≤ {I} ¦ {I} = {I} ¦ {B} = {B} ¦ {C} = {C}
-        {O} = {O} ¦ {X} = {X} ¦ {L} = {L} ¦ {V} = {V} ¦ {F} = {F} ¦ {W} = {W} ¦ {N} ∈ {L} ¦ {L}.Nodup
+        {Z} < {Z} ¦ {Z} = {Z} ¦ {N} ∣ {N} ¦ {Z} ∣ {Z} ¦ {I} ≤ {I} ¦ {I} = {I} ¦ {B} = {B}
+        {C} = {C}
+        {O} = {O} ¦ {X} = {X} ¦ {L} = {L} ¦ {V} = {V} ¦ {F} = {F} ¦ {W} = {W} ¦ {N} ∈ {L}
+        {L}.Nodup
         {P} ∧ {P} ¦ {P} ∨ {P} ¦ ¬{P} ¦ {P} → {P} ¦ {P} ↔ {P} ¦ ∀ {a:I} : Fin 3, {P+} ¦ {B} ≤ {B}
         ∃ {a:I} : Fin 3, {P+} ¦ ∀ {a:B} : Bool, {P+} ¦ ∀ {a:S} < {S}, {P+} ¦ ∃ {a:S} ≤ {S}, {P+}
         ∀ {a:N} ∈ {L}, {P+} ¦ ∃ {a:R} ∈ {Q}, {P+} ¦ {L}.Pairwise fun {a:N} {b:N} => {P+}
@@ -156,7 +164,8 @@ TEMPLATES = {
         ![{O}, {O}, {O}] {I}""",
     "X": "({I}, {B}) ¦ if {P} then {X} else {X} ¦ ![{X}, {X}, {X}] {I} ¦ Prod.map {F} not {X}",
     "F": "fun {a:I} => {I+} ¦ {F} ∘ {F} ¦ ![{I}, {I}, {I}] ¦ if {P} then {F} else {F}",
-    "V": """fun {a:I} => {R+} ¦ ![{R}, {R}, {R}] ¦ {V} + {V} ¦ {V} - {V} ¦ -{V} ¦ {R} • {V} ¦ {M} {I}
+    "V": """fun {a:I} => {R+} ¦ ![{R}, {R}, {R}] ¦ {V} + {V} ¦ {V} - {V} ¦ -{V} ¦ {R} • {V}
+        {M} {I}
         {M} *ᵥ {V} ¦ {V} ᵥ* {M} ¦ {V} ∘ {F} ¦ if {P} then {V} else {V} ¦ toGo {M} {V} {S}
         Nat.repeat (fun {a:V} => {M} *ᵥ {a}) {S} {V} ¦ vecCons {R} fun {a:_} => {V} {a}.succ""",
     "M": """fun {a:I} {b:I} => {R+} ¦ ![{V}, {V}, {V}] ¦ {M} * {M} ¦ {M} + {M} ¦ {M} ^ {S}
@@ -165,7 +174,8 @@ TEMPLATES = {
         (Matrix.pow (fun {a:_} {b:_} : Fin k => {W} {a} - {W} {b}) {S}) *ᵥ {W}""",
     "L": """{N} :: {L} ¦ {L} ++ {L} ¦ {L}.reverse ¦ {L}.tail ¦ {L}.take {N} ¦ {L}.drop {N}
         List.range {S} ¦ List.range' {N} {S} ¦ List.replicate {S} {N} ¦ {L}.map fun {a:N} => {N+}
-        {L}.filter fun {a:N} => {B+} ¦ {L}.erase {N} ¦ {L}.set {N} {N} ¦ {L}.eraseDups ¦ {L}.dropLast
+        {L}.filter fun {a:N} => {B+} ¦ {L}.erase {N} ¦ {L}.set {N} {N} ¦ {L}.eraseDups
+        {L}.dropLast
         List.zipWith (fun {a:N} {b:N} => {N+}) {L} {L} ¦ {L}.takeWhile fun {a:N} => {B+}
         {L}.flatMap fun {a:N} => [{N+}, {a}] ¦ if {P} then {L} else {L} ¦ {O}.toList.map Fin.val
         {L}.zipIdx.map fun ({a:N}, {b:N}) => {N+} ¦ {L}.insert {N}""",
@@ -294,13 +304,32 @@ def _lean_file(terms, folder):
     return DEFINITIONS + "\n".join(lines)
 
 
-def _evaluated(goal, size, models, exact):
+def _ball(x):
+    return arb(x, 1e-30)
+
+
+def _span(x):
+    return Span(End(x - 1, closed=False), End(x + 2))
+
+
+#: Ways to replace the numbers of some variables by sets around them. The result must still hold
+#: Lean's value.
+BLURS = {
+    "balls": dict.fromkeys("xvAwu", _ball),
+    "spans": {"x": _span, "v": _span},
+    "tails": {"n": Span.starting, "z": lambda z: -Span.starting(-z)},
+}
+
+
+def _evaluated(goal, size, models, way):
     """The term's value at each model, from one evaluation."""
     k, *variables = goal.variables
-    scope = Scope(Evaluation(exact, batch=len(models)), {k: size})
+    scope = Scope(Evaluation(way != "float batch", batch=len(models)), {k: size})
     for x in variables:
         items = [_in_hunt(scope, x, model[x.data]) for model in models]
-        scope.model[x] = values.pick(np.arange(len(models)), items)
+        scope.model[x] = value = values.pick(np.arange(len(models)), items)
+        if blur := BLURS.get(way, {}).get(x.data):
+            scope.model[x] = Table(each(blur, value.data), value.domains)
     with np.errstate(all="ignore"):
         found = np.broadcast_to(scope.data(goal.conclusion.children[0]), len(models))
     return [None] * len(models) if scope.evaluation.simulated else list(found)
@@ -321,7 +350,7 @@ def _verdict(found, expected):
     if isinstance(found, float):
         return "agrees" if abs(found - expected) <= 1e-9 * (1 + abs(expected)) else "differs"
     exact = numbers.constant([expected], exact=True)
-    return {0: "differs", 0.5: "unknown", 1: "agrees"}[numbers.eq(np.array([found]), exact).item()]
+    return {0: "differs", 0.5: "encloses", 1: "agrees"}[numbers.eq(np.array([found]), exact).item()]
 
 
 def _outcomes(term, goal, expected):
@@ -329,11 +358,11 @@ def _outcomes(term, goal, expected):
         yield Outcome("export", "unknown", term, reason)
         return
     for (size, models), truths in zip(MODELS.items(), np.split(expected, len(MODELS)), strict=True):
-        runs = [("exact", [j]) for j in range(len(models))]
+        runs = [(way, [j]) for way in ("exact", *BLURS) for j in range(len(models))]
         runs += [(way, range(len(models))) for way in ("exact batch", "float batch")]
         for way, chosen in runs:
             try:
-                found = _evaluated(goal, size, [models[j] for j in chosen], way != "float batch")
+                found = _evaluated(goal, size, [models[j] for j in chosen], way)
             except (TooLarge, numbers.Undecided, RecursionError):
                 found = [None] * len(chosen)
             except Exception as error:

@@ -23,6 +23,7 @@ def sure_tiny_bound : Prop := ∀ {ℝ : Type} [RealField ℝ], ∃ k : Nat, (k 
 def sure_odd_guard : Prop := ∃ k : Nat, k - 90 ≤ 1 ∧ 90 < k
 def sure_zero_factor : Prop := ∃ k : Nat, 0 * k < 3 ∧ k / 20 = 4
 def sure_negative_square : Prop := ∃ k : Int, k * k ≤ 49 ∧ k < -6
+def power_of_two : Prop := False ∨ ∀ k : Nat, 2 ^ (k + 1) % 2 = 0
 def late_witness : Prop := ∃ k : Nat, k % 1009 = 1008 ∧ k % 7 = 3
 def late_integer : Prop := ∃ k : Int, k * k = 1000 * 1000 ∧ k < 0
 def tower : Prop := ∃ k : Nat, (1 / 2 : Rat) ^ (k * 10 ^ 12) < 0 ∨ k = 500
@@ -55,6 +56,14 @@ def summed : Nat → (Nat → ℝ) → ℝ
   | k + 1, f => summed k fun n => 2 * f n
 def passed_sequence : Prop := ∀ {ℝ : Type} [RealField ℝ],
   summed 1 (fun n => if n = 40 then (1 : ℝ) else 0) = 2
+def halved : Nat → Rat | 0 => 1 | n + 1 => halved n / 2 + 1 / 4
+def sure_invariant : Prop := False ∨ ∀ n, 0 < halved n
+def sure_inner_step : Prop := ∀ {ℝ : Type} [RealField ℝ],
+  ∑' n : Nat, (1 / 2 : ℝ) ^ n * (halved (2 * n + 1) |> ratCast) = 9 / 7
+def sampled_sequence : Prop := ∀ {ℝ : Type} [RealField ℝ] (u : Nat → ℝ), (∀ n, |u n| ≤ 1) →
+  ∑' n : Nat, (1 / 2) ^ n * u n = u 0 + (∑' n : Nat, (1 / 2) ^ n * u (n + 1)) / 2
+def sure_two_back : Prop := ∀ {ℝ : Type} [RealField ℝ] (u : Nat → ℝ), u 0 = 0 → u 1 = 1 →
+  (∀ n, u (n + 2) = u (n + 1) / 2 + u n / 4) → ∑' n, u n = 4
 def sure_divergent : Prop := ∀ {ℝ : Type} [RealField ℝ],
   ∑' n : Nat, (2 : ℝ) ^ n = 0 ∧ ∑' n : Nat, (-1 : ℝ) ^ n = 0 ∧ ¬Summable fun n : Nat => (n : ℝ)
 def sure_cancelling : Prop := ∀ {ℝ : Type} [RealField ℝ],
@@ -83,8 +92,14 @@ def constant_programme : Prop := ∀ c : Rat, (∃ x : Rat, 0 < x ∧ x < 1) ∧
 def unbounded : Prop := ∀ {ℝ : Type} [RealField ℝ], sSup (fun x : ℝ => 1 ≤ x) = 0
 def high_bound : Prop := ∀ {ℝ : Type} [RealField ℝ], sSup (fun x : ℝ => x < 10 ^ 13) = 10 ^ 13
 def sure_empty_set : Prop := ∀ {ℝ : Type} [RealField ℝ], sSup (fun x : ℝ => x < 1 ∧ 1 ≤ x) = 0
-def sure_no_candidates : Prop := ∀ {ℝ : Type} [RealField ℝ], sSup (fun x : ℝ => ∃ _ : Fin 0, x = 1) = 0
-def dependent_indices : Prop :=
+def sure_no_candidates : Prop := ∀ {ℝ : Type} [RealField ℝ],
+  sSup (fun x : ℝ => ∃ _ : Fin 0, x = 1) = 0
+def sure_finite_set : Prop := ∀ {ℝ : Type} [RealField ℝ] (A : Fin 2 → Fin 3 → ℝ),
+  sInf (fun x => ∃ s t, x = A s t) = ⨅ s, ⨅ t, A s t
+def sure_some_pieces : Prop := ∀ {ℝ : Type} [RealField ℝ],
+  sSup (fun x : ℝ => ∃ s : Fin 3, s < 2 ∧ x < (s.val : ℝ) - 5) = -4
+def sure_equations : Prop := ∃ x : Fin 2 → Rat, ![![1 / 3, -2], ![5, 1 / 7]] *ᵥ x = ![-3 / 2, 1 / 5]
+def sure_dependent_indices : Prop :=
   ∃ x : Rat, ∑ i : Fin 3, ∑ j : Fin i.val, |x - j.val| ≤ 1
 
 /-! ### Quadratic forms -/
@@ -93,7 +108,8 @@ def rational_sphere : Prop := False ∨ ∀ x : Fin 1 → Rat, 2 * (x ⬝ᵥ x) 
 def negative_denominator : Prop := ∀ {ℝ : Type} [RealField ℝ],
   sSup (fun c : ℝ => ∃ x : Fin 2 → ℝ, -(x ⬝ᵥ x) ≠ 0 ∧ c = x ⬝ᵥ x / -(x ⬝ᵥ x)) = -1
 def sure_singular_denominator : Prop := ∀ {ℝ : Type} [RealField ℝ],
-  sInf (fun c : ℝ => ∃ x : Fin 2 → ℝ, 0 < x 0 ^ 2 ∧ c = (3 * x 0 ^ 2 + 2 * x 0 * x 1 + x 1 ^ 2) / x 0 ^ 2) = 2
+  sInf (fun c : ℝ => ∃ x : Fin 2 → ℝ, 0 < x 0 ^ 2 ∧
+    c = (3 * x 0 ^ 2 + 2 * x 0 * x 1 + x 1 ^ 2) / x 0 ^ 2) = 2
 def unbounded_ratio : Prop := ∀ {ℝ : Type} [RealField ℝ],
   sInf (fun c : ℝ => ∃ x : Fin 2 → ℝ, 0 < x 0 ^ 2 ∧ c = (3 * x 0 ^ 2 + x 0 * x 1) / x 0 ^ 2) = 0
 def sure_best_constant : Prop := ∀ {ℝ : Type} [RealField ℝ],
@@ -109,7 +125,8 @@ def no_rational_root : Prop := ∀ x : Rat, x * x = 2 → False
 def no_rational_unit : Prop := ∀ x : Fin 1 → Rat, x ⬝ᵥ x = 2 → False
 def no_rational_cast : Prop := ∀ {ℝ : Type} [RealField ℝ] (q : Rat), (ratCast q : ℝ) = √2 → False
 def some_real_root : Prop := ∀ {ℝ : Type} [RealField ℝ], ∃ x : ℝ, x * x = 2
-def irrational_tie : Prop := ∀ {ℝ : Type} [RealField ℝ], (if √(2 : ℝ) * √2 ≤ 2 then 1 else (0 : ℝ)) = 1
+def irrational_tie : Prop := ∀ {ℝ : Type} [RealField ℝ],
+  (if √(2 : ℝ) * √2 ≤ 2 then 1 else (0 : ℝ)) = 1
 def irrational_index : Prop := ∀ {ℝ : Type} [RealField ℝ] (v : Fin 2 → ℝ),
   v (if log (exp (1 : ℝ)) < 1 then 0 else 1) = v 1
 def irrational_zero : Prop := ∀ {ℝ : Type} [RealField ℝ], 1 / (√(2 : ℝ) * √2 - 2) = 0
@@ -125,6 +142,10 @@ def self_reference : Prop := ∀ u : Nat → Rat, (∀ n, u n = u (n - 1) + 1) �
 def coupled : Prop := ∀ u v : Nat → Rat, (∀ n, u (n + 1) = u n + v (n + 1)) →
   (∀ n, v (n + 1) = -u n) → ∀ n, u (n + 1) = 0
 def squeezed : Prop := ∀ u : Nat → Rat, (∀ n, u (n + 1) ≤ u n - 1 / 1000) → (∀ n, -9 ≤ u n) → False
+def greedy_ties : Prop := ∀ (Q : Fin 2 → Fin 3 → Rat) (σ : Fin 2 → Fin 3),
+  (∀ s a, Q s a ≤ Q s (σ s)) → ∀ s, Q s (σ s) = ⨆ a, Q s a
+def running_sum : Prop := ∀ u : Nat → Rat, (∀ n, u n = 1 + ∑ k < n, u k) → u 5 = 32
+def shifted_start : Prop := ∀ u : Nat → Rat, (∀ n, u (n + 2 - 1) = 2 * u n) → u 3 = 8 * u 0
 def diagonal : Prop := ∀ A : Fin 2 → Fin 2 → Rat, (∀ i, A i i = 1) → A 0 0 = A 1 1
 def stepped : Nat → ℝ → ℝ
   | 0, x => if x * x < 2 then x - 2 else x
@@ -135,6 +156,14 @@ def pole : Prop := ∀ {ℝ : Type} [RealField ℝ] (x : ℝ), 1 / (x * x - 2) =
 def capped_root : Prop := ∀ {ℝ : Type} [RealField ℝ] (x : Fin 2 → ℝ),
   (∀ i, x i = exp (-x i)) → ‖x‖₁ ≤ 1 → False
 def bounded_root : Prop := ∀ {ℝ : Type} [RealField ℝ] (x : ℝ), x * x = 2 → 0 ≤ x → 1 < x
+
+/-! ### Means over samples -/
+
+def rare_and_large : Prop := 2 ≤
+  ∑ x : Fin 2600 → Fin 2, (∏ i, ![1 / 2, (1 / 2 : Rat)] (x i)) *
+    if 0 < ∑ i, ((x i).val : Rat) then 1 else (2 : Rat) ^ 2602
+def unknown_weights : Prop := ∀ {ℝ : Type} [RealField ℝ],
+  ∑ x : Fin 7 → Fin 2, ∏ i, ![1 / (√(2 : ℝ) * √2 - 2), 1] (x i) = 1
 
 /-! ### Instances, classes, and types that depend on values -/
 
@@ -154,7 +183,7 @@ structure Bundle where
 def class_field : Prop := ∀ b : Bundle, 0 < b.n ∧ 0 ≤ ∑ i, b.x i
 def subtype : Prop := ∀ x : {x : Rat // 0 < x}, ∀ f : Fin 2 → {n : Nat // 2 < n}, 0 < x.1 * (f 0).1
 def inner_subtype : Prop := ¬∃ x : {n : Fin 3 // 1 < n}, x.1 = 0
-def all_of_subtype : Prop := False ∨ ∀ x : {n : Fin 3 // 1 < n}, x.1 = 2
+def sure_all_of_subtype : Prop := False ∨ ∀ x : {n : Fin 3 // 1 < n}, x.1 = 2
 def dependent_pair : Prop := ∀ p : (n : Nat) × Fin n, 0 < p.1
 def dependent_function : Prop := ∀ f : (i : Fin 3) → Fin (i.val + 1), (f 0).val = 0
 def universes.{u, v} : Prop := ∀ (α : Type u) (β : Sort v) [Inhabited α] (b : β), ∃ _ : α, b = b
@@ -162,7 +191,7 @@ def any_equality : Prop := ∀ (α : Type) [BEq α] [LawfulBEq α] (a : α), a =
 def any_order : Prop := ∀ (α : Type) [LE α] (a : α), (∀ x y : α, ¬x ≤ y) → False ∨ ¬a ≤ a
 def other_field : Prop := ∀ (K : Type) [Lean.Grind.Field K], (2 : K) = 0 → (3 : K) = 1
 def sure_machine_integers : Prop := (200 + 100 : UInt8) = 44
-def sure_empty_vectors : Prop := (![] : Fin 0 → Rat) ⬝ᵥ (![] + ![]) = 0
+def empty_vectors : Prop := (![] : Fin 0 → Rat) ⬝ᵥ (![] + ![]) = 0
 def sure_laws_of_samples : Prop :=
   (fun x : Fin 2 → Fin 2 => (x 0).val + (1 : Rat)) ⬝ᵥ (fun _ => 1) = 6
 def sums_of_laws : Prop := ∀ p q : (Fin 2 → Fin 2) → Rat, (p + q) ⬝ᵥ p = p ⬝ᵥ p + q ⬝ᵥ p
