@@ -68,7 +68,7 @@ structure Rule where
   adapter : Option Name
   /-- The constant at the head of the term; anonymous for a universal statement. -/
   head : Name
-  /-- Rules of higher priority are tried first, and those of one priority in the order of tagging. -/
+  /-- Rules are tried by falling priority, and then in the order of tagging. -/
   priority : Nat
   /-- Whether the export uses it, and not certificates alone. -/
   exported : Bool

@@ -72,7 +72,7 @@ def Numbers.isOperation (K : Numbers) (e : Expr) : MetaM Bool := withDefault <| 
   let some (own, used) ← K.instances? e | return false
   isDefEq (← inferType own) (← inferType used) <&&> isDefEq own used
 
-/-- `Add.add a b` as `a + b`, and so for `-`, `*`, `/`, `^`, `Zero.zero` and `One.one`, if the two are
+/-- `Add.add a b` as `a + b`, and so for `-`, `*`, `/`, `^`, `Zero.zero` and `One.one`, if both are
 equal by definition. Instances such as that of `•` unfold to the first form. -/
 def Numbers.inNotation? (K : Numbers) (e : Expr) : MetaM (Option Expr) := observing? do
   let written ← match_expr e with

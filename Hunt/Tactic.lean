@@ -76,8 +76,10 @@ private def certificate? (claim : Expr) (proof : String) : TermElabM (Option Str
       let .ok stx := Parser.runParserCategory (← getEnv) `term text | return none
       let value ← withEnableInfoTree false (Term.elabTermAndSynthesize stx (mkNot claim))
       if value.hasSorry then return none
-      let declaration := .thmDecl { name := `_refutation, levelParams := [], type := mkNot claim, value }
-      discard <| ofExceptKernelException <| (← getEnv).toKernelEnv.addDecl (← getOptions) declaration
+      let declaration :=
+        .thmDecl { name := `_refutation, levelParams := [], type := mkNot claim, value }
+      let kernel := (← getEnv).toKernelEnv
+      discard <| ofExceptKernelException (kernel.addDecl (← getOptions) declaration)
       return s!"example : ¬({← Export.source claim}) := {text}"
     let result ← tryCatchRuntimeEx check fun _ => return none
     Core.setMessageLog messages
@@ -98,7 +100,8 @@ elab_rules : tactic
       let outcome ← ask claim ((seconds.map (·.getNat)).getD 5)
       if outcome.verdict == "refuted" then
         let offered ← outcome.proof.bindM (certificate? claim ·)
-        throwError "{outcome.text}{offered.elim "" ("\n\nLean has checked this certificate:\n\n" ++ ·)}"
+        let offer := offered.elim "" ("\n\nLean has checked this certificate:\n\n" ++ ·)
+        throwError "{outcome.text}{offer}"
       if outcome.verdict == "held" then logInfo outcome.text else logWarning outcome.text
     Tactic.evalTactic (← `(tactic| sorry))
 

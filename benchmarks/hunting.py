@@ -1,44 +1,38 @@
-"""Time to the first confirmed counterexample, on the held-out half of the false statements.
+"""Time to the first confirmed counterexample, on false statements that no tuning has touched.
 
 Every method scores its candidates with the hunt's own evaluator, which already makes variables from
-hypotheses, draws the sizes of its models as the hunt does, and confirms in exact arithmetic. So
+hypotheses, draws the shapes of its models as the hunt does, and confirms in exact arithmetic. So
 only the search differs. Times are CPU times; a run that reaches `CAP` is a miss and counts as
-`CAP`. `python benchmarks/hunting.py` prints each statement of the tuning half instead.
+`CAP`.
 """
 
-import re
 import statistics
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import hypothesis
 import numpy as np
 from hypothesis import strategies
 from scipy.optimize import differential_evolution
+from verdicts import ROUNDS, labelled
 
 from harness.arithmetic import Array
-from harness.hunt.goals import Statement
-from harness.hunt.models import TOLERANCE, Family
-from harness.hunt.plan import Plan, plan
-from harness.hunt.search import Search, row
-from harness.hunt.values import TooLarge
-from harness.io.output import table
-from harness.lean.export import export_file
+from harness.hunt.notions.values import TooLarge
+from harness.hunt.search.family import Family, NoModels
+from harness.hunt.search.plan import Plan
+from harness.hunt.search.scoring import Status
+from harness.hunt.search.search import Search
+from harness.hunt.search.shapes import Shapes
+from harness.hunt.statements.goals import Statement
 
-SUITE = Path(__file__).with_name("FalseStatements.lean")
-#: The time that `formal-rl hunt` allows itself by default.
-CAP = 5.0
-SEEDS = 2
-
-
-def names() -> list[str]:
-    """The false statements, in order."""
-    return re.findall(r"^def (\w+)", SUITE.read_text(encoding="utf-8"), re.MULTILINE)
+#: The seconds of one run.
+CAP = 1.0
+#: The table gives the share of statements that each method has refuted after these seconds.
+MARKS = 0.01, 0.03, 0.1, 0.3, CAP
+#: A peer's first shapes are plain, and then each size is a rare one with this chance, as in a hunt.
+PLAIN_SHAPES, RARITY = 4, 0.15
 
 
 class Stop(BaseException):
@@ -85,32 +79,48 @@ def dirichlet(family: Family, score: Score, rng: np.random.Generator) -> None:
     score(genes)
 
 
-def _by_peer(peer: Peer) -> Callable[[Plan, np.random.Generator, float], None]:
-    def search(plan: Plan, rng: np.random.Generator, deadline: float) -> None:
-        sizes = Search(plan, rng)
+def _fitness(status: Array, closeness: Array) -> Array:
+    """One number for an optimiser: models that meet the hypotheses rank above all others."""
+    known = np.nan_to_num(closeness, nan=-1)
+    return np.where(status == Status.TESTED, np.clip(known, -1, 2), np.tanh(known) - 2)
 
+
+def _by_peer(peer: Peer) -> Callable[[list[Plan], np.random.Generator, float], None]:
+    def search(plans: list[Plan], rng: np.random.Generator, deadline: float) -> None:
         def score(genes: Array) -> Array:
-            arrays, fitness, satisfied, _ = family.from_genes(genes, TOLERANCE)
-            sizes.satisfied += int(satisfied.sum())
-            best = int(fitness.argmax())
-            found = fitness[best] > 1 and family.exactly(row(arrays, best)).refutes
-            if found or time.process_time() > deadline:
+            batch = family.from_genes(genes)
+            fitness = _fitness(batch.status, batch.closeness)
+            suspects = np.flatnonzero(batch.seems_false & (batch.status == Status.TESTED))
+            if len(suspects):
+                closest = int(suspects[fitness[suspects].argmax()])
+                if family.exactly(batch.model(closest)).refutes:
+                    raise Stop
+            if time.process_time() > deadline:
                 raise Stop
             return fitness
 
         with suppress(Stop):
+            turn = 0
             while time.process_time() < deadline:
-                sizes.islands[shape := sizes.draw()] = None
-                with suppress(TooLarge):
-                    peer(family := Family(plan, shape), score, rng)
+                plan, drawn = plans[turn % len(plans)], turn // len(plans)
+                shapes, varied, turn = Shapes(plan, rng), drawn >= PLAIN_SHAPES, turn + 1
+                shape = shapes.draw(RARITY * varied, varied) if drawn else shapes.first()
+                with suppress(TooLarge, NoModels):
+                    if (family := Family(plan, shape)).genes:
+                        peer(family, score, rng)
+                    else:
+                        score(np.empty((1, 0)))
 
     return search
 
 
-def _hunt(plan: Plan, rng: np.random.Generator, deadline: float) -> None:
-    search = Search(plan, rng)
-    while not search.finished and time.process_time() < deadline:
-        search.step()
+def _hunt(plans: list[Plan], rng: np.random.Generator, deadline: float) -> None:
+    searches = [Search(plan, rng) for plan in plans]
+    while time.process_time() < deadline:
+        for search in searches:
+            search.step()
+            if search.evidence.counterexample:
+                return
 
 
 METHODS = {
@@ -121,48 +131,25 @@ METHODS = {
 }
 
 
-def times(chosen: list[str]) -> dict[str, Array]:
-    """For each method, the seconds for each statement and seed."""
-    plans = [plan(Statement.of(tree).goals[0]) for tree in export_file(SUITE, chosen)]
-    measured = {method: np.empty((len(plans), SEEDS)) for method in METHODS}
-    for (i, seed), _ in np.ndenumerate(measured["hunt"]):
-        for method, search in METHODS.items():
-            start = time.process_time()
-            search(plans[i], np.random.default_rng(seed), start + CAP)
-            measured[method][i, seed] = min(time.process_time() - start, CAP)
-    return measured
-
-
-def _command(name: str) -> float:
-    start = time.perf_counter()
-    command = [Path(sys.executable).with_name("formal-rl"), "hunt", f"{SUITE}:{name}"]
-    if subprocess.run(command, capture_output=True).returncode != 1:
-        raise RuntimeError(f"formal-rl hunt did not refute {name}")
-    return time.perf_counter() - start
+def _seconds(method: str, statement: Statement) -> float:
+    plans = [Plan(goal) for goal in statement.goals if not goal.obstacle()]
+    if not plans:
+        return CAP
+    start = time.process_time()
+    METHODS[method](plans, np.random.default_rng(0), start + CAP)
+    return min(time.process_time() - start, CAP)
 
 
 def rows() -> Iterator[dict[str, Any]]:
-    """Each method's geometric mean, and the whole command's wall time on three statements."""
-    held_out = names()[1::2]
-    measured = times(held_out)
-    ours = statistics.geometric_mean(measured["hunt"].flat)
+    """For each method: its times, how they compare with the hunt's, and the shares refuted."""
+    false = [statement for statement, is_true in labelled(ROUNDS[-1]) if not is_true]
+    for method in METHODS:  # The first run loads libraries.
+        _seconds(method, false[0])
+    measured = {method: np.array([_seconds(method, x) for x in false]) for method in METHODS}
     for method, seconds in measured.items():
-        mean = statistics.geometric_mean(seconds.flat)
-        missed = f"{(seconds >= CAP).sum()} of {seconds.size}"
-        yield {"method": method, "ms": round(1000 * mean, 1), "× hunt": round(mean / ours, 1)} | {
-            "runs missed": missed
-        }
-    whole = round(1000 * statistics.geometric_mean(map(_command, held_out[::8])))
-    method = "the whole command, with Lean and shrinking"
-    yield {"method": method, "ms": whole, "× hunt": "", "runs missed": ""}
-
-
-if __name__ == "__main__":
-    tuning = times(names()[::2])
-    medians = {method: np.round(1000 * np.median(s, axis=1)) for method, s in tuning.items()}
-    print(
-        table(
-            [{"ms": n} | {m: x[i] for m, x in medians.items()} for i, n in enumerate(names()[::2])]
-        )
-    )
-    print({method: 1000 * statistics.geometric_mean(s.flat) for method, s in tuning.items()})
+        yield {
+            "method": method,
+            "median ms": round(1000 * float(np.median(seconds)), 1),
+            "geometric mean ms": round(1000 * statistics.geometric_mean(seconds), 1),
+            "median × hunt": round(float(np.median(seconds / measured["hunt"])), 1),
+        } | {f"in {mark} s": f"{(seconds < mark).sum()} of {len(false)}" for mark in MARKS}

@@ -13,6 +13,7 @@ LAYERS = [
     "numerics",
     "definitions",
     "io",
+    "online",
     "lean",
     "hunt.notions",
     "hunt.statements",

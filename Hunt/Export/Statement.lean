@@ -24,7 +24,8 @@ around the declaration `name`. -/
 def withScopes {α : Type} (name : Name) (claim : Expr) (k : MetaM α) : MetaM α :=
   withoutModifyingEnv do
     let currNamespace := (privateToUserName name).getPrefix
-    let enclosing := currNamespace.components.foldl (fun ns part => (ns.head! ++ part) :: ns) [.anonymous]
+    let enclosing :=
+      currNamespace.components.foldl (fun ns part => (ns.head! ++ part) :: ns) [.anonymous]
     let libraries := claim.getUsedConstants.map (·.getRoot) |>.toList.eraseDups
     let libraries ← libraries.filterM fun root => return !(← getEnv).contains root
     (libraries ++ enclosing.reverse.tail).forM activateScoped

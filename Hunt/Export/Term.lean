@@ -228,7 +228,7 @@ partial def recursiveCall (e : Expr) : ExportM Nat := inner do
       [("name", toJson name), ("arity", toJson values.size), ("decreasing", toJson decreasing)])
   (values ++ indices).foldlM (fun f i => do node "app" #[f, ← term (e.getArg! i)]) function
 
-/-- That `x`, of the inductive type `info`, is made by `constructor`; and the nodes of its fields. -/
+/-- That `x`, of the inductive type `info`, is made by `constructor`; and its fields' nodes. -/
 partial def destructure (info : InductiveVal) (constructor : ConstructorVal) (x : Expr) :
     ExportM (Option (Nat × Array Nat)) := do
   let xType ← whnfD (← inferType x)

@@ -59,7 +59,8 @@ def data? (type : Expr) : ExportM (Option Data) := do
   if info.numIndices > 0 || info.isNested || info.all.length > 1 then return none
   if ← isProp type <||> isNumber type then return none
   let fields ← info.ctors.mapM fun constructor => do
-    forallTelescope (← inferType (mkAppN (.const constructor levels) type.getAppArgs)) fun xs _ => do
+    let applied := mkAppN (.const constructor levels) type.getAppArgs
+    forallTelescope (← inferType applied) fun xs _ => do
       let types ← xs.mapM (inferType ·)
       let isOdd (t : Expr) := pure (t.isSort || t.hasAnyFVar (xs.contains <| .fvar ·)) <||> isProp t
       return if ← types.anyM (isOdd ·) then none else some types

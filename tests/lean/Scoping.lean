@@ -21,8 +21,8 @@ def isOurWord (word : String) : Bool :=
   ["result", "hunt", "certificate_rule"].contains word ||
     ["formal_", "hunt_", "certificate_rule_"].any (word.startsWith ·)
 
-/-- The commands and tactics of the audit and of certificates, which are global for now. -/
-def isExempt (module : Name) : Bool := (`Formal.Meta).isPrefixOf module
+/-- The words of the audit and of certificates are global: stored certificates use them so. -/
+def isExempt (module : Name) : Bool := [`Formal.Meta, `Hunt.Certificate].any (·.isPrefixOf module)
 
 /-- A rule that needs one of these classes applies to no type until `Formal` is opened. -/
 def guards : List Name := [``Formal.OrderedField, ``Formal.RealField]
