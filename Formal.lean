@@ -169,7 +169,7 @@ public import Formal.Main
 public import Formal.Meta.Audit
 public import Formal.Meta.Certificate
 public import Formal.Meta.Certificate.Analysis
-public import Formal.Meta.Certificate.Coercive
+public import Formal.Meta.Certificate.Counts
 public import Formal.Meta.Certificate.Finite
 public import Formal.Meta.Certificate.Matrix
 public import Formal.Meta.Certificate.Measure
@@ -221,6 +221,7 @@ public import Formal.Policy.NaturalGradient
 public import Formal.Policy.Soft
 public import Formal.Policy.Witness
 public import Formal.TD.Bias
+public import Formal.TD.Coercivity
 public import Formal.TD.Coupling
 public import Formal.TD.Defs
 public import Formal.TD.Iterates
