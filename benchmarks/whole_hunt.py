@@ -1,4 +1,4 @@
-"""One command that refutes and shrinks all the false statements, beside Lean's check of the file."""
+"""One command that refutes and shrinks all the false statements, beside Lean on their file."""
 
 import json
 import re
