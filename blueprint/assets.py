@@ -4,21 +4,23 @@ import base64
 import functools
 import hashlib
 import json
+import multiprocessing
 import shutil
 import subprocess
 import sys
 import tarfile
 from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor, as_completed
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypedDict
+from typing import Any
 
 import matplotlib
+from tqdm import tqdm
 
+from blueprint import hunts
 from blueprint.entries import BlueprintError
-from harness.hunt import coverage, report
-from harness.hunt.goals import Statement
-from harness.hunt.hunt import hunt
+from harness.cores import cores
 from harness.io import output
 from harness.lean.catalogue import Result
 from harness.lean.compiled import digest
@@ -33,19 +35,6 @@ MATHJAX_SHA512 = (
 MATHJAX_FILES = ("LICENSE", "es5/tex-chtml-full.js", "es5/output/chtml/fonts/woff-v2/")
 #: The fonts of Lean code, which come with Matplotlib, and their licences.
 FONT_FILES = ("DejaVuSansMono.ttf", "STIXGeneral.ttf", "LICENSE_DEJAVU", "LICENSE_STIX")
-#: The models that a hunt tries, and that it tries again if the first ratio is below `LOOSE`.
-EVALUATIONS = (5_000, 40_000)
-LOOSE = 0.05
-#: The most models in the search for the counterexample to a refuted form.
-REFUTATION = 1_000_000
-
-
-class Hunted(TypedDict):
-    """The largest ratio that a hunt found, or its counterexample to a refuted form."""
-
-    ratio: float | None
-    evaluations: int
-    counterexample: str | None
 
 
 def cached(name: str, inputs: list[str], make: Callable[[], bytes]) -> Path:
@@ -112,20 +101,31 @@ def plot(name: str) -> Path:
     return cached(f"plots/{name}", [_code("harness/**/*.py")], make)
 
 
-def hunted(result: Result) -> Hunted:
+def hunted(result: Result) -> hunts.Hunted:
     """What a short seeded hunt finds for a result."""
-
-    def make() -> bytes:
-        statement, case = Statement.of(result["tree"]), None
-        if statement.negates and (found := hunt(statement, evaluations=REFUTATION).counterexample):
-            case = report.case(found, exact=True)
-        for evaluations in EVALUATIONS:
-            if (ratio := coverage.tightness(result, evaluations)) and ratio >= LOOSE:
-                break
-        outcome = Hunted(ratio=ratio, evaluations=evaluations, counterexample=case)
-        return json.dumps(outcome).encode()
-
-    code = _code("harness/**/*.py", "blueprint/assets.py")
-    file = cached(f"hunts/{result['id']}", [code, json.dumps(result["tree"], sort_keys=True)], make)
-    outcome: Hunted = json.loads(file.read_bytes())
+    code = _code("harness/**/*.py", "blueprint/hunts.py")
+    inputs = [code, json.dumps(result["tree"], sort_keys=True)]
+    file = cached(f"hunts/{result['id']}", inputs, lambda: json.dumps(hunts.run(result)).encode())
+    outcome: hunts.Hunted = json.loads(file.read_bytes())
     return outcome
+
+
+def measured(
+    experiments: list[str], results: list[Result]
+) -> tuple[dict[str, Path], dict[str, hunts.Hunted]]:
+    """The plot of each experiment by name, and the hunt of each result by id, on all cores."""
+    with ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn")) as pool:
+        plots = {name: pool.submit(plot, name) for name in dict.fromkeys(experiments)}
+        found = {result["id"]: pool.submit(hunted, result) for result in results}
+        jobs: dict[Future[Any], str] = {job: f"the plot {name}" for name, job in plots.items()}
+        jobs |= {job: f"the hunt of {id_}" for id_, job in found.items()}
+        try:
+            for job in tqdm(as_completed(jobs), "plots and hunts", len(jobs), disable=None):
+                if error := job.exception():
+                    raise BlueprintError(f"{jobs[job]} failed: {error}") from error
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return (
+        {name: job.result() for name, job in plots.items()},
+        {id_: job.result() for id_, job in found.items()},
+    )

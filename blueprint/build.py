@@ -3,55 +3,44 @@
 import argparse
 import shutil
 import sys
+from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import jinja2
 from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import get_lexer_by_name
-from tqdm import tqdm
 
-from blueprint import assets, graph
+from blueprint import assets, graph, search
 from blueprint.entries import BlueprintError, resolve
-from blueprint.library import Declaration, Library
+from blueprint.hunts import Hunted
+from blueprint.library import Library
+from blueprint.listing import Listings
 from blueprint.text import Text
 from harness.errors import InputError
+from harness.hunt import notions
 from harness.lean.audit import audit
 from harness.lean.project import Lean, LeanError
 
 HERE = Path(__file__).resolve().parent
 
 
-def _highlight(code: str, numbered: bool = False) -> Markup:
-    """Lean code as escaped HTML. Line `n` of numbered code has the anchor `L-n`."""
-    formatter = HtmlFormatter(cssclass="lean", linespans="L" if numbered else "")
-    return Markup(highlight(code, get_lexer_by_name("lean4", stripnl=False), formatter))
+def _folders(modules: list[str]) -> dict[str, list[str]]:
+    """The modules of each folder."""
+    folders = defaultdict(list)
+    for module in modules:
+        folders["/".join(module.split(".")[:-1]) or module].append(module)
+    return dict(sorted(folders.items()))
 
 
-def _templates(library: Library, text: Text) -> jinja2.Environment:
-    def shown(declaration: Declaration) -> Markup:
-        """A theorem as Lean prints it, with every variable; a definition as it is written."""
-        if declaration["theorem"] or not (span := declaration["lines"]):
-            return _highlight(declaration["statement"])
-        lines = library.source(declaration["module"]).split("\n")
-        return _highlight("\n".join(lines[span[0] - 1 : span[1]]))
-
+def _pages(listings: Listings, text: Text, hunts: dict[str, Hunted], plots: bool) -> dict[str, str]:
+    """The HTML of each page, by its name. `hunts` holds what was found for each result's id."""
+    library = listings.library
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(HERE / "templates"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
-    templates.globals.update(chapters=text.chapters, shown=shown)
-    return templates
-
-
-def _pages(
-    library: Library, text: Text, hunts: dict[str, assets.Hunted], plots: bool
-) -> dict[str, str]:
-    """The HTML of each page, by its name. `hunts` holds what was found for each result's id."""
-    templates = _templates(library, text)
+    templates.globals.update(chapters=text.chapters, listings=listings)
 
     def render(template: str, **values: object) -> str:
         return templates.get_template(f"{template}.html").render(values)
@@ -63,17 +52,20 @@ def _pages(
         }
         for entry in text.entries
     }
-    bodies = text.render(parts, progress=render("progress"), plots=plots)
+    progress = render("progress", entries=text.entries)
+    proved = sum(entry.status == "proved" for entry in text.entries if entry.result)
+    bodies = text.render(parts, progress=progress, result_count=proved, plots=plots)
     pages = {"index": render("page", page="index", title="Overview", body=Markup(bodies["index"]))}
     for chapter in text.chapters:
         name = chapter.label
         shared = {"page": name, "title": chapter.title, "chapter": chapter}
         pages[name] = render("chapter", body=Markup(bodies[name]), **shared)
         pages[f"{name}-graph"] = render("graph", drawing=graph.draw(chapter), **shared)
-    pages["sources"] = render("sources", page="sources", title="Sources", modules=library.modules)
+    pages["search"] = render("search", page="search", title="Search")
+    folders = _folders(library.modules)
+    pages["sources"] = render("sources", page="sources", title="Sources", folders=folders)
     for module in library.modules:
-        code = _highlight(library.source(module), numbered=True)
-        pages[f"source-{module}"] = render("source", page="sources", title=module, code=code)
+        pages[f"source-{module}"] = render("source", page="sources", title=module)
     return pages
 
 
@@ -84,17 +76,16 @@ def build(library: Library, source: Path, target: Path, measure: bool = True) ->
     """
     with TemporaryDirectory(dir=target.parent) as folder:
         text = Text(shutil.copytree(source, Path(folder, "src").resolve()))
-        resolve(text.entries, library)
+        listings = Listings(library, resolve(text.entries, library), text.entries)
         site = shutil.copytree(HERE / "static", Path(folder, "web"))
         assets.install_mathjax(site / "mathjax")
         assets.install_fonts(site / "fonts")
-        hunts = {}
-        if measure:
-            for name in tqdm(text.experiments, desc="experiments", disable=None):
-                shutil.copyfile(assets.plot(name), site / f"plot-{name}.svg")
-            results = tqdm(library.results, desc="hunts", disable=None)
-            hunts = {result["id"]: assets.hunted(result) for result in results}
-        for name, page in _pages(library, text, hunts, plots=measure).items():
+        plots, hunts = assets.measured(text.experiments, library.results) if measure else ({}, {})
+        for name, plot in plots.items():
+            shutil.copyfile(plot, site / f"plot-{name}.svg")
+        index = search.index(text.chapters, listings)
+        (site / "search-index.js").write_text(index, encoding="utf-8")
+        for name, page in _pages(listings, text, hunts, plots=measure).items():
             (site / f"{name}.html").write_text(page, encoding="utf-8")
         if target.exists():
             target.rename(Path(folder, "old"))
@@ -103,7 +94,7 @@ def build(library: Library, source: Path, target: Path, measure: bool = True) ->
 
 def audited(lean: Lean, name: str = "Formal") -> Library:
     """The library as it is now. Unfinished proofs pass; any other fault of the audit does not."""
-    report = audit(lean, name)
+    report = audit(lean, notions.primitives(), name)
     if faults := [problem for problem in report.problems if not problem.endswith("sorryAx")]:
         raise BlueprintError("\n".join(faults))
     return Library(lean, name, report.results)

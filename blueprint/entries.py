@@ -2,10 +2,11 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Literal, NamedTuple
 
-from blueprint.library import Declaration, Library
+from blueprint.library import Declaration, Library, Place
 from harness.errors import InputError
 from harness.lean.catalogue import Result
 
@@ -18,6 +19,13 @@ def require_none(problems: list[str]) -> None:
     """Raise `BlueprintError` if there is a problem."""
     if problems:
         raise BlueprintError("\n".join(dict.fromkeys(problems)))
+
+
+class Passage(NamedTuple):
+    """A `standing` passage: its anchor on the chapter's page, and the heading above it."""
+
+    anchor: str
+    heading: str
 
 
 @dataclass(eq=False)
@@ -36,10 +44,30 @@ class Entry:
     #: Whether the text allows that the library does not state it yet.
     planned: bool
     has_proof: bool
+    #: Whether it is one of its chapter's main theorems.
+    is_main: bool
+    #: Its place in the chapter's paper, such as `Theorem 3(b)`, or the empty string.
+    paper: str
+    #: The words of its statement and proof, for the search.
+    words: str
+    #: The passages whose hypotheses and symbols hold for it.
+    standing: list[Passage]
     # `resolve` fills in the rest.
     result: Result | None = None
     declarations: list[Declaration] = field(default_factory=list)
+    #: The entries that it uses directly, and those of them that its statement mentions.
     uses: list["Entry"] = field(default_factory=list)
+    mentions: list["Entry"] = field(default_factory=list)
+
+    @property
+    def heading(self) -> str:
+        """Its kind and number, as in `Lemma 3.2`."""
+        return f"{self.kind.capitalize()} {self.number}"
+
+    @cached_property
+    def rests_on(self) -> dict["Entry", None]:
+        """All that it uses, however indirectly, as a set with a fixed order."""
+        return {base: None for used in self.uses for base in (*used.rests_on, used)}
 
     @property
     def url(self) -> str:
@@ -75,6 +103,8 @@ class Chapter(NamedTuple):
     entries: list[Entry]
     #: The labels that its text refers to.
     cites: set[str]
+    #: The words outside its entries, for the search.
+    words: str
 
 
 def _attach_results(entries: list[Entry], results: list[Result]) -> list[str]:
@@ -92,9 +122,8 @@ def _attach_results(entries: list[Entry], results: list[Result]) -> list[str]:
     return problems
 
 
-def _attach_declarations(entries: list[Entry], library: Library) -> list[str]:
+def _attach_declarations(entries: list[Entry], found: dict[str, Declaration]) -> list[str]:
     """Give each entry the declarations that it names, and return the faults."""
-    found = library.describe({name for entry in entries for name in entry.names})
     owners: dict[str, Entry] = {}
     problems = []
     for entry in entries:
@@ -113,11 +142,15 @@ def _attach_declarations(entries: list[Entry], library: Library) -> list[str]:
     return problems
 
 
-def _attach_uses(entries: list[Entry]) -> list[str]:
+def _attach_uses(entries: list[Entry], found: dict[str, Declaration]) -> list[str]:
     """Give each entry the others that its declarations use. A cycle is a fault."""
     for entry in entries:
-        used = {name for declaration in entry.declarations for name in declaration["uses"]}
+        # A planned entry may name some declarations that exist, and others may rest on those.
+        stated = [found[name] for name in entry.names if name in found]
+        used = {name for declaration in stated for name in declaration["uses"]}
+        mentioned = {name for declaration in stated for name in declaration["mentions"]}
         entry.uses = [e for e in entries if e is not entry and used.intersection(e.names)]
+        entry.mentions = [e for e in entry.uses if mentioned.intersection(e.names)]
     try:
         TopologicalSorter({e.label: [other.label for other in e.uses] for e in entries}).prepare()
     except CycleError as error:
@@ -125,7 +158,13 @@ def _attach_uses(entries: list[Entry]) -> list[str]:
     return []
 
 
-def resolve(entries: list[Entry], library: Library) -> None:
-    """Give each entry its result, declarations and edges, or raise `BlueprintError`."""
-    require_none(_attach_results(entries, library.results) + _attach_declarations(entries, library))
-    require_none(_attach_uses(entries))
+def resolve(entries: list[Entry], library: Library) -> dict[str, Place]:
+    """Give each entry its result, declarations and edges, or raise `BlueprintError`.
+
+    Returns the place of each of the library's declarations, by name.
+    """
+    problems = _attach_results(entries, library.results)
+    found, places = library.describe({name for entry in entries for name in entry.names})
+    require_none(problems + _attach_declarations(entries, found))
+    require_none(_attach_uses(entries, found))
+    return places

@@ -1,48 +1,71 @@
-"""A chapter's dependency graph, drawn at build time so that a page needs no script for it."""
+"""A chapter's dependency graph, drawn at build time. `static/graph.js` adds choosing and zoom."""
 
 import textwrap
 from typing import NamedTuple
-from xml.etree import ElementTree
 
 from pygraphviz import AGraph
 
-from blueprint.entries import Chapter
+from blueprint.entries import Chapter, Entry
+
+#: The characters to a line of a box.
+_WIDTH = 20
 
 
 class Drawing(NamedTuple):
-    """An `<svg>` element, and its natural width in points."""
+    """An `<svg>` element, and the entries that the chapter uses directly but that have no box."""
 
     svg: str
-    width: int
+    left_out: list[Entry]
+
+
+def _look(entry: Entry) -> dict[str, object]:
+    """The words and the shape of a box. They say all that its colour does."""
+    lines = [f"{entry.heading}{' ✓' * (entry.status == 'proved')}"]
+    lines += textwrap.wrap(entry.title, _WIDTH)
+    if entry.is_main and entry.paper:
+        lines.append(f"[paper: {entry.paper}]")
+    if entry.status in ("planned", "unproved"):
+        lines.append(f"({entry.mark})")
+    return {
+        "label": "\\n".join(lines),
+        "shape": {"counterexample": "octagon", "example": "note"}.get(entry.kind, "box"),
+        "style": "solid" if entry.kind in ("definition", "counterexample") else "rounded",
+        "fontname": "Helvetica-Bold" if entry.is_main else "Helvetica",
+        "fontsize": 13 if entry.is_main else 11,
+    }
 
 
 def draw(chapter: Chapter) -> Drawing:
-    """The chapter's entries, and the theorems of other chapters that it both uses and cites.
+    """The chapter's entries, and the theorems of other chapters that they use directly or cite.
 
-    Others, such as the laws of `exp`, lie under nearly every proof and would hide its shape. An
-    edge that a longer path implies is left out. The style sheet gives the colours.
+    A path joins two boxes just when one rests on the other, even through entries that have no box.
+    An edge that a longer path implies is left out. The style sheet gives the colours.
     """
-    entries = chapter.entries
-    edges = [
-        (used, entry)
-        for entry in entries
-        for used in entry.uses
-        if used in entries or (used.kind != "definition" and used.label in chapter.cites)
+    used = dict.fromkeys(other for entry in chapter.entries for other in entry.uses)
+    beneath = dict.fromkeys(other for entry in chapter.entries for other in entry.rests_on)
+    boxes = chapter.entries + [
+        entry
+        for entry in beneath
+        if entry.chapter != chapter.label
+        and entry.kind != "definition"
+        and (entry in used or entry.label in chapter.cites)
     ]
-    graph = AGraph(directed=True, rankdir="LR", bgcolor="transparent", nodesep=0.22, ranksep=0.55)
-    graph.node_attr.update(shape="box", fontname="Helvetica", fontsize=11, margin="0.14,0.06")
+    graph = AGraph(directed=True, rankdir="LR", bgcolor="transparent", nodesep=0.16, ranksep=0.4)
+    graph.node_attr.update(margin="0.1,0.05")
     graph.edge_attr.update(arrowsize=0.6)
-    for entry in dict.fromkeys([*entries, *(used for used, _ in edges)]):
+    for entry in boxes:
+        classes = [entry.status, entry.kind, "main" * entry.is_main]
+        classes.append("outside" * (entry.chapter != chapter.label))
         graph.add_node(
             entry.label,
-            label="\\n".join(textwrap.wrap(f"{entry.number} {entry.title}", 16)),
-            style="solid" if entry.kind == "definition" else "rounded",
             href=entry.url,
-            tooltip=f"{entry.label}: {entry.mark}",
-            **{"class": entry.status + ("" if entry in entries else " outside")},
+            tooltip=f"{entry.heading}: {entry.title}",
+            **_look(entry),
+            **{"class": " ".join(filter(None, classes))},
         )
-    graph.add_edges_from((used.label, entry.label) for used, entry in edges)
+    graph.add_edges_from(
+        (base.label, entry.label) for entry in boxes for base in boxes if base in entry.rests_on
+    )
     graph.tred()
     document: str = graph.draw(format="svg", prog="dot").decode()
-    svg = document[document.index("<svg") :]
-    return Drawing(svg, int(ElementTree.fromstring(svg).attrib["width"].removesuffix("pt")))
+    return Drawing(document[document.index("<svg") :], [e for e in used if e not in boxes])

@@ -18,7 +18,7 @@ from plasTeX.Renderers.HTML5 import Renderer
 from plasTeX.Renderers.HTML5.Config import addConfig
 from plasTeX.TeX import TeX
 
-from blueprint.entries import Chapter, Entry, require_none
+from blueprint.entries import Chapter, Entry, Passage, require_none
 
 TEMPLATES = Path(__file__).with_name("plastex")
 #: leanblueprint's commands for what this site computes.
@@ -28,15 +28,19 @@ PUNCTUATED = re.compile(r"\\\((?:(?!\\\)).)*\\\)[-.,;:)]+", re.DOTALL)
 
 
 def _commands() -> dict[str, type]:
-    r"""`\booktitle`, the table `\progress`, and `experiment`: a plot with its caption."""
+    """The site's own commands and environments, which `docs/blueprint.md` explains."""
     signatures = [
-        ("booktitle", plasTeX.Command, "self"),
-        ("progress", plasTeX.Command, ""),
-        ("experiment", plasTeX.Environment, "name:str"),
+        ("booktitle", plasTeX.Command, "self", True),
+        ("progress", plasTeX.Command, "", True),
+        ("resultcount", plasTeX.Command, "", False),
+        ("main", plasTeX.Command, "", False),
+        ("inpaper", plasTeX.Command, "place", False),
+        ("experiment", plasTeX.Environment, "name:str", True),
+        ("standing", plasTeX.Environment, "[ scope:str ]", True),
     ]
     return {
-        name: type(name, (base,), {"args": args, "blockType": True})
-        for name, base, args in signatures
+        name: type(name, (base,), {"args": args, "blockType": is_block})
+        for name, base, args, is_block in signatures
     }
 
 
@@ -64,17 +68,46 @@ def _faults(node: Any, labels: dict[str, Any]) -> Iterator[str]:
         yield f"unknown command \\{node.nodeName}"
     elif node.nodeName in ("ref", "eqref") and node.attributes["label"] not in labels:
         yield f"broken reference to {node.attributes['label']}"
+    elif node.nodeName == "standing" and node.attributes["scope"] not in (None, "chapter"):
+        yield f"standing takes [chapter] or nothing, not [{node.attributes['scope']}]"
     if not getattr(node, "mathMode", False):
         arguments = (getattr(node, "attributes", None) or {}).values()
         for child in [*node.childNodes, *(a for a in arguments if hasattr(a, "childNodes"))]:
             yield from _faults(child, labels)
 
 
-def _entries(node: Any) -> list[Any]:
-    """The theorem-like environments under a node, in their order."""
-    if node.nodeName == "thmenv":
+def _outermost(node: Any, *names: str) -> list[Any]:
+    """The outermost nodes of these names under a node, in their order."""
+    if node.nodeName in names:
         return [node]
-    return [entry for child in node.childNodes for entry in _entries(child)]
+    return [found for child in node.childNodes for found in _outermost(child, *names)]
+
+
+def _words(node: Any) -> str:
+    """The text under a node, less its entries and proofs. Each formula is an ellipsis."""
+    if node.nodeType == node.TEXT_NODE:
+        return str(node)
+    if node.nodeName in ("math", "displaymath"):
+        return "…"
+    if node.nodeName == "ref":
+        return str(node.idref["label"].ref.textContent)
+    inner = (child for child in node.childNodes if child.nodeName not in ("thmenv", "proof"))
+    return "".join(map(_words, inner)) + " " * (node.nodeName in ("par", "active::~"))
+
+
+def _standing(chapter: Any) -> dict[int, list[Passage]]:
+    """By the `id` of each entry's node, the passages that hold there. Each gets its anchor."""
+    holding: dict[int, list[Passage]] = {}
+    passages: list[tuple[Passage, Any]] = []
+    for node in _outermost(chapter, "standing", "thmenv"):
+        section = node.currentSection
+        if node.nodeName == "standing":
+            node.userdata["anchor"] = anchor = f"standing-{len(passages) + 1}"
+            scope = chapter if node.attributes["scope"] else section
+            passages.append((Passage(anchor, str(section.title.textContent)), scope))
+        else:
+            holding[id(node)] = [p for p, scope in passages if scope is chapter or scope is section]
+    return holding
 
 
 def _require_chapters(folder: Path) -> None:
@@ -114,11 +147,12 @@ class Text:
         _require_chapters(folder)
         self.folder = folder
         self.document = document = _parse(folder)
-        self._problems = list(_faults(document, document.context.labels))
+        require_none(list(_faults(document, document.context.labels)))
+        self._problems: list[str] = []
         self._nodes: dict[Entry, Any] = {}
         self.chapters = [self._chapter(node) for node in document.getElementsByTagName("chapter")]
         self.entries = list(self._nodes)
-        if len(self.entries) != len(_entries(document)):
+        if len(self.entries) != len(_outermost(document, "thmenv")):
             self._problems.append("an entry stands outside every chapter")
         require_none(self._problems)
         figures = document.getElementsByTagName("experiment")
@@ -130,8 +164,10 @@ class Text:
         return str(node.id)
 
     def _chapter(self, chapter: Any) -> Chapter:
-        label, entries = self._label(chapter), []
-        for node in _entries(chapter):
+        label, entries, standing = self._label(chapter), [], _standing(chapter)
+        for node in _outermost(chapter, "thmenv"):
+            parts = [node, node.userdata["proved_by"]] if "proved_by" in node.userdata else [node]
+            places = [found.attributes["place"] for found in _outermost(node, "inpaper")]
             entry = Entry(
                 label=self._label(node),
                 kind=node.thmName,
@@ -141,6 +177,10 @@ class Text:
                 names=list(map(str, node.userdata.get("leandecls", []))),
                 planned=node.userdata.get("notready", False),
                 has_proof="proved_by" in node.userdata,
+                is_main=bool(_outermost(node, "main")),
+                paper=", ".join(str(place.textContent) for place in places),
+                words=" ".join(" ".join(map(_words, parts)).split()),
+                standing=standing[id(node)],
             )
             self._nodes[entry] = node
             entries.append(entry)
@@ -150,6 +190,7 @@ class Text:
             title=str(chapter.title.textContent),
             entries=entries,
             cites={str(ref.attributes["label"]) for ref in chapter.getElementsByTagName("ref")},
+            words=" ".join(_words(chapter).split()),
         )
 
     def render(self, parts: dict[Entry, dict[str, str]], **shared: Any) -> dict[str, str]:
@@ -159,7 +200,7 @@ class Text:
         `heading`, and of its `formal` statement, which follows the proof if there is one.
         """
         for entry, node in self._nodes.items():
-            node.userdata.update(parts[entry], status=entry.status)
+            node.userdata.update(parts[entry], status=entry.status, is_main=entry.is_main)
             if entry.has_proof:
                 node.userdata["proved_by"].userdata["formal"] = node.userdata.pop("formal")
         self.document.userdata.update(shared)

@@ -17,10 +17,39 @@ function fitFormulas() {
   });
 }
 
+// MathJax draws a formula with empty elements, so a copy would lose it. Put its TeX in its place.
+function copyWithFormulas(event) {
+  const selection = getSelection();
+  if (selection.isCollapsed) return;
+  const copy = document.createElement("div");
+  copy.append(selection.getRangeAt(0).cloneContents());
+  const formulas = copy.querySelectorAll("mjx-container");
+  if (formulas.length === 0) return;
+  for (const formula of formulas) formula.replaceWith(formula.dataset.tex);
+  document.body.append(copy); // Only what is on the page has an `innerText` with line breaks.
+  event.clipboardData.setData("text/plain", copy.innerText);
+  copy.remove();
+  event.preventDefault();
+}
+
+async function typeset() {
+  await MathJax.startup.defaultPageReady();
+  for (const { typesetRoot, math, display } of MathJax.startup.document.math) {
+    const dollars = display ? "$$" : "$";
+    typesetRoot.dataset.tex = dollars + math.trim() + dollars;
+  }
+  fitFormulas();
+  // The formulas have moved the entry that the address names.
+  if (performance.getEntriesByType("navigation")[0].type === "navigate") {
+    document.querySelector(":target")?.scrollIntoView();
+  }
+}
+
 window.MathJax = {
   options: { enableMenu: false },
   // Without these two packages, a faulty formula shows as an error.
   tex: { packages: { "[-]": ["noundefined", "noerrors"] } },
-  startup: { pageReady: () => MathJax.startup.defaultPageReady().then(fitFormulas) },
+  startup: { pageReady: typeset },
 };
 window.addEventListener("resize", fitFormulas);
+document.addEventListener("copy", copyWithFormulas);

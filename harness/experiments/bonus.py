@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from harness import online
-from harness.experiments import Plot, progress, riverswim
+from harness.experiments import progress, riverswim
+from harness.experiments.plots import Curve, Plot, Role
 from harness.io.output import Report
 
 CHECKPOINTS = (10, 100, 1000, 10_000, 100_000)
@@ -16,7 +17,18 @@ _AGENTS: dict[str, online.Agent] = {
     "hoeffding": online.UCBVI("hoeffding", delta=DELTA),
     "q_learning": online.QLearning(delta=DELTA),
 }
-PLOT = Plot("Provable and practical bonuses", "episodes", (*_AGENTS,), "mean cumulative regret")
+PLOT = Plot(
+    "Provable and practical bonuses",
+    x="episodes",
+    x_label="episodes K",
+    y_label="mean cumulative regret",
+    curves=(
+        Curve("practical", "UCBVI, bonus 4/√n", Role.PRACTICAL_BONUS),
+        Curve("hoeffding", "UCBVI, Hoeffding's bonus", Role.HOEFFDING_BONUS),
+        Curve("bernstein", "UCBVI, Bernstein's bonus", Role.BERNSTEIN_BONUS),
+        Curve("q_learning", "Q-learning", Role.Q_LEARNING),
+    ),
+)
 
 
 def run(seed: int, runs: int = 3) -> Report:

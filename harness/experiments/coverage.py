@@ -9,12 +9,21 @@ import numpy as np
 from harness import dq, drl
 from harness.errors import InputError
 from harness.estimation.intervals import normal_quantile
-from harness.experiments import Plot, progress, worlds
+from harness.experiments import progress, worlds
 from harness.experiments.drl import model
+from harness.experiments.plots import Curve, Plot, Role
 from harness.io.output import Report
 
 PLOT = Plot(
-    "DRL's normal limit", "n", ("coverage", "n*mse/EB"), "tends to 0.95, and to 1", "linear"
+    "DRL's normal limit",
+    x="n",
+    x_label="sample size n",
+    y_label="share of runs, or ratio",
+    curves=(
+        Curve("coverage", "share of 95% intervals that cover", Role.SUBJECT),
+        Curve("n*mse/EB", "n · MSE / efficiency bound", Role.SUBJECT, marker="d"),
+    ),
+    y_scale="linear",
 )
 
 LEVEL = 0.95

@@ -7,11 +7,21 @@ is of first order in `δ`, and that of `D` of second order.
 import numpy as np
 
 from harness import dq
-from harness.experiments import Plot, progress
+from harness.experiments import progress
+from harness.experiments.plots import OUR_BOUND, PAPER_BOUND, Curve, Plot, Role
 from harness.io.output import Report
 
 PLOT = Plot(
-    "Differences-in-Q", "delta", ("naive_bias", "dq_bias", "paper_bound", "our_bound"), "bias"
+    "Differences-in-Q",
+    x="delta",
+    x_label="impact δ of the treatment on the transitions",
+    y_label="absolute bias of the estimated effect",
+    curves=(
+        Curve("naive_bias", "naive estimate", Role.NAIVE),
+        Curve("dq_bias", "differences-in-Q", Role.SUBJECT),
+        PAPER_BOUND,
+        OUR_BOUND,
+    ),
 )
 
 

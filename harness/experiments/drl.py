@@ -3,10 +3,21 @@
 import numpy as np
 
 from harness import drl
-from harness.experiments import Plot, progress
+from harness.experiments import progress
+from harness.experiments.plots import OUR_BOUND, PAPER_BOUND, Curve, Plot, Role
 from harness.io.output import Report
 
-PLOT = Plot("Double reinforcement learning", "step", ("bias", "paper_bound", "our_bound"), "bias")
+PLOT = Plot(
+    "Double reinforcement learning",
+    x="step",
+    x_label="error of both learners, as a share of a fixed error",
+    y_label="absolute bias of the estimating function",
+    curves=(
+        Curve("bias", "double RL", Role.SUBJECT),
+        PAPER_BOUND._replace(label="the paper's bound, corrected"),
+        OUR_BOUND,
+    ),
+)
 
 
 def model() -> drl.Model:

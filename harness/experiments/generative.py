@@ -11,16 +11,23 @@ import numpy as np
 
 from harness import generative, plugin
 from harness.arithmetic import sup_norm
-from harness.experiments import Plot, progress
+from harness.experiments import progress
+from harness.experiments.plots import Curve, Plot, Role
 from harness.io.output import Report
 from harness.mdp import MDP
 
 SIZES = (100, 300, 1_000, 3_000, 10_000, 30_000)
 PLOT = Plot(
     "Learning from a generative model",
-    "N",
-    ("planning_loss", "planning_bound", "q_learning_error", "q_learning_bound"),
-    "quantile",
+    x="N",
+    x_label="samples N of each pair",
+    y_label="loss or error of value, 95% quantile",
+    curves=(
+        Curve("planning_loss", "loss of planning", Role.PLANNING),
+        Curve("q_learning_error", "error of Q-learning", Role.Q_LEARNING),
+        Curve("planning_bound", "bound for planning", Role.PLANNING, is_bound=True),
+        Curve("q_learning_bound", "bound for Q-learning", Role.Q_LEARNING, is_bound=True),
+    ),
 )
 
 

@@ -8,12 +8,20 @@ import numpy as np
 
 from harness import generative, plugin
 from harness.arithmetic import Array
-from harness.experiments import Plot, progress
+from harness.experiments import progress
+from harness.experiments.plots import Curve, Plot, Role
 from harness.io.output import Report
 
 GAMMAS = (0.9, 0.95, 0.98, 0.99, 0.995)
 PLOT = Plot(
-    "Error against horizon", "horizon", ("model_based", "q_learning"), "mean absolute error"
+    "Error against horizon",
+    x="horizon",
+    x_label="horizon 1/(1 − γ)",
+    y_label="mean absolute error of the optimal value",
+    curves=(
+        Curve("model_based", "model-based estimate", Role.PLANNING),
+        Curve("q_learning", "Q-learning", Role.Q_LEARNING),
+    ),
 )
 
 

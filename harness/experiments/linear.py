@@ -3,13 +3,25 @@
 import numpy as np
 
 from harness import linear
-from harness.experiments import Plot, progress
+from harness.experiments import progress
+from harness.experiments.plots import OUR_BOUND, Curve, Plot, Role
 from harness.io.output import Report
 
 STATES, ACTIONS, FEATURES, HORIZON = 20, 3, 2, 2
 EPISODES = tuple(10**k for k in range(1, 7))
 _COLUMNS = "regret", "our_bound", "trivial_bound", "regret_with_bonus_1"
-PLOT = Plot("LSVI-UCB", "episodes", _COLUMNS, "mean cumulative regret")
+PLOT = Plot(
+    "LSVI-UCB",
+    x="episodes",
+    x_label="episodes K",
+    y_label="mean cumulative regret",
+    curves=(
+        Curve("regret", "proved bonus", Role.SUBJECT),
+        Curve("regret_with_bonus_1", "bonus 1", Role.PRACTICAL_BONUS),
+        OUR_BOUND,
+        Curve("trivial_bound", "trivial bound KH", Role.TRIVIAL_BOUND, is_bound=True),
+    ),
+)
 
 
 def run(seed: int, delta: float = 0.05, runs: int = 3) -> Report:

@@ -10,15 +10,24 @@ import numpy as np
 
 from harness import offline, plugin
 from harness.arithmetic import Array
-from harness.experiments import Plot, progress
+from harness.experiments import progress
 from harness.experiments.generative import close_call
+from harness.experiments.plots import OUR_BOUND, Curve, Plot, Role
 from harness.io.output import Report
 from harness.mdp import MDP
 
 SIZES = tuple(10**k for k in range(3, 9))
 RARE_ACTIONS = 4
 PLOT = Plot(
-    "Learning from offline data", "N", ("no_penalty", "pessimistic", "our_bound"), "loss quantile"
+    "Learning from offline data",
+    x="N",
+    x_label="logged transitions N",
+    y_label="loss of value, 95% quantile",
+    curves=(
+        Curve("no_penalty", "planning with no penalty", Role.NAIVE),
+        Curve("pessimistic", "pessimistic planning", Role.SUBJECT),
+        OUR_BOUND,
+    ),
 )
 
 

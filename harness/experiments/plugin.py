@@ -5,10 +5,21 @@ import math
 import numpy as np
 
 from harness import plugin
-from harness.experiments import Plot, progress
+from harness.experiments import progress
+from harness.experiments.plots import OUR_BOUND, PAPER_BOUND, Curve, Plot, Role
 from harness.io.output import Report
 
-PLOT = Plot("Plug-in evaluation", "N", ("error", "paper_bound", "our_bound"), "error quantile")
+PLOT = Plot(
+    "Plug-in evaluation",
+    x="N",
+    x_label="samples N of each pair",
+    y_label="largest error of a value, 95% quantile",
+    curves=(
+        Curve("error", "plug-in estimate", Role.SUBJECT),
+        PAPER_BOUND,
+        OUR_BOUND,
+    ),
+)
 
 
 def run(seed: int, gamma: float = 0.9, delta: float = 0.05, runs: int = 20_000) -> Report:

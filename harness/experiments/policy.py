@@ -3,13 +3,23 @@
 import numpy as np
 
 from harness import policy
-from harness.experiments import Plot, progress
+from harness.experiments import progress
+from harness.experiments.plots import OUR_BOUND, Curve, Plot, Role
 from harness.io.output import Report
 from harness.mdp import MDP
 
 STATES, ACTIONS = 20, 4
 STEPS = (1, 2, 5, 10, 20, 50, 100)
-PLOT = Plot("Natural policy gradient", "steps", ("error", "our_bound"), "loss of soft value")
+PLOT = Plot(
+    "Natural policy gradient",
+    x="steps",
+    x_label="steps k",
+    y_label="largest loss of soft value",
+    curves=(
+        Curve("error", "natural policy gradient", Role.SUBJECT),
+        OUR_BOUND,
+    ),
+)
 
 
 def run(seed: int, gamma: float = 0.7, tau: float = 0.1, eta: float = 0.3) -> Report:

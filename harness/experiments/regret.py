@@ -12,7 +12,8 @@ import numpy as np
 
 from harness import online
 from harness.arithmetic import Array
-from harness.experiments import Plot, progress
+from harness.experiments import progress
+from harness.experiments.plots import Curve, Plot, Role
 from harness.io.output import Report
 
 CONTEXTS, ACTIONS, HORIZON = 2, 4, 4
@@ -22,10 +23,20 @@ EPISODES = (10, 100, 1000, 10_000, 100_000)
 _AGENTS = ("hoeffding", "bernstein", "q_learning", "psrl")
 PLOT = Plot(
     "Regret in the hardest models",
-    "episodes",
-    _AGENTS,
-    "mean cumulative regret",
-    dashed=(*(f"{name}_bound" for name in _AGENTS), "lower_bound"),
+    x="episodes",
+    x_label="episodes K",
+    y_label="mean cumulative regret",
+    curves=(
+        Curve("hoeffding", "UCBVI, Hoeffding's bonus", Role.HOEFFDING_BONUS),
+        Curve("bernstein", "UCBVI, Bernstein's bonus", Role.BERNSTEIN_BONUS),
+        Curve("q_learning", "Q-learning", Role.Q_LEARNING),
+        Curve("psrl", "posterior sampling", Role.POSTERIOR_SAMPLING),
+        Curve("lower_bound", "lower bound for every agent", Role.LOWER_BOUND, is_bound=True),
+        Curve("hoeffding_bound", "its bound", Role.HOEFFDING_BONUS, is_bound=True),
+        Curve("bernstein_bound", "its bound", Role.BERNSTEIN_BONUS, is_bound=True),
+        Curve("q_learning_bound", "its bound", Role.Q_LEARNING, is_bound=True),
+        Curve("psrl_bound", "its bound", Role.POSTERIOR_SAMPLING, is_bound=True),
+    ),
 )
 
 

@@ -11,7 +11,8 @@ import numpy as np
 
 from harness import episodic, online
 from harness.arithmetic import Array, exact, floats
-from harness.experiments import Plot, progress
+from harness.experiments import progress
+from harness.experiments.plots import Curve, Plot, Role
 from harness.io.output import Report
 
 STATES, HORIZON = 6, 20
@@ -19,7 +20,19 @@ STATES, HORIZON = 6, 20
 BONUS, EPSILON = 4.0, 0.1
 CHECKPOINTS = (10, 30, 100, 300, 1000, 3000)
 _KINDS = ("eps_greedy_stuck", "eps_greedy_early", "eps_greedy_late")
-PLOT = Plot("RiverSwim", "episodes", (*_KINDS, "ucbvi", "psrl"), "mean cumulative regret")
+PLOT = Plot(
+    "RiverSwim",
+    x="episodes",
+    x_label="episodes K",
+    y_label="mean cumulative regret",
+    curves=(
+        Curve("eps_greedy_stuck", "ε-greedy, never crosses", Role.NAIVE),
+        Curve("eps_greedy_early", "ε-greedy, crosses early", Role.NAIVE, marker="1"),
+        Curve("eps_greedy_late", "ε-greedy, crosses late", Role.NAIVE, marker="."),
+        Curve("ucbvi", "UCBVI, bonus 4/√n", Role.PRACTICAL_BONUS),
+        Curve("psrl", "posterior sampling", Role.POSTERIOR_SAMPLING),
+    ),
+)
 
 
 def river() -> tuple[Array, Array]:

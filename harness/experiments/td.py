@@ -3,11 +3,22 @@
 import numpy as np
 
 from harness import mixing, td
-from harness.experiments import Plot, progress
+from harness.experiments import progress
+from harness.experiments.plots import OUR_BOUND, PAPER_BOUND, Curve, Plot, Role
 from harness.io.output import Report
 from harness.reports.td import bounds
 
-PLOT = Plot("Projected TD(0)", "T", ("error", "paper_bound", "our_bound"), "squared value error")
+PLOT = Plot(
+    "Projected TD(0)",
+    x="T",
+    x_label="steps T",
+    y_label="mean squared error of the values",
+    curves=(
+        Curve("error", "averaged iterate", Role.SUBJECT),
+        PAPER_BOUND,
+        OUR_BOUND,
+    ),
+)
 
 
 def run(seed: int, runs: int = 200) -> Report:
