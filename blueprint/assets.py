@@ -1,13 +1,15 @@
 """MathJax, fonts, plots and hunts. What is slow to make is kept under a hash of its inputs."""
 
 import base64
+import contextlib
 import functools
 import hashlib
+import importlib
+import io
 import json
 import multiprocessing
 import shutil
 import subprocess
-import sys
 import tarfile
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor, as_completed
@@ -93,12 +95,12 @@ def plot(name: str) -> Path:
     """The SVG of `formal-rl reproduce NAME`."""
 
     def make() -> bytes:
-        with TemporaryDirectory() as folder:
-            file = Path(folder, "plot.svg")
-            _run(Path(sys.executable).with_name("formal-rl"), "reproduce", name, "--plot", file)
-            return file.read_bytes()
+        experiment = importlib.import_module(f"harness.experiments.{name}")
+        with contextlib.redirect_stderr(io.StringIO()):  # Hides its own progress bar.
+            image: bytes = experiment.PLOT.render(experiment.run(seed=0)["rows"], "svg")
+        return image
 
-    return cached(f"plots/{name}", [_code("harness/**/*.py")], make)
+    return cached(f"plots/{name}", [_code("harness/**/*.py", "blueprint/assets.py")], make)
 
 
 def hunted(result: Result) -> hunts.Hunted:

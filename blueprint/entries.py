@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Literal, NamedTuple
 
@@ -58,16 +57,13 @@ class Entry:
     #: The entries that it uses directly, and those of them that its statement mentions.
     uses: list["Entry"] = field(default_factory=list)
     mentions: list["Entry"] = field(default_factory=list)
+    #: The entries that its declarations use, however indirectly.
+    rests_on: list["Entry"] = field(default_factory=list)
 
     @property
     def heading(self) -> str:
         """Its kind and number, as in `Lemma 3.2`."""
         return f"{self.kind.capitalize()} {self.number}"
-
-    @cached_property
-    def rests_on(self) -> dict["Entry", None]:
-        """All that it uses, however indirectly, as a set with a fixed order."""
-        return {base: None for used in self.uses for base in (*used.rests_on, used)}
 
     @property
     def url(self) -> str:
@@ -142,6 +138,15 @@ def _attach_declarations(entries: list[Entry], found: dict[str, Declaration]) ->
     return problems
 
 
+def _beneath(names: set[str], found: dict[str, Declaration]) -> set[str]:
+    """These names, and all that their declarations rest on."""
+    seen: set[str] = set()
+    while names:
+        seen |= names
+        names = {used for name in names for used in found[name]["uses"]} - seen
+    return seen
+
+
 def _attach_uses(entries: list[Entry], found: dict[str, Declaration]) -> list[str]:
     """Give each entry the others that its declarations use. A cycle is a fault."""
     for entry in entries:
@@ -149,8 +154,10 @@ def _attach_uses(entries: list[Entry], found: dict[str, Declaration]) -> list[st
         stated = [found[name] for name in entry.names if name in found]
         used = {name for declaration in stated for name in declaration["uses"]}
         mentioned = {name for declaration in stated for name in declaration["mentions"]}
-        entry.uses = [e for e in entries if e is not entry and used.intersection(e.names)]
-        entry.mentions = [e for e in entry.uses if mentioned.intersection(e.names)]
+        entry.uses, entry.mentions, entry.rests_on = (
+            [other for other in entries if other is not entry and not names.isdisjoint(other.names)]
+            for names in (used, mentioned & used, _beneath(used, found))
+        )
     try:
         TopologicalSorter({e.label: [other.label for other in e.uses] for e in entries}).prepare()
     except CycleError as error:

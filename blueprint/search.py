@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from blueprint.entries import Chapter
 from blueprint.listing import Listings
@@ -17,7 +17,9 @@ class Item(TypedDict):
     #: What stands beside the title, such as an id or a module.
     note: str
     names: list[str]
+    #: The text of which an excerpt is shown, and further words that find it.
     text: str
+    words: NotRequired[str]
 
 
 def _of_chapter(chapter: Chapter, listings: Listings) -> Iterator[Item]:
@@ -40,7 +42,8 @@ def _of_chapter(chapter: Chapter, listings: Listings) -> Iterator[Item]:
             title=entry.title,
             note=" · ".join(filter(None, notes)),
             names=[entry.label, entry.heading, entry.paper, *entry.names],
-            text=" ".join([entry.words, *(place["doc"] for place in places)]),
+            text=" ".join(place["doc"] for place in places).strip(),
+            words=entry.words,
         )
 
 

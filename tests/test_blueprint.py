@@ -1,10 +1,14 @@
 """The site: what stops its build, how it marks unfinished work, and how a browser shows it."""
 
 import functools
+import importlib
 import json
 import os
+import pkgutil
 import shutil
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from html.parser import HTMLParser
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urldefrag
@@ -12,11 +16,17 @@ from urllib.parse import unquote, urldefrag
 import pytest
 from matplotlib.ft2font import FT2Font
 from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.wait import WebDriverWait
 
-from blueprint import assets
+from blueprint import assets, hunts
 from blueprint.build import HERE, audited, build
 from blueprint.entries import BlueprintError
 from blueprint.library import Library
+from harness import experiments
+from harness.experiments.plots import Role
+from harness.hunt.hunt import Verdict, hunt
+from harness.hunt.statements.goals import Statement
 from harness.lean import catalogue
 from harness.lean.project import Lean
 
@@ -30,13 +40,20 @@ theorem step : double 1 = 2 := base
   ⟨step ▸ Nat.zero_lt_two, by decide⟩
 theorem gap : 1 = 2 := sorry
 @[result "toy.gap"] theorem viaGap : 1 = 2 := gap
+/-- Dobrushin never proved this. -/
+theorem wide (𝔼 : Nat) : double 𝔼 = 𝔼 + 𝔼 := rfl
 """
 
 CHAPTER = r"""\chapter{Toys}\label{toys}
 \begin{definition}[Doubling]\label{def:double}\lean{double} Twice. \end{definition}
+\begin{standing}[chapter] Always $n \ge 0$ here. \end{standing}
+\section{First}
+\begin{standing} Here all is even. \end{standing}
 \begin{lemma}[The base]\label{toy.base} See \ref{def:double}. \end{lemma}
 \begin{proof} Count. \end{proof}
-\begin{theorem}[Less \& more]\label{toy.text} $a<b$, and <i>x</i> \&amp; y. \end{theorem}
+\section{Second}
+\begin{theorem}[Less \& more]\label{toy.text}\main \paper{Lemma 7}
+$a<b$, and <i>x</i> \&amp; y. \end{theorem}
 \begin{proof} Count again. \end{proof}
 \begin{lemma}[A gap]\label{toy.gap} One is two. \end{lemma}
 \begin{lemma}[A plan]\label{toy.plan}\notready Later. \end{lemma}
@@ -124,8 +141,10 @@ def visit(chromium, root):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         origin = f"http://127.0.0.1:{server.server_port}/"
 
-        def visit(page):
-            chromium.get(origin + page.relative_to(root).as_posix())
+        def visit(page, suffix=""):
+            if suffix:  # A new fragment alone would not load the page again.
+                chromium.get("about:blank")
+            chromium.get(origin + page.relative_to(root).as_posix() + suffix)
             requests = chromium.execute_script("""return (async () => {
                 await window.MathJax?.startup?.promise;
                 document.body.offsetHeight;
@@ -157,6 +176,7 @@ def visit(chromium, root):
         ("One is two.", r"\leanok", "leanok is computed"),
         ("One is two.", r"\uses{toy.base}", "uses is computed"),
         ("One is two.", r"\empf{x}", r"unknown command \\empf"),
+        ("[chapter]", "[book]", r"standing takes \[chapter\] or nothing"),
         (r"\begin{proof} Count. \end{proof}", "", "toy.base is not followed by the idea"),
     ],
 )
@@ -183,10 +203,12 @@ def test_a_missing_chapter_stops_the_build(toy, tmp_path, inputs, message):
 def test_unfinished_work_shows_as_such(toy_site, visit):
     marks = ["defined", "proved", "proved", "rests on sorry", "planned, not stated"]
     assert visit(toy_site / "toys.html")(".entry .mark") == marks
-    assert visit(toy_site / "index.html")(".progress td")[1:5] == ["1", "2", "1", "1"]
+    assert visit(toy_site / "index.html")("tfoot td")[1:6] == ["2", "0", "1", "1", "1"]
     graph = visit(toy_site / "toys-graph.html")
-    assert graph(".node.unproved text") == ["1.4 A gap"]
-    assert graph(".node.planned text") == ["1.5 A plan"]
+    assert graph(".node.unproved text") == ["Lemma 1.4", "A gap", "(rests on sorry)"]
+    assert graph(".node.planned text") == ["Lemma 1.5", "A plan", "(planned, not stated)"]
+    assert graph(".node.main text") == ["Theorem 1.3 ✓", "Less & more", "[paper: Lemma 7]"]
+    assert "planned, not stated" in visit(toy_site / "search.html", "?q=toy.plan")("small")[0]
 
 
 def test_edges_pass_through_unmarked_lemmas_and_are_reduced(toy_site, visit):
@@ -194,18 +216,137 @@ def test_edges_pass_through_unmarked_lemmas_and_are_reduced(toy_site, visit):
     assert sorted(edges) == ["def:double->toy.base", "toy.base->toy.text"]
 
 
-@pytest.mark.parametrize(
-    ("words", "drawn"), [("Count.", []), (r"By \ref{toy.base}.", ["toy.base"])]
-)
-def test_a_graph_draws_the_outside_theorems_that_its_chapter_cites(
-    npm, toy, root, visit, words, drawn
-):
-    split = CHAPTER.replace(r"\begin{theorem}", r"\chapter{More}\label{more}\begin{theorem}")
-    (folder := root / f"cites-{len(drawn)}").mkdir()
-    build(toy, sources(folder, split.replace("Count again.", words)), folder / "web", measure=False)
-    assert visit(folder / "web" / "more-graph.html")(".outside > title") == drawn
-    assert visit(folder / "web" / "more.html")(".uses a, .turn a") == ["The base", "← Toys"]
+def test_a_graph_accounts_for_all_that_its_chapter_uses_directly(npm, toy, root, visit):
+    split = CHAPTER.replace(r"\section{Second}", r"\chapter{More}\label{more}")
+    (folder := root / "split").mkdir()
+    build(toy, sources(folder, split), folder / "web", measure=False)
+    graph = visit(folder / "web" / "more-graph.html")
+    assert graph(".outside > title") == ["toy.base"]
+    assert graph(".left-out a") == ["Doubling"]
+    page = visit(folder / "web" / "more.html")
+    assert page(".mentions a") == ["Doubling"]
+    assert page(".uses a, .turn a") == ["The base", "← Toys"]
+    assert page(".context") == []
     assert visit(folder / "web" / "toys.html")(".turn a") == ["More →"]
+
+
+def reached(edges, start):
+    """All that a path leads to from `start`, where `edges` gives each node's neighbours."""
+    seen, todo = set(), [start]
+    while todo:
+        new = set(edges.get(todo.pop(), ())) - seen
+        seen |= new
+        todo += new
+    return seen
+
+
+def arrows(graph):
+    """For each box of a graph's page, the boxes from which an arrow leads to it."""
+    sources = {label: [] for label in graph(".node > title")}
+    for source, target in (title.split("->") for title in graph(".edge > title")):
+        sources[target].append(source)
+    return sources
+
+
+def click(chromium, selector):
+    chromium.find_element("css selector", selector).click()
+
+
+def test_choosing_a_box_lights_up_what_it_rests_on(site, visit, chromium):
+    graph = visit(site / "drl-graph.html")
+    box = "//*[*[local-name()='title']='drl.theorem6']"
+    chromium.find_element("xpath", box).click()
+    lit = set(graph(".node.lit > title"))
+    assert lit == {"drl.theorem6", *reached(arrows(graph), "drl.theorem6")}
+    assert "thm:berry" in lit and "drl.wald" not in lit
+    assert "[paper: Theorem 6]" in graph(".chosen.main text")
+    assert len(graph(".counterexample polygon")) == 3 and not graph(".theorem polygon")
+    chromium.find_element("xpath", box).click()
+    assert chromium.current_url.endswith("drl.html#drl.theorem6")
+
+
+def test_a_graph_fits_the_window_and_zooms(site, visit, chromium):
+    def size():
+        return chromium.find_element("css selector", "g.graph").rect
+
+    visit(site / "textbook-graph.html")
+    fitted, (width, height) = size(), chromium.execute_script("return [innerWidth, innerHeight]")
+    assert fitted["x"] + fitted["width"] <= width
+    assert height / 2 < fitted["y"] + fitted["height"] <= height
+    click(chromium, "#in")
+    assert size()["height"] > 1.4 * fitted["height"]
+    click(chromium, "#fit")
+    assert size() == fitted
+
+
+FIRST_FOUND = {
+    "plugin.sharp": "plugin.html#plugin.sharp",
+    "Formal.TD.theorem3b": "td.html#td.theorem3b",
+    "theorem 3(b)": "td.html#td.theorem3b",
+    "Berry-Esseen": "foundation.html#thm:berry",
+    "Bernstein": "chains.html#thm:concentration",
+    "Dobrushin": "source-Formal.Chain.Contraction.html#L-",
+    "irreducibility": "chains.html#def:irreducible",
+    "reversibility": "chains.html#def:gap",
+    "Dirichlet form": "chains.html#def:gap",
+    "spectral gap": "chains.html#def:gap",
+    "hitting times": "chains.html#def:hitting",
+    "entropy": "chains.html#def:entropy",
+    "KL": "chains.html#def:entropy",
+    "Pinsker's inequality": "chains.html#lem:pinsker",
+    "advantage": "policy.html#def:advantage",
+}
+
+
+def test_the_search_finds_the_right_page_first(site, visit, chromium):
+    visit(site / "search.html")
+    for query, address in FIRST_FOUND.items():
+        first = chromium.execute_script(
+            """const input = document.getElementById("query");
+            input.value = arguments[0];
+            input.dispatchEvent(new Event("input"));
+            return document.querySelector("#found a").href""",
+            query,
+        )
+        assert address in first, query
+
+
+def test_the_search_starts_on_any_page_and_needs_no_server(toy_site, chromium):
+    def found():
+        return [link.text for link in chromium.find_elements("css selector", "#found a")]
+
+    chromium.get((toy_site / "index.html").as_uri())
+    chromium.find_element("css selector", "nav [type=search]").send_keys("dobrushin", Keys.ENTER)
+    assert WebDriverWait(chromium, 20).until(lambda _: found()) == ["wide"]
+    chromium.find_element("id", "query").send_keys(" <b>(")
+    assert found() == [] and chromium.find_element("id", "count").text == "Nothing found."
+
+
+def test_an_entry_opened_by_its_link_shows_what_holds_for_it(toy_site, visit, chromium):
+    def shown(label):
+        page = visit(toy_site / "toys.html", f"#{label}")
+        WebDriverWait(chromium, 20).until(lambda _: page(".context[open] mjx-container"))
+        assert len(page(".context[open]")) == 1
+        return page(":target .context")[0]
+
+    assert "Always n≥0" in (first := shown("toy.base")) and "all is even" in first
+    assert "Always n≥0" in (second := shown("toy.text")) and "all is even" not in second
+
+
+def test_copying_a_statement_keeps_its_formulas(toy_site, visit, chromium):
+    visit(toy_site / "toys.html")
+    copied = chromium.execute_script("""
+        getSelection().selectAllChildren(document.querySelector('[id="toy.text"] > p'));
+        const clipboardData = new DataTransfer();
+        document.dispatchEvent(new ClipboardEvent("copy", { clipboardData }));
+        return clipboardData.getData("text/plain")""")
+    assert r"$a\lt b$, and <i>x</i>" in copied
+
+
+def test_the_first_key_offers_to_skip_the_contents(toy_site, visit, chromium):
+    visit(toy_site / "toys.html")
+    ActionChains(chromium).send_keys(Keys.TAB, Keys.ENTER).perform()
+    assert chromium.switch_to.active_element.tag_name == "main"
 
 
 def test_punctuation_stays_with_its_formula(toy_site, visit):
@@ -241,30 +382,43 @@ def test_the_browser_notices_a_broken_formula(toy_site, visit):
         typeset(visit, toy_site / "broken.html")
 
 
-def test_the_front_page_lists_each_chapter(site, visit):
-    assert len(typeset(visit, site / "index.html")(".progress td:first-child")) == len(CHAPTERS)
+def test_the_front_page_lists_each_chapter_and_counts_the_results(site, visit):
+    page, count = typeset(visit, site / "index.html"), len(catalogue.shipped())
+    assert len(page(".progress tbody tr")) == len(CHAPTERS)
+    assert page("tfoot td")[1] == str(count) and f"has {count} results" in page("h1 ~ p")[0]
+    for theorem in ("dq.bias", "td.theorem3a", "plugin.theorem3", "drl.theorem6"):
+        assert page(f'td a[href$="#{theorem}"]')
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
-def test_a_chapter_shows_its_formulas_statements_and_graph(site, visit, chapter):
+def test_a_chapter_shows_its_formulas_statements_and_graph(site, visit, too_wide, chapter):
     page = typeset(visit, site / f"{chapter}.html")
     results = [r for r in catalogue.shipped() if r["id"].startswith(f"{chapter}.")]
     shown = dict(zip(page(".id"), page("details[open] summary + .lean"), strict=True))
     assert shown == {result["id"]: result["statement"] for result in results}
     assert set(marks := page(".entry .mark")) == {"defined", "proved"}
+    assert too_wide() == []
     graph = visit(site / f"{chapter}-graph.html")
+    assert too_wide() == []
     assert len(graph(".node:not(.outside)")) == len(marks)
-    assert graph(".edge")
+    # The catalogue has its own record of what each result uses.
+    uses, drawn = {r["id"]: r["uses"] for r in catalogue.shipped()}, arrows(graph)
+    assert any(drawn.values())
+    for box in drawn:
+        assert reached(uses, box) & drawn.keys() <= reached(drawn, box), box
+    for result in results:
+        assert set(result["uses"]) <= drawn.keys()
 
 
 @pytest.fixture
 def too_wide(chromium, visit):
-    """Opens a page on a phone's screen, and lists the parts that are cut off or scroll sideways."""
+    """Makes the screen a phone's, and lists the parts that are cut off or scroll sideways."""
     screen = {"width": 360, "height": 800, "deviceScaleFactor": 1, "mobile": False}
     chromium.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
 
-    def too_wide(page):
-        visit(page)
+    def too_wide(page=None):
+        if page:
+            visit(page)
         return chromium.execute_script("""
             for (const details of document.querySelectorAll("details")) details.open = true;
             return [...document.querySelectorAll("html, .entry, .displaymath, .scroll, pre")]
@@ -274,9 +428,29 @@ def too_wide(chromium, visit):
     chromium.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 
 
-@pytest.mark.parametrize("page", ["index", *CHAPTERS])
+@pytest.mark.parametrize("page", ["index", "sources", "search"])
 def test_a_page_fits_a_phone(site, too_wide, page):
     assert too_wide(site / f"{page}.html") == []
+
+
+def test_a_phone_has_a_chapter_s_contents_and_hanging_indents(site, too_wide, chromium):
+    too_wide(site / "linear.html")
+    link = chromium.find_element("css selector", '.within [href$="#linear.lsvi_ucb"]')
+    assert not link.is_displayed()
+    click(chromium, '[for="menu"]')
+    link.click()
+    top, first, wrapped = WebDriverWait(chromium, 20).until(
+        lambda _: chromium.execute_script("""
+            if (!document.querySelector(":target .context[open]")) return null;
+            const range = document.createRange();
+            const line = document.querySelector('[data-entry="linear.lsvi_ucb"] .line');
+            range.selectNodeContents(line);
+            const [first, ...others] = range.getClientRects();
+            const wrapped = others.find((box) => box.top >= first.bottom - 1);
+            return [document.querySelector(":target").getBoundingClientRect().top,
+                first.left, wrapped.left]""")
+    )
+    assert 0 <= top < 50 and wrapped > first + 20
 
 
 def test_a_long_formula_shrinks_where_a_long_word_overflows(toy_site, too_wide):
@@ -310,6 +484,22 @@ def test_a_statement_links_to_its_line_of_source(toy_site, visit, chromium):
     assert "theorem viaGap" in chromium.find_element("css selector", ":target").text
 
 
+def test_names_link_to_their_declarations_and_sources_link_back(toy_site, visit, chromium):
+    page = visit(toy_site / "toys.html")
+    assert page('[data-entry="toy.base"] pre a') == ["base", "double"]
+    click(chromium, '[data-entry="toy.base"] pre a:last-of-type')
+    assert page(":target")[0].startswith("def double")
+    assert page('#L-10 a[href$="#L-2"]') == ["double"]  # It follows a character of two units.
+    click(chromium, ":target .back")
+    assert chromium.current_url.endswith("toys.html#def:double")
+
+
+def test_sources_have_titles_and_link_their_imports(site, visit):
+    page = visit(site / "sources.html")
+    assert "Formal/Chain" in page("h2") and "The headline theorems" in page(".modules td")
+    assert "Formal.TD.Rates" in visit(site / "source-Formal.TD.LowerBound.html")("pre a")
+
+
 class Links(HTMLParser):
     def __init__(self, page):
         super().__init__()
@@ -338,10 +528,61 @@ def test_the_cache_follows_its_inputs(tmp_path, monkeypatch):
     assert len(list((tmp_path / "x").iterdir())) == 1
 
 
-def test_hunts_give_a_ratio_or_a_counterexample(tmp_path, monkeypatch):
+@pytest.fixture(scope="module")
+def results():
+    return {result["id"]: result for result in catalogue.shipped()}
+
+
+def test_plots_and_hunts_are_made_by_workers(results, tmp_path, monkeypatch):
     monkeypatch.setattr(assets, "CACHE", tmp_path)
-    results = {result["id"]: result for result in catalogue.shipped()}
-    bound = assets.hunted(results["dq.bias_explicit"])
-    refuted = assets.hunted(results["dq.refute.remainder"])
-    assert 0 < bound["ratio"] <= 1 and bound["counterexample"] is None
-    assert refuted["ratio"] is None and "M.remainder" in refuted["counterexample"]
+    monkeypatch.setattr(assets, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
+    plots, found = assets.measured(["dq"], [results["linear.potential"], results["dq.refute.tv"]])
+    assert "naive estimate" in plots["dq"].read_text(encoding="utf-8")
+    bound, refutation = found.values()
+    assert bound["verdict"] == "held" and 0.5 < bound["ratio"] <= 1
+    assert refutation["verdict"] == "refuted" and refutation["negates"]
+    assert refutation["ratio"] is None and refutation["counterexample"] is None
+    with pytest.raises(BlueprintError, match="the plot absent failed"):
+        assets.measured(["absent"], [])
+
+
+def test_only_a_real_test_gives_a_tightness(results):
+    outcome = hunt(Statement.of(results["linear.potential"]["tree"]), evaluations=500)
+    doubt = {"verdict": Verdict.INCONCLUSIVE, "cause": "it was trivial."}
+    trivial = replace(outcome, parts=[replace(part, **doubt) for part in outcome.parts])
+    assert trivial.ratio == outcome.ratio == hunts.summary(outcome)["ratio"] > 0
+    summary = hunts.summary(trivial)
+    assert summary["ratio"] is None and summary["verdict"] == "inconclusive"
+    assert summary["cause"].endswith("it was trivial.")
+
+
+def test_an_entry_shows_the_verdict_of_its_hunt(npm, toy, root, visit, monkeypatch):
+    plain = {"negates": False, "cause": None, "ratio": None, "models": 1200, "counterexample": None}
+    found = {
+        "toy.base": plain | {"verdict": "held", "ratio": 0.25},
+        "toy.text": plain | {"verdict": "inconclusive", "cause": "a side was 0."},
+        "toy.gap": hunts.run(next(r for r in toy.results if r["id"] == "toy.gap")),
+    }
+    monkeypatch.setattr(assets, "measured", lambda *_: ({}, found))
+    (folder := root / "hunted").mkdir()
+    build(toy, sources(folder), folder / "web")
+    page = visit(folder / "web" / "toys.html")
+    held, inconclusive, refuted = page(".hunt")
+    assert "Held on the 1,200 models" in held and "Inconclusive: a side was 0." in inconclusive
+    assert "Refuted" in refuted and "1 = 2" in page(".hunt + pre")[0]
+    assert len(page(".tightness")) == 1 and "0.25" in page('[data-entry="toy.base"] .tightness')[0]
+
+
+def test_a_colour_means_the_same_in_every_plot():
+    names = (module.name for module in pkgutil.iter_modules(experiments.__path__))
+    modules = (importlib.import_module(f"harness.experiments.{name}") for name in names)
+    plots = [module.PLOT for module in modules if hasattr(module, "PLOT")]
+    colours, markers = zip(*(role.value for role in Role.__members__.values()), strict=True)
+    assert len(set(colours)) == len(set(markers)) == len(colours) and len(plots) > 10
+    roles = {}
+    for plot in plots:
+        looks = {(c.marker or c.role.value[1], c.is_bound) for c in plot.curves}
+        assert len(looks) == len(plot.curves), plot.title
+        for curve in plot.curves:
+            assert roles.setdefault(curve.column, curve.role) is curve.role
+            assert curve.is_bound == curve.column.endswith("_bound")

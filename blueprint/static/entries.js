@@ -5,7 +5,7 @@ async function showPassages(context) {
   for (const link of context.querySelectorAll(":scope > div > a:only-child")) {
     link.after(...document.querySelector(link.hash).cloneNode(true).childNodes);
   }
-  fitFormulas();
+  fitFormulas(context);
 }
 
 // A reader who comes by a link has not read what stands above the entry.

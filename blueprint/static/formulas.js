@@ -8,8 +8,8 @@ function lineWidth(element) {
 
 // MathJax 3 breaks no lines, and a formula that is cut off can read as a different one. So a
 // formula that is wider than its line shrinks to fit, with room for a full stop.
-function fitFormulas() {
-  const formulas = [...document.querySelectorAll("mjx-math")];
+function fitFormulas(within) {
+  const formulas = [...within.querySelectorAll("mjx-math")];
   for (const formula of formulas) formula.style.fontSize = "";
   const scales = formulas.map((f) => (lineWidth(f) - 10) / f.getBoundingClientRect().width);
   formulas.forEach((formula, i) => {
@@ -38,7 +38,7 @@ async function typeset() {
     const dollars = display ? "$$" : "$";
     typesetRoot.dataset.tex = dollars + math.trim() + dollars;
   }
-  fitFormulas();
+  fitFormulas(document);
   // The formulas have moved the entry that the address names.
   if (performance.getEntriesByType("navigation")[0].type === "navigate") {
     document.querySelector(":target")?.scrollIntoView();
@@ -51,5 +51,5 @@ window.MathJax = {
   tex: { packages: { "[-]": ["noundefined", "noerrors"] } },
   startup: { pageReady: typeset },
 };
-window.addEventListener("resize", fitFormulas);
+window.addEventListener("resize", () => fitFormulas(document));
 document.addEventListener("copy", copyWithFormulas);

@@ -23,7 +23,7 @@ const items = INDEX.map((item) => ({
   exact: [item.title, ...item.names].map(plain),
   inTitle: searchable(item.title),
   inNames: [item.title, ...item.names].map(searchable).join(" |"),
-  anywhere: [item.title, ...item.names, item.note, item.text].map(searchable).join(" |"),
+  anywhere: [item.title, ...item.names, item.note, item.text, item.words ?? ""].map(searchable).join(" |"),
 }));
 
 // From the best kind of match to the worst; -1 for none.
@@ -59,7 +59,7 @@ function group(kind, matches, words) {
   const row = (item) =>
     element("li", {}, element("a", { href: item.url }, item.title), element("small", {}, item.note),
       element("p", {}, excerpt(item.text, words)));
-  const list = element("ol", { className: kind }, ...matches.slice(0, SHOWN).map(row));
+  const list = element("ol", { className: `of-${kind}` }, ...matches.slice(0, SHOWN).map(row));
   const more = element("button", { hidden: matches.length <= SHOWN }, `Show all ${matches.length}`);
   more.addEventListener("click", () => {
     list.append(...matches.slice(SHOWN).map(row));
