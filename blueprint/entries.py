@@ -79,7 +79,8 @@ class Entry:
             self.result and not self.result["proved"]
         ):
             return "unproved"
-        return "proved" if any(d["theorem"] for d in self.declarations) else "defined"
+        has_theorem = any(d["theorem"] for d in self.declarations)
+        return "proved" if has_theorem and self.kind != "definition" else "defined"
 
     @property
     def mark(self) -> str:

@@ -39,7 +39,7 @@ def _look(entry: Entry, width: int) -> dict[str, object]:
 
 def _laid_out(chapter: Chapter, boxes: list[Entry], width: int) -> AGraph:
     graph = AGraph(directed=True, rankdir="LR", bgcolor="transparent", nodesep=0.16, ranksep=0.4)
-    graph.graph_attr.update(pack=24, packmode="array")  # Unjoined parts stand side by side.
+    graph.graph_attr.update(pack=24, packmode="array_c")  # Unjoined parts stand side by side.
     graph.node_attr.update(margin="0.1,0.05")
     graph.edge_attr.update(arrowsize=0.6)
     for entry in boxes:

@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from harness.hunt import report
 from harness.hunt.hunt import hunt
-from harness.hunt.outcome import Outcome
+from harness.hunt.outcome import Outcome, Part
 from harness.hunt.statements.goals import Statement
 from harness.hunt.verdict import Verdict
 from harness.lean.catalogue import Result
@@ -30,16 +30,24 @@ class Hunted(TypedDict):
     counterexample: str | None
 
 
+def _tightness(part: Part) -> float | None:
+    """The ratio at a part's tightest model, if the part held and that model is a real test."""
+    if part.verdict is not Verdict.HELD or not (part.plan and part.evidence.tightest):
+        return None
+    family, arrays = part.evidence.tightest.in_plan(part.plan)
+    return None if family.exactly(arrays).trivial else part.ratio
+
+
 def summary(outcome: Outcome) -> Hunted:
     """What an entry shows of an outcome."""
     statement, found = outcome.statement, outcome.counterexample
     is_bound = not (statement.negates or statement.constant or found)
-    held = [part for part in outcome.parts if is_bound and part.verdict is Verdict.HELD]
+    ratios = map(_tightness, outcome.parts if is_bound else [])
     return Hunted(
         verdict=str(outcome.verdict),
         negates=statement.negates,
         cause=outcome.cause,
-        ratio=max((part.ratio for part in held if part.ratio is not None), default=None),
+        ratio=max((ratio for ratio in ratios if ratio is not None), default=None),
         models=sum(part.satisfied for part in outcome.parts),
         counterexample=report.case(found, exact=True) if found and not statement.negates else None,
     )

@@ -26,6 +26,7 @@ from blueprint.library import Library
 from harness import experiments
 from harness.experiments.plots import Role
 from harness.hunt.hunt import Verdict, hunt
+from harness.hunt.search.family import Family
 from harness.hunt.statements.goals import Statement
 from harness.lean import catalogue
 from harness.lean.project import Lean
@@ -388,6 +389,7 @@ def test_the_front_page_lists_each_chapter_and_counts_the_results(site, visit):
     assert page("tfoot td")[1] == str(count) and f"has {count} results" in page("h1 ~ p")[0]
     for theorem in ("dq.bias", "td.theorem3a", "plugin.theorem3", "drl.theorem6"):
         assert page(f'td a[href$="#{theorem}"]')
+    assert page("#what-a-hunt-is")  # Each verdict links there.
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
@@ -546,7 +548,7 @@ def test_plots_and_hunts_are_made_by_workers(results, tmp_path, monkeypatch):
         assets.measured(["absent"], [])
 
 
-def test_only_a_real_test_gives_a_tightness(results):
+def test_only_a_real_test_gives_a_tightness(results, monkeypatch):
     outcome = hunt(Statement.of(results["linear.potential"]["tree"]), evaluations=500)
     doubt = {"verdict": Verdict.INCONCLUSIVE, "cause": "it was trivial."}
     trivial = replace(outcome, parts=[replace(part, **doubt) for part in outcome.parts])
@@ -554,6 +556,9 @@ def test_only_a_real_test_gives_a_tightness(results):
     summary = hunts.summary(trivial)
     assert summary["ratio"] is None and summary["verdict"] == "inconclusive"
     assert summary["cause"].endswith("it was trivial.")
+    exactly = Family.exactly
+    monkeypatch.setattr(Family, "exactly", lambda *args: replace(exactly(*args), trivial=True))
+    assert hunts.summary(outcome)["ratio"] is None  # It held, but its tightest model is trivial.
 
 
 def test_an_entry_shows_the_verdict_of_its_hunt(npm, toy, root, visit, monkeypatch):
