@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Literal, Operator, _TokenType
+from pygments.token import Comment, Keyword, Literal, Operator, String, _TokenType
 
 from blueprint.entries import Entry
 from blueprint.library import Declaration, Library, Place
 
 _LEXER = get_lexer_by_name("lean4")
 #: The style sheet's class for each kind of token that has a colour.
-_COLOURS = {Comment: "c", Literal.String.Doc: "c", Keyword: "k", Literal: "n", Operator: "o"}
+_COLOURS = {Comment: "c", String.Doc: "c", Keyword: "k", Literal: "n", Operator: "o"}
 _IMPORT = re.compile(r"^(?:public |meta )*import (?:all )?(\S+)", re.MULTILINE)
 _TITLE = re.compile(r"/-!\s+# (.*?)(?:\s*-/)?$", re.MULTILINE)
 #: In a printed term, a name or a symbol without the punctuation around it.
@@ -33,7 +33,8 @@ class Link(NamedTuple):
 
 
 def _colour(kind: _TokenType) -> str:
-    return next((colour for family, colour in _COLOURS.items() if kind in family), "")
+    """The class of a kind of token, or else that of the nearest more general kind."""
+    return _COLOURS.get(kind) or (_colour(kind.parent) if kind.parent else "")
 
 
 def _runs(code: str, links: list[Link]) -> Iterator[tuple[str, str, str]]:
