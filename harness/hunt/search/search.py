@@ -320,6 +320,7 @@ class Search:
         ordinary = [x for x in islands if not x.family.shape.far]
         far = [x for x in islands if x.family.shape.far and not x.alarms]
         found: list[Model] = []
+        trivial: list[Model] = []
         for island in ordinary[:3] + far[:1] + ordinary[3:8]:
             if self.evidence.counterexample or (found and island in ordinary[3:]):
                 break
@@ -331,5 +332,6 @@ class Search:
                 if math.isfinite(ratio):
                     # A far model has to be clearly tighter to be shown, since it is hard to read.
                     ratio -= _CLEAR_MARGIN * abs(ratio) * island.family.shape.far
-                    found.append(Model.of(island.family, island.record, ratio))
-        self.evidence.tightest = max(found, key=lambda model: model.closeness, default=None)
+                    model = Model.of(island.family, island.record, ratio)
+                    (trivial if exact.trivial else found).append(model)
+        self.evidence.tightest = max(found or trivial, key=lambda x: x.closeness, default=None)
