@@ -39,11 +39,12 @@ PATHS = """\
 import Formal.Foundation.Sum
 open Formal
 set_option maxHeartbeats 2000
-def paths : Prop := ∑ x : Fin 12 → Fin 2, ((x 0).val : Rat) ≤ 1
+def paths : Prop := ∑ x : Fin 12 → Fin 2, ((x 11).val : Rat) ≤ 1
 """
 COUPLED = """\
-theorem t (u v : Nat → Rat) (hu : ∀ n, u (n + 1) = v n) (hv : ∀ n, v (n + 1) = u n) :
-    u 3 = u 0 := sorry
+namespace Coupled
+theorem t (u v : Nat → Rat) (hu : ∀ n, u (n + 1) = u n + v n)
+    (hv : ∀ n, v (n + 1) = v n - u n) : u 3 = u 0 := sorry
 """
 NORMAL = """\
 import Formal.Foundation.Probability.Normal
@@ -51,6 +52,8 @@ open Formal
 theorem t {ℝ : Type} [RealField ℝ] (x : ℝ) : Φ x ≤ 3 / 4 := sorry
 """
 
+#: One has too many samples, and the other has errors in the proofs of its instances.
+UNCERTIFIED = {"SampleSize.lean", "Inductive.lean"}
 FALSE_CASES = {}
 for case in csv.DictReader(
     (CASES / "expected.tsv").read_text("utf-8").splitlines(), delimiter="\t"
@@ -93,7 +96,7 @@ def test_every_false_statement_is_certified(lean, file, pattern, least):
     assert complaint(targets.find([f"{file}:{name}" for name in names])) is None
 
 
-@pytest.mark.parametrize("file", sorted(FALSE_CASES.keys() - {"SampleSize.lean"}))
+@pytest.mark.parametrize("file", sorted(FALSE_CASES.keys() - UNCERTIFIED))
 def test_the_false_cases_are_certified(lean, file):
     assert complaint(targets.find([f"{CASES / file}:{name}" for name in FALSE_CASES[file]])) is None
 
@@ -194,7 +197,7 @@ def test_the_command_keeps_the_users_text(lean, tmp_path, capsys):
 
 def test_what_cannot_be_certified_is_refused(lean, tmp_path, capsys):
     (mine := tmp_path / "Mine.lean").write_text(SQUARE, encoding="utf-8")
-    for target, reason in [(f"{mine}:x", "would replace"), ("claim.py:x", "statement in Lean")]:
+    for target, reason in [(f"{mine}:x", "it is an input"), ("claim.py:x", "statement in Lean")]:
         assert main(["hunt", target, "--certificate", str(mine)]) == 2
         assert reason in capsys.readouterr().err
     assert main(["hunt", "td.descent", "--evaluations", "500", "--certificate", str(mine)]) == 0
