@@ -14,7 +14,7 @@ from harness.hunt.notions.clauses import clauses
 from harness.hunt.notions.notion import define, obstacle
 from harness.hunt.notions.numbers import UNKNOWN
 from harness.hunt.notions.programmes import programme
-from harness.hunt.notions.scope import Scope
+from harness.hunt.notions.scope import Scope, Unsettled
 from harness.hunt.notions.values import Table, Value
 from harness.lean.tree import Node, apply, is_finite, is_numeral, over, part, substitute, variable
 
@@ -105,7 +105,8 @@ def _supremum(scope: Scope, node: Node) -> Value:
     highest = numbers.largest(np.where(present == 1, height, first), -1)
     result = np.where((present == 1).any(axis=-1), highest, scope.number(0).data)
     open_ = (present == UNKNOWN).any(axis=-1) | ~numbers.is_known(result)
-    return scope.void(open_, Table(result), "a supremum has no bound, or could not be settled")
+    reason = Unsettled("a supremum has no bound, or could not be settled")
+    return scope.void(open_, Table(result), reason)
 
 
 def _obstacle(node: Node) -> str | None:
@@ -122,5 +123,5 @@ define(
     lean={"Formal.sSup": 1},
     form=_supremum,
     obstacle=_obstacle,
-    examples=["sSup (fun x => ∃ s, x = v s)", "sInf (fun x => ∃ s t, x = A s t)"],
+    examples=["sSup fun x : ℝ => ∃ q, IsDist q ∧ x = q ⬝ᵥ v"],
 )

@@ -11,7 +11,7 @@ from flint import arb
 from harness.arithmetic import Array, expand
 from harness.hunt.notions import numbers, values
 from harness.hunt.notions.numbers import UNKNOWN
-from harness.hunt.notions.scope import TERMS, Evaluation, Scope
+from harness.hunt.notions.scope import TERMS, Evaluation, Scope, Unsettled
 from harness.hunt.notions.traces import Tracer
 from harness.hunt.notions.values import Space, Table, TooLarge, Value
 from harness.hunt.search import layout, making, scoring
@@ -338,7 +338,7 @@ class Family:
         return replace(exact, sides=(a[entry], b[entry]), entry=entry, trivial=trivial)
 
 
-TOO_LARGE = "the model is too large to evaluate exactly"
+TOO_LARGE = Unsettled("the model is too large to evaluate exactly")
 _Proposer = Callable[[Scope, Recipe, Slot], tuple[Array, making.Range]]
 
 
