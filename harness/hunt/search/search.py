@@ -276,7 +276,7 @@ class Search:
         news = real * int(not evidence.real)
         for trait, has in traits(family, batch.arrays).items():
             news = news + real * has * (trait not in evidence.seen)
-        is_news = news.any() or not evidence.confirmed
+        is_news = bool(news.any()) or not evidence.confirmed
         share = _NEWS_SHARE if is_news else _AUDIT_SHARE
         if self.audit_work > share * self.work or (
             is_news and island.audits >= _INQUIRIES + self.steps / 50
