@@ -2,7 +2,8 @@
 
 A term is a rational number in the `VARIABLES`. Lean computes it at each of the `MODELS`. The hunt
 evaluates each model exactly, and the models of one size as a batch, exactly and in floats. It also
-evaluates each model with some of its numbers widened to balls or spans.
+evaluates each model with some of its numbers widened to balls or spans, and decides claims that
+quantify over a variable and follow from the value in Lean.
 
 For a long run: `python -m tests.random_terms FIRST_SEED FILES`.
 """
@@ -30,6 +31,7 @@ from harness.hunt.notions.values import Space, Table, TooLarge
 from harness.hunt.statements.goals import Statement
 from harness.lean.export import Request, export
 from harness.lean.project import Lean
+from harness.lean.tree import Node, apply, numeral, over, signature, variable
 
 #: The Lean type of each letter that templates use. `S` is a natural number below 5.
 TYPES = {
@@ -184,8 +186,8 @@ TEMPLATES = {
     "U": "fun {a:N} => {R+} ¦ if {P} then {U} else {U}",
     "T": "Shape.line {R} ¦ Shape.both {T} {T} ¦ if {P} then {T} else {T}",
 }
-#: How deep templates nest, and how often a hole gets a leaf before that depth.
-DEPTH, EARLY_LEAF = 4, 0.2
+#: How deep the templates of a term nest, and how often the last level is left out.
+DEPTHS, EARLY_LEAF = (2, 3, 4), 0.2
 
 
 def _options(text):
@@ -199,9 +201,9 @@ class Generator:
         self.random = random.Random(seed)
         self.names = (f"a{i}" for i in itertools.count())
 
-    def term(self, kind="R", depth=DEPTH, bound=()):
+    def term(self, kind, depth, bound=()):
         """A term of the type `kind`, in the `VARIABLES` and the pairs (name, kind) in `bound`."""
-        if depth == 0 or (depth < DEPTH and self.random.random() < EARLY_LEAF):
+        if depth == 0 or (depth < min(DEPTHS) and self.random.random() < EARLY_LEAF):
             text = self._leaf(kind, bound)
         else:
             text = self._filled(self.random.choice(_options(TEMPLATES[kind])), depth - 1, bound)
@@ -321,18 +323,57 @@ BLURS = {
 }
 
 
-def _evaluated(goal, size, models, way):
-    """The term's value at each model, from one evaluation."""
+def _scope(goal, size, models, exact):
     k, *variables = goal.variables
-    scope = Scope(Evaluation(way != "float batch", batch=len(models)), {k: size})
+    scope = Scope(Evaluation(exact, batch=len(models)), {k: size})
     for x in variables:
         items = [_in_hunt(scope, x, model[x.data]) for model in models]
-        scope.model[x] = value = values.pick(np.arange(len(models)), items)
+        scope.model[x] = values.pick(np.arange(len(models)), items)
+    return scope
+
+
+def _evaluated(goal, size, models, way):
+    """The term's value at each model, from one evaluation."""
+    scope = _scope(goal, size, models, exact=way != "float batch")
+    for x in goal.variables:
         if blur := BLURS.get(way, {}).get(x.data):
-            scope.model[x] = Table(each(blur, value.data), value.domains)
+            scope.model[x] = Table(each(blur, scope.data(x)), scope.table(x).domains)
     with np.errstate(all="ignore"):
         found = np.broadcast_to(scope.data(goal.conclusion.children[0]), len(models))
     return [None] * len(models) if scope.evaluation.simulated else list(found)
+
+
+def _true_claims(term, x, value, result):
+    """Claims that quantify over `x`, and are true if the term is `result` when `x` is `value`.
+
+    Those on reals go to linear programmes and quadratic forms, if the term seems to be one.
+    """
+    e = numeral(result)
+    if x.type.op in ("nat", "int"):
+        yield Node("exists", x, Node("Eq", term, e, data="real"))
+        return
+    at_value = Node("vector", *map(numeral, value)) if x.type.op == "fun" else numeral(value)
+    indices = [variable("i", domain) for domain in signature(x)[0]]
+    gap = Node("sub", apply(x, *indices), apply(at_value, *indices))
+    is_pinned = over("forall", indices, Node("Eq", gap, numeral(0), data="real"))
+    for sides in ((term, e), (e, term)):
+        yield Node("forall", x, Node("implies", is_pinned, Node("le", *sides)))
+        yield Node("exists", x, Node("and", is_pinned, Node("le", *sides)))
+        yield Node("Not", Node("forall", x, Node("implies", is_pinned, Node("lt", *sides))))
+
+
+def _quantified(term, goal, size, model, result):
+    """The outcomes of the true claims about each number or vector that the term uses."""
+    side = goal.conclusion.children[0]
+    for x in goal.variables:
+        if x.data in "xvnz" and x in side.free:
+            for claim in _true_claims(side, x, model[x.data], result):
+                try:
+                    truth = _scope(goal, size, [model], exact=True).data(claim).item()
+                except (TooLarge, numbers.Undecided, RecursionError):
+                    truth = 0.5
+                verdict = {0: "differs", 0.5: "unknown", 1: "agrees"}[truth]
+                yield Outcome("quantified", verdict, term, f"{claim.op} {x.data}, of size {size}")
 
 
 class Outcome(NamedTuple):
@@ -371,6 +412,7 @@ def _outcomes(term, goal, expected):
             for j, value in zip(chosen, found, strict=True):
                 detail = f"{value} for {truths[j]}, at model {j} of size {size}"
                 yield Outcome(way, _verdict(value, truths[j]), term, detail)
+    yield from _quantified(term, goal, size, models[-1], expected[-1])
 
 
 def exported(lean, terms):
@@ -399,14 +441,16 @@ def compared(cases):
 def random_terms(seed, count):
     """The terms of one seed."""
     generator = Generator(seed)
-    return [generator.term() for _ in range(count)]
+    return [generator.term("R", DEPTHS[i % len(DEPTHS)]) for i in range(count)]
 
 
 if __name__ == "__main__":
     first, files = map(int, sys.argv[1:])
     tally = Counter()
     for seed in range(first, first + files):
-        for outcome in compared(exported(Lean.find(), random_terms(seed, 100))):
+        cases = exported(Lean.find(), random_terms(seed, 100))
+        print(f"seed {seed}: {len(cases)} terms", flush=True)
+        for outcome in compared(cases):
             tally[outcome.way, outcome.verdict] += 1
             if outcome.verdict in ("differs", "crashes"):
                 print(seed, *outcome, sep="\t")

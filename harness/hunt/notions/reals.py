@@ -221,5 +221,5 @@ def aims(node: Node) -> Iterator[Node]:
                 yield form
 
 
-define("sampled", form=_tried, examples=["test (∃ x : ℝ, x ^ 3 = 1)"])
+define("sampled", form=_tried)
 define("firstKnown", form=_first_known)
