@@ -107,7 +107,7 @@ def _ceiling(bound: Array) -> float:
     if not is_exact(bound):
         # One wild model of a batch must not set the range for all.
         tame = bound[bound <= _RANGE]
-        return math.floor(max(tame.max(), -_FARTHEST)) + 1 if tame.size else math.inf
+        return math.ceil(max(tame.max(), -_FARTHEST)) if tame.size else math.inf
     tops = [Span.of(x).high for x in bound.flat]
     if any(top.infinite or top.at > _RANGE for top in tops):
         return math.inf
@@ -224,7 +224,10 @@ define(
     rewrite=_nested,
     obstacle=_obstacle,
     aims=_aims,
-    examples=["test (∀ s, v s < 0) + 2 * test (∀ k < 70, k * k ≠ 4624)"],
+    examples=[
+        "test (∀ s, v s < 0) + 2 * test (∀ k < 70, k * k ≠ 4624)",
+        "test (∀ k < 3, 0 < k + 1)",
+    ],
 )
 define(
     "exists",
