@@ -46,7 +46,8 @@ def is_semidefinite(M: Array) -> Array:
     """Whether symmetric matrices (…, n, n) have no negative eigenvalue."""
     if is_exact(M):
         return per_matrix(_exactly_semidefinite, M).astype(TRUTH)
-    known, scale = np.isfinite(M).all(axis=(-2, -1)), np.abs(M).max(axis=(-2, -1), initial=0)
+    known = np.asarray(np.isfinite(M).all(axis=(-2, -1)))
+    scale = np.abs(M).max(axis=(-2, -1), initial=0)
     least = np.linalg.eigvalsh(np.where(known[..., None, None], M, 0)).min(axis=-1, initial=0)
     return np.where(known, least >= -_NEGLIGIBLE * scale, UNKNOWN).astype(TRUTH)
 

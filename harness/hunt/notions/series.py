@@ -69,7 +69,7 @@ def _exact_sum(terms: Array) -> tuple[float, Any]:
 
 def _float_sums(terms: Array, m: int) -> tuple[Array, Array]:
     """Prony's method. The recurrence of least norm adds only roots that are inside the circle."""
-    known = np.isfinite(terms).all(axis=-1)
+    known = np.asarray(np.isfinite(terms).all(axis=-1))
     terms = np.where(known[..., None], terms, 0)
     windows = np.lib.stride_tricks.sliding_window_view(terms, m + 1, axis=-1)[..., ::-1]
     predictors = (np.linalg.pinv(windows[..., 1:], _RANK) @ windows[..., :1])[..., 0]
