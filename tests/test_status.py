@@ -83,6 +83,18 @@ def test_the_exit_status_follows_the_audit(monkeypatch, capsys, proved, problems
     assert err.splitlines() == [f"audit failed: {problem}" for problem in problems]
 
 
+def test_coverage_is_worked_out_again_only_for_other_results(tmp_path, monkeypatch):
+    results, file = catalogue.shipped()[:3], tmp_path / "coverage.json"
+    expected = coverage.coverage(results)
+    assert coverage.remembered_coverage(results, file) == expected
+    monkeypatch.setattr(coverage, "coverage", raising(LookupError()))
+    assert coverage.remembered_coverage(results, file) == expected
+    with pytest.raises(LookupError):
+        coverage.remembered_coverage(
+            [results[0] | {"tree": results[1]["tree"]}, *results[1:]], file
+        )
+
+
 def test_every_shipped_result_has_had_a_short_hunt_and_none_is_refuted():
     verdicts = {trial.verdict for trial in coverage.tested(catalogue.shipped()).values()}
     assert verdicts <= {"held", "inconclusive"}, "run `make catalogue`"
@@ -109,7 +121,7 @@ def test_status_tells_a_real_test_from_a_trivial_one(lean, tmp_path, monkeypatch
     monkeypatch.setattr(coverage, "TRIALS", tmp_path / "trials.json")
     coverage.TRIALS.write_text("[]")
     first = dict(coverage.update_trials(results))
-    assert [t.verdict for t in first.values()] == ["held", "inconclusive", "refuted", "held"]
+    assert [first[name].verdict for name in names] == ["held", "inconclusive", "refuted", "held"]
     assert "only where it is trivial" in first["idle"].cause
 
     moved, changed = idle | {"tree": idle["tree"] | {"line": 99}}, real | {"tree": wrong["tree"]}
@@ -130,3 +142,8 @@ def test_status_tells_a_real_test_from_a_trivial_one(lean, tmp_path, monkeypatch
     assert again == {"real": first["wrong"], "idle": first["idle"]}
     assert list(coverage.update_trials(results)) == []
     assert len(json.loads(coverage.TRIALS.read_bytes())) == 3
+
+    broken = real | {"tree": real["tree"] | {"nodes": []}}
+    with pytest.raises(ExceptionGroup, match="crashed on real"):
+        list(coverage.update_trials([broken, wrong]))
+    assert coverage.tested([broken, wrong]) == {"real": coverage.UNTRIED, "wrong": first["wrong"]}

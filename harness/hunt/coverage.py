@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Collection, Iterator
+from concurrent.futures import as_completed
+from pathlib import Path
 from typing import NamedTuple
 
 from harness.cores import cores
 from harness.hunt import workers
 from harness.hunt.statements.goals import Statement
 from harness.lean.catalogue import SHIPPED, Result, write_rows
-from harness.lean.compiled import digest
+from harness.lean.compiled import digest, store
 
 #: What a short hunt said of each shipped result. `make catalogue` writes it.
 TRIALS = SHIPPED.with_name("trials.json")
@@ -56,6 +58,16 @@ def coverage(results: list[Result]) -> dict[str, Coverage]:
     return found
 
 
+def remembered_coverage(results: list[Result], file: Path) -> dict[str, Coverage]:
+    """`coverage`, kept in `file` until a result or the package's code changes."""
+    code = sorted(Path(__file__).parents[1].rglob("*.py"))
+    key = digest([json.dumps(results), *(source.read_text(encoding="utf-8") for source in code)])
+    saved = json.loads(file.read_bytes()) if file.exists() else {}
+    if key not in saved:
+        store(file, saved := {key: coverage(results)})
+    return {id_: Coverage(*fields) for id_, fields in saved[key].items()}
+
+
 def _statement_hash(result: Result) -> str:
     """A hash of what a result says. It stays the same if the result only moves in its file."""
     return digest([json.dumps([result["tree"]["root"], result["tree"]["nodes"]], sort_keys=True)])
@@ -91,15 +103,24 @@ def update_trials(
     """Hunt the untried results, and those with an id in `retry`, and yield each new trial.
 
     Each is stored as it ends, so an interrupted run loses little. Trials of other results go.
+    A hunt that crashes does not stop the others: its error is raised at the end.
     """
     trials = tested(results)
     due = [r for r in results if trials[r["id"]] == UNTRIED or r["id"] in retry]
     _store(results, trials)
+    crashes: dict[str, BaseException] = {}
     with workers.processes(cores()) as (pool, _):
-        for result, found in zip(due, pool.map(trial, due), strict=True):
-            trials[result["id"]] = found
+        ids = {pool.submit(trial, result): result["id"] for result in due}
+        for future in as_completed(ids):
+            id_, error = ids[future], future.exception()
+            trials[id_] = UNTRIED if error else future.result()
             _store(results, trials)
-            yield result["id"], found
+            if error:
+                crashes[id_] = error
+            else:
+                yield id_, trials[id_]
+    if crashes:
+        raise BaseExceptionGroup(f"the hunt crashed on {', '.join(crashes)}", [*crashes.values()])
 
 
 def _store(results: list[Result], trials: dict[str, Trial]) -> None:

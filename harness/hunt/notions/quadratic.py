@@ -46,9 +46,8 @@ def is_semidefinite(M: Array) -> Array:
     """Whether symmetric matrices (…, n, n) have no negative eigenvalue."""
     if is_exact(M):
         return per_matrix(_exactly_semidefinite, M).astype(TRUTH)
-    known = np.asarray(np.isfinite(M).all(axis=(-2, -1)))
-    scale = np.abs(M).max(axis=(-2, -1), initial=0)
-    least = np.linalg.eigvalsh(np.where(known[..., None, None], M, 0)).min(axis=-1, initial=0)
+    known, scale = np.isfinite(M).all(axis=(-2, -1)), np.abs(M).max(axis=(-2, -1), initial=0)
+    least = np.linalg.eigvalsh(np.where(np.expand_dims(known, (-2, -1)), M, 0)).min(axis=-1, initial=0)
     return np.where(known, least >= -_NEGLIGIBLE * scale, UNKNOWN).astype(TRUTH)
 
 
@@ -94,7 +93,7 @@ def _float_least_ratio(N: Array, D: Array) -> Array:
     """The least eigenvalue of `N` in the basis that whitens `D`, with `D`'s kernel minimised
     out."""
     known = np.isfinite(N + D).all(axis=(-2, -1))
-    N, D = (np.where(known[..., None, None], M, 0) for M in (N, D))
+    N, D = (np.where(np.expand_dims(known, (-2, -1)), M, 0) for M in (N, D))
     sizes, basis = np.linalg.eigh(D)
     kept = sizes > _NEGLIGIBLE * np.abs(sizes).max(axis=-1, keepdims=True)
     N = np.swapaxes(basis, -1, -2) @ N @ basis
