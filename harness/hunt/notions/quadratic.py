@@ -47,7 +47,8 @@ def is_semidefinite(M: Array) -> Array:
     if is_exact(M):
         return per_matrix(_exactly_semidefinite, M).astype(TRUTH)
     known, scale = np.isfinite(M).all(axis=(-2, -1)), np.abs(M).max(axis=(-2, -1), initial=0)
-    least = np.linalg.eigvalsh(np.where(np.expand_dims(known, (-2, -1)), M, 0)).min(axis=-1, initial=0)
+    finite = np.where(np.expand_dims(known, (-2, -1)), M, 0)
+    least = np.linalg.eigvalsh(finite).min(axis=-1, initial=0)
     return np.where(known, least >= -_NEGLIGIBLE * scale, UNKNOWN).astype(TRUTH)
 
 
