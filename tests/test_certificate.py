@@ -52,8 +52,8 @@ open Formal
 theorem t {ℝ : Type} [RealField ℝ] (x : ℝ) : Φ x ≤ 3 / 4 := sorry
 """
 
-#: One has too many samples, and the other has errors in the proofs of its instances.
-UNCERTIFIED = {"SampleSize.lean", "Inductive.lean"}
+#: It has too many samples.
+UNCERTIFIED = {"SampleSize.lean"}
 FALSE_CASES = {}
 for case in csv.DictReader(
     (CASES / "expected.tsv").read_text("utf-8").splitlines(), delimiter="\t"

@@ -25,14 +25,17 @@ from harness.numerics import jit
 COVERAGE = coverage(catalogue.shipped())
 #: These are limits, or say that something exists.
 NOT_HUNTED = {
-    *("dq.bias", "plugin.theorem3", "td.fixed_point", "textbook.mirror_limit"),
+    *("dq.bias", "textbook.mirror_limit", "policy.entropy_npg", "policy.soft_optimal"),
     *("drl.theorem6", "drl.empirical_process", "drl.wald", "drl.double_robust"),
     *("drl.variance_estimate", "drl.refute.product_rate"),
 }
-#: These range over histories, which are lists.
-NOT_HUNTED |= {id_ for id_ in COVERAGE if id_.startswith("online.")} - {
-    "online.potential",
-    "online.witness",
+#: These range over all functions of a history, or of an infinite space.
+NOT_HUNTED |= {
+    *("generative.lower_bound", "linear.lsvi_ucb", "linear.self_normalised", "offline.fqi"),
+    *("online.azuma", "online.bernstein_optimism", "online.change_of_measure", "online.confidence"),
+    *("online.count", "online.epsilon_greedy", "online.freedman", "online.lower_bound"),
+    *("online.pac", "online.q_learning", "online.regret_basic", "online.telescope"),
+    *("online.transfer", "online.ucbvi_bernstein", "online.ucbvi_hoeffding", "online.ville"),
 }
 
 
@@ -44,7 +47,7 @@ def run(capsys, *args):
 def test_only_the_expected_results_cannot_be_hunted():
     assert {id_ for id_, reach in COVERAGE.items() if reach.hunted == "no"} == NOT_HUNTED
     assert "dq.bias_explicit" in COVERAGE["dq.bias"].not_hunted[0]
-    assert "500 or more draws" in COVERAGE["plugin.witness"].not_hunted[0]
+    assert COVERAGE["plugin.witness"].hunted == "yes"
 
 
 @pytest.mark.parametrize("id_", sorted(COVERAGE.keys() - NOT_HUNTED))

@@ -96,7 +96,7 @@ def test_a_spot_check_supports_no_refutation(mine):
     ("name", "words"),
     [
         ("unknown_constant", ["the conclusion uses Mine.secret, in Mine.wrapped", "hunt_rule"]),
-        ("unknown_series", ["no closed form", "∑'"]),
+        ("unknown_series", ["no linear recurrence", "hunt_rule"]),
         ("unknown_sigma_algebra", ["the instance", "generateFrom"]),
         ("unknown_instances", ["every instance"]),
         ("unknown_numeral", ["range of floats"]),

@@ -42,6 +42,13 @@ def test_lines_choose_goals_and_a_table_ends_the_output(folder, capsys):
     assert status == 2 and printed.endswith("0 refuted, 1 held, 1 inconclusive.\n")
 
 
+def test_a_file_may_start_with_its_theorem(folder, capsys):
+    text = "theorem first (n : Nat)\n    (h : 0 < n) : 1 < n := by\n  skip\n  sorry\n"
+    (file := folder / "First.lean").write_text(text, encoding="utf-8")
+    status, printed, _ = run(capsys, f"{file}:4", "--json")
+    assert (status, json.loads(printed)["line"]) == (1, 4)
+
+
 def test_a_file_without_sorry_has_nothing_to_hunt(folder, capsys):
     status, printed, _ = run(capsys, folder / "Done.lean")
     assert status == 0 and "nothing to hunt" in printed

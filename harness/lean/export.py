@@ -98,22 +98,31 @@ def _chosen(request: Request, answers: list[Tree]) -> list[Tree]:
     return list(unique.values())
 
 
+def _one_line_up(tree: Tree) -> Tree:
+    """A tree with each of its line numbers lowered by one."""
+    lines = {key: tree[key] - 1 for key in ("line", "target") if isinstance(tree.get(key), int)}
+    command = {"command": [line - 1 for line in tree["command"]]} if "command" in tree else {}
+    return tree | lines | command
+
+
 def export(
     lean: Lean, source: str, request: Request, label: str, file: Path | None = None
 ) -> list[Tree]:
     """The trees of a text, which stands for `file` if that is given. Its imports are built first.
 
-    The added imports are put on an existing line, so Lean's messages keep their line numbers.
+    The added imports take one line, which is left out again of every line number.
     """
     header, rest = split_header(source)
     added = "".join(f" import {module}" for module in [EXPORTER, *rule_modules(lean, source)])
-    text = f"{header}{added} {rest}\nopen Hunt.Export in #export_statements\n"
+    text = f"{header}{added}\n{rest}\nopen Hunt.Export in #export_statements\n"
     with TemporaryDirectory() as folder:
-        (asked := Path(folder, "request.json")).write_text(request.as_json(), encoding="utf-8")
+        moved = request._replace(lines=[line + 1 for line in request.lines])
+        (asked := Path(folder, "request.json")).write_text(moved.as_json(), encoding="utf-8")
         errors, notes = lean.elaborate(text, label, file, {"HUNT_REQUEST": str(asked)})
     answers = [json.loads(n.removeprefix(_ANSWER)) for n in notes if n.startswith(_ANSWER)]
-    first = re.match(rf"{re.escape(label)}:(\d+):", errors)
-    line = int(first[1]) if first else None
+    place = re.compile(rf"^{re.escape(label)}:(\d+):", re.MULTILINE)
+    errors = place.sub(lambda found: f"{label}:{max(int(found[1]) - 1, 1)}:", errors)
+    line = int(first[1]) if (first := place.match(errors)) else None
     if None not in answers:
         advice = "\nTo hunt in a Lake project, `require` formal-rl in its lakefile." * (
             EXPORTER in errors or "'Hunt'" in errors
@@ -121,7 +130,7 @@ def export(
         raise FileErrors(
             f"Lean could not read {label}:\n{errors or 'it stops before its end'}{advice}", line, []
         )
-    trees = _chosen(request, [tree for tree in answers if tree])
+    trees = _chosen(request, [_one_line_up(tree) for tree in answers if tree])
     # A proof that fails does no harm to a statement that is named. But it may hide a `sorry`.
     if errors and (request.every_sorry or any(map(_is_failure, trees))):
         raise FileErrors(

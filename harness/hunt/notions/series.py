@@ -14,7 +14,7 @@ from harness.arithmetic import Array
 from harness.hunt.notions import numbers, orders
 from harness.hunt.notions.notion import define, obstacle
 from harness.hunt.notions.numbers import TRUTH, UNKNOWN
-from harness.hunt.notions.scope import Scope
+from harness.hunt.notions.scope import Scope, Unsettled
 from harness.hunt.notions.sums import at_points, binder
 from harness.hunt.notions.values import Table, TooLarge, Value
 from harness.lean.tree import Node, signature
@@ -102,7 +102,7 @@ def _converged(scope: Scope, node: Node) -> Value:
         scope.evaluation.spend(terms.size * (m + 5) * 30)
         verdicts, sums = _float_sums(terms, m)
     value = Table(np.where(verdicts == 1, start + sums, scope.number(0).data))
-    reason = "a series or limit has irrational terms"
+    reason = Unsettled("a series or limit has irrational terms")
     return [Table(verdicts), scope.void(verdicts == UNKNOWN, value, reason)]
 
 

@@ -8,6 +8,7 @@ exactly.
 
 import math
 import statistics
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -30,6 +31,8 @@ _STEP_WORK, _WASTED_WORK = 50 * NODE_COST, 5000 * NODE_COST
 _PLAIN_STEPS = 4
 #: The share of steps that go on with a good island, and that try a shape next to one.
 _EXPLOIT, _CLIMB = 0.65, 0.3
+#: From this ratio on a bound is attained. This many such batches halve the promise of their sizes.
+_ATTAINED, _ATTEMPTS = 0.9995, 2
 #: Each size's chance of being a rare one: when models meet the hypotheses, and when none does.
 _RARITY, _RARITY_WITHOUT_MODELS = 0.15, 0.5
 #: Exact checks of models that seem fine take at most this share of the work.
@@ -66,6 +69,9 @@ class Search:
     #: The islands by shape. A shape without one has no models, or is too large.
     islands: dict[Shape, Island | None] = field(default_factory=dict)
 
+    #: For the sizes of the types, how many batches ended with the bound attained.
+    attained: Counter[tuple[int, ...]] = field(default_factory=Counter)
+
     def __post_init__(self) -> None:
         self.shapes = Shapes(self.plan, self.rng)
 
@@ -100,13 +106,23 @@ class Search:
             self.evidence.allowed.update(t for t, has in traits(family, probe).items() if has.any())
         return self.islands[shape]
 
+    def _types(self, island: Island) -> tuple[int, ...]:
+        pairs = zip(self.shapes.kinds, island.family.shape.sizes, strict=True)
+        return tuple(size for kind, size in pairs if kind == "type")
+
+    def _promise(self, island: Island) -> tuple[int, float]:
+        """An island's best score. A bound that is attained and never crossed with some sizes of
+        types is likely to be sharp there, so they give way to other sizes."""
+        status, closeness = island.best
+        return status, closeness / (1 + self.attained[self._types(island)] / _ATTEMPTS)
+
     def _choose(self) -> Island | None:
         if self.only or not self.steps:
             return self._island(self.only or self.shapes.first())
         has_models, varied = bool(self.evidence.satisfied), self.steps >= _PLAIN_STEPS
         active = [island for island in self.islands.values() if island and len(island.genes)]
         if active and self.rng.random() < (_EXPLOIT if has_models else 1 - _EXPLOIT):
-            active.sort(key=lambda island: island.best, reverse=True)
+            active.sort(key=self._promise, reverse=True)
             weights = np.cumsum(
                 [0.4 ** (x.stalls + min(x.alarms, 4)) / rank**2 for rank, x in enumerate(active, 1)]
             )
@@ -172,6 +188,7 @@ class Search:
             self._record(island, batch, sound)
         if not len(suspects):
             island.keep(genes, batch)
+            self.attained[self._types(island)] += island.best >= (Status.TESTED, _ATTAINED)
         if not self.only:
             self._inquire(island, batch)
             if self.steps >= _PLAIN_STEPS or not family.genes:

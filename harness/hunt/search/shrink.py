@@ -3,6 +3,7 @@
 import itertools
 import math
 from contextlib import suppress
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -126,7 +127,7 @@ class _Shrinker:
             if stalls == _PATIENCE or (spent := spent + batch.evaluation.work) > _ROUNDING_WORK:
                 break
         spent = 0
-        for arrays in trail[:0:-1]:
+        for arrays in [_snapped(trail[-1]), *trail[:0:-1]]:
             if (exact := family.exactly(arrays)).refutes:
                 return Found(family, arrays, exact)
             if (spent := spent + exact.work) > _ROUNDING_WORK:
@@ -180,6 +181,17 @@ def _length(x: Array) -> Array:
         2 * math.log(1e4) + remote,
     )
     return np.asarray(digits + np.where((size > 1e4) & ~is_round, 3, 0) + 0.1 * (x < 0))
+
+
+def _snapped(arrays: Arrays) -> Arrays:
+    """The model with each entry that only rounding keeps from a short fraction put on it."""
+
+    def snap(x: float) -> float:
+        near = float(Fraction(x).limit_denominator(10 * _SHORT)) if math.isfinite(x) else x
+        return near if math.isclose(near, x, rel_tol=1e-12) else x
+
+    each = np.vectorize(snap, otypes=[float])
+    return {x: each(data) if data.dtype.kind == "f" else data for x, data in arrays.items()}
 
 
 def _one_digit(x: Array) -> Array:
