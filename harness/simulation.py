@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from harness.arithmetic import Array, floats
+from harness.arithmetic import Array, Numbers, floats
 from harness.numerics import checks
 from harness.numerics.jit import Loop
 
@@ -16,12 +16,14 @@ BLOCK = 2**15
 #: A draw is an integer: a column in its high bits, and a place in that column in the low ones.
 _BITS = 40
 _TICKS = 2.0**_BITS
+#: Uncompiled, the seconds for an entry of an alias table, and for a step.
+_ENTRY_SECONDS, STEP_SECONDS = 1e-6, 5e-6
 
 
 class Estimate(NamedTuple):
     """A number, and its standard error if it was simulated."""
 
-    value: Array
+    value: Array | float
     standard_error: float | None = None
 
 
@@ -55,11 +57,11 @@ def alias_table(P: Array) -> tuple[Array, Array]:
     cut = np.ascontiguousarray(floats(P) * n)
     alias = np.empty((*cut.shape, 2), np.uint32)
     alias[..., 0] = alias[..., 1] = np.arange(n)
-    _FILL_ALIASES.for_job(1e-6 * cut.size)(cut, alias)
+    _FILL_ALIASES.for_job(_ENTRY_SECONDS * cut.size)(cut, alias)
     return ((cut + np.arange(n)) * _TICKS).round().astype(np.int64), alias
 
 
-def draw(cut: Array, alias: Array, s: Array, u: Array) -> Array:
+def draw(cut: Array, alias: Array, s: Array | int, u: Array | float) -> Array:
     """The state after `s`, given `u` uniform on [0, 1)."""
     x = np.int64(u * (cut.shape[1] * _TICKS))
     j = np.uint32(x >> _BITS)
@@ -75,14 +77,14 @@ def _walk(cut: Array, alias: Array, s: Array, rng: np.random.Generator, out: Arr
 _WALK = Loop(_walk, draw)
 
 
-def walk(P: Array, steps: int, start: int = 0, seed: Seed = 0) -> Iterator[Array]:
+def walk(P: Numbers, steps: int, start: int = 0, seed: Seed = 0) -> Iterator[Array]:
     """The states after `start`, in blocks, so that memory does not grow with `steps`."""
     P = floats(P)
     checks.one_chain("P", P)
     steps, start = checks.count("steps", steps, 0), checks.count("start", start, 0)
     checks.require("start", start, start < len(P), "there is no such state")
     rng, table, state = np.random.default_rng(seed), alias_table(P), np.uint32(start)
-    run = _WALK.for_job(5e-6 * steps)
+    run = _WALK.for_job(STEP_SECONDS * steps)
     for done in range(0, steps, BLOCK):
         block = np.empty(min(BLOCK, steps - done), np.int32)
         run(*table, state, rng, block)

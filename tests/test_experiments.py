@@ -3,11 +3,12 @@
 import json
 import os
 from fractions import Fraction
+from functools import partial
 
 import pytest
 from models import command, refusal
 
-from harness.experiments import riverswim
+from harness.experiments import coverage, riverswim
 
 
 def reproduce(folder, name):
@@ -42,6 +43,18 @@ def test_riverswim(tmp_path):
     within(agents, "slope", [1, 0.99, 0.192, 0.02], [0.01, 0.02, 0.022, 0.015])
 
 
+def test_each_regret_lies_between_the_lower_bound_and_its_own(tmp_path):
+    for row in reproduce(tmp_path, "regret")["rows"]:
+        for agent in ("hoeffding", "bernstein", "q_learning", "psrl"):
+            assert row["lower_bound"] < row[agent] < row[f"{agent}_bound"]
+
+
+def test_a_provable_bonus_learns_later_than_the_practical_one(tmp_path):
+    *_, before, last = reproduce(tmp_path, "bonus")["rows"]
+    assert 10 * last["practical"] < last["bernstein"] < last["hoeffding"] < last["q_learning"]
+    assert last["bernstein"] < 2 * before["bernstein"]
+
+
 @pytest.mark.parametrize(
     ("name", "error"), [("dq", "dq_bias"), ("td", "error"), ("plugin", "error"), ("drl", "bias")]
 )
@@ -52,10 +65,27 @@ def test_our_bound_lies_between_the_error_and_the_papers(tmp_path, name, error):
     assert compared and all(compared)
 
 
-def test_coverage(tmp_path):
-    rows = reproduce(tmp_path, "coverage")["rows"][-2:]
+def test_the_normal_limit():
+    rows = coverage.normal_limit(0, 500, sizes=(1000, 3000))["rows"]
     within(rows, "coverage", [0.95] * 2, [0.04] * 2)
     within(rows, "n*mse/EB", [1] * 2, [0.26] * 2)
+
+
+@pytest.mark.parametrize("name", [name for name in coverage.designs() if "5,000 list" not in name])
+def test_the_interval_covers(name):
+    result = coverage.study(coverage.designs()[name], 400, seed=1)
+    assert result["coverage"] >= 0.92 and result["refused"] <= 20
+    if "of 5,000" in name or "5,000 independent" in name or "episodes" in name:
+        assert result["width"] <= 1.2 * result["wald_width"]
+    if "users" in name or "exit" in name:  # The study can fail.
+        assert result["wald_coverage"] < 0.9
+
+
+def test_reproduce_prints_both_coverage_tables(tmp_path, monkeypatch):
+    monkeypatch.setattr(coverage, "run", partial(coverage.run, runs=2))
+    result = reproduce(tmp_path, "coverage")
+    assert [row["log"] for row in result["logs"]] == list(coverage.designs())
+    assert [row["n"] for row in result["rows"]] == [100, 300, 1000, 3000]
 
 
 def test_a_failed_write_leaves_the_old_plot(tmp_path, monkeypatch):

@@ -8,24 +8,34 @@ import numpy as np
 import pytest
 
 import harness
+from harness import mixing
 from harness.arithmetic import to_flint
 from harness.cli import main
-from harness.hunt import chains, numbers, report, targets, workers
 from harness.hunt import hunt as hunting
+from harness.hunt import report, targets, workers
 from harness.hunt.claims import Real, Stochastic, statement
 from harness.hunt.coverage import coverage, tightness
 from harness.hunt.hunt import hunt
-from harness.hunt.models import Family
-from harness.hunt.plan import plan
+from harness.hunt.notions import numbers
+from harness.hunt.search.family import Family, Shape
+from harness.hunt.search.plan import Plan
 from harness.lean import catalogue
 from harness.numerics import jit
 
 COVERAGE = coverage(catalogue.shipped())
 #: These are limits, or say that something exists.
 NOT_HUNTED = {
-    *("dq.bias", "plugin.theorem3", "td.fixed_point", "textbook.mirror_limit"),
+    *("dq.bias", "textbook.mirror_limit", "policy.entropy_npg", "policy.soft_optimal"),
     *("drl.theorem6", "drl.empirical_process", "drl.wald", "drl.double_robust"),
     *("drl.variance_estimate", "drl.refute.product_rate"),
+}
+#: These range over all functions of a history, or of an infinite space.
+NOT_HUNTED |= {
+    *("generative.lower_bound", "linear.lsvi_ucb", "linear.self_normalised", "offline.fqi"),
+    *("online.azuma", "online.bernstein_optimism", "online.change_of_measure", "online.confidence"),
+    *("online.count", "online.epsilon_greedy", "online.freedman", "online.lower_bound"),
+    *("online.pac", "online.q_learning", "online.regret_basic", "online.telescope"),
+    *("online.transfer", "online.ucbvi_bernstein", "online.ucbvi_hoeffding", "online.ville"),
 }
 
 
@@ -37,7 +47,7 @@ def run(capsys, *args):
 def test_only_the_expected_results_cannot_be_hunted():
     assert {id_ for id_, reach in COVERAGE.items() if reach.hunted == "no"} == NOT_HUNTED
     assert "dq.bias_explicit" in COVERAGE["dq.bias"].not_hunted[0]
-    assert "500 or more draws" in COVERAGE["plugin.witness"].not_hunted[0]
+    assert COVERAGE["plugin.witness"].hunted == "yes"
 
 
 @pytest.mark.parametrize("id_", sorted(COVERAGE.keys() - NOT_HUNTED))
@@ -52,14 +62,14 @@ def test_each_result_survives_and_each_refuted_claim_falls(id_):
 def test_a_hunt_says_how_large_its_models_were(capsys):
     _, facts = run(capsys, "hunt", "plugin.lemma1", "--evaluations", "8000")
     probability, bound = (part["largest"] for part in facts["parts"])
-    assert probability["S"] == 1 < bound["S"]
+    assert min(probability["S"], bound["S"]) > 1 and probability["N"] > 100
 
 
 def test_a_direction_that_is_solved_for_meets_its_cap():
     """Here `P₁ = P + δ • A` fixes `A`, and `rowNorm A ≤ 1` is then met by raising `|δ|`."""
-    family = Family(plan(targets.load("dq.ate_expansion").goals[0]), (3, 1))
+    family = Family(Plan(targets.load("dq.ate_expansion").goals[0]), Shape((3, 1)))
     genes = np.random.default_rng(0).random((100, family.genes))
-    model = {v.data: x for v, x in family.from_genes(genes, 0).arrays.items()}
+    model = {v.data: x for v, x in family.from_genes(genes).arrays.items()}
     norms = abs(model["A"]).sum(axis=2).max(axis=1)
     assert norms.max() == pytest.approx(1) and model["δ"].min() < 0 < model["δ"].max()
     assert np.allclose(model["M.P₁"] - model["M.P₀"], 2 * model["δ"][:, None, None] * model["A"])
@@ -177,8 +187,9 @@ def test_exact_comparisons_say_when_they_do_not_know():
 
 def test_a_rate_that_is_slightly_too_fast_has_no_mixing_constant():
     P, rho = to_flint([[["3/4", "1/4"], ["1/4", "3/4"]]]), to_flint([["1/2", "1/2"]])
-    assert str(chains.mixing_constant(P, rho, to_flint(["1/2"]))[0]) == "1/2"
-    assert not chains.mixing_constant(P, rho, to_flint(["499999/1000000"]))[0].is_finite()
+    constant, serves = mixing.least_constant(P, rho, to_flint(["1/2"]), 64)
+    assert (str(constant[0]), serves[0]) == ("1/2", True)
+    assert not mixing.least_constant(P, rho, to_flint(["499999/1000000"]), 64)[1][0]
 
 
 def long_hunt(**options):

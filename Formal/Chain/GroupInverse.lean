@@ -47,6 +47,7 @@ structure RowMixes (P : Matrix S S K) (ρ : S → K) (C lam : K) : Prop where
   /-- The bound, at every time, `0` included. -/
   rowNorm_le : ∀ k : Nat, rowNorm (P ^ k - rankOne ρ) ≤ C * lam ^ k
 
+@[certificate_rule]
 theorem rowMixes_iff [Nonempty S] : RowMixes P ρ C lam ↔ Mixes P ρ (C / 2) lam := by
   have (k : Nat) : rowNorm (P ^ k - rankOne ρ) ≤ C * lam ^ k ↔
       ∀ s, tvDist ((P ^ k) s) ρ ≤ C / 2 * lam ^ k := by
@@ -115,7 +116,7 @@ end
 variable (h : IsErgodic P ρ)
 include h
 
-theorem hasSum_groupInverse (s t : S) :
+@[hunt_rule] theorem hasSum_groupInverse (s t : S) :
     HasSum (fun k : Nat => (P ^ k) s t - ρ t) (groupInverse P ρ s t) := by
   obtain ⟨C, lam, hm⟩ := h.mixes
   have hG (s t : S) :=
@@ -139,7 +140,7 @@ theorem groupInverse_mul : groupInverse P ρ * P = groupInverse P ρ - 1 + rankO
   funext fun s => funext (series_mul h h.hasSum_groupInverse s)
 
 /-- The rewards in excess of their stationary mean sum to `G *ᵥ r`. -/
-theorem hasSum_excess (r : S → ℝ) (s : S) :
+@[hunt_rule] theorem hasSum_excess (r : S → ℝ) (s : S) :
     HasSum (fun k : Nat => (P ^ k *ᵥ r) s - ρ ⬝ᵥ r) ((groupInverse P ρ *ᵥ r) s) :=
   (hasSum_sum univ fun t => (h.hasSum_groupInverse s t).mul_right (r t)).congr fun k => by
     entrywise [mulVec, dotProduct]
@@ -149,7 +150,7 @@ end IsErgodic
 private theorem oneNorm_le_of_hasSum {x : Nat → S → ℝ} {y : S → ℝ} {c : ℝ}
     (h : ∀ t, HasSum (x · t) (y t)) (hc : ∀ n, ∑ k < n, ‖x k‖₁ ≤ c) : ‖y‖₁ ≤ c :=
   (tendsto_sum univ fun t => (h t).tendsto.abs).le_const fun n => calc
-    _ ≤ ∑ t, ∑ k < n, |x k t| := sum_le_sum fun _ => abs_sum_le_sum_abs _
+    ∑ t, |∑ k < n, x k t| ≤ ∑ t, ∑ k < n, |x k t| := sum_le_sum fun _ => abs_sum_le_sum_abs _
     _ ≤ c := sum_comm (K := ℝ) ▸ hc n
 
 namespace Mixes

@@ -48,7 +48,7 @@ namespace HasSum
 
 theorem tendsto (h : HasSum f a) : Tendsto (fun n => ∑ i < n, f i) a := h
 theorem summable (h : HasSum f a) : Summable f := ⟨a, h⟩
-theorem tsum_eq (h : HasSum f a) : ∑' n, f n = a := h.tendsto.lim_eq
+@[hunt_adapter] theorem tsum_eq (h : HasSum f a) : ∑' n, f n = a := h.tendsto.lim_eq
 theorem unique (ha : HasSum f a) (hb : HasSum f b) : a = b := ha.tendsto.unique hb
 theorem congr (h : HasSum f a) (hg : ∀ n, f n = g n) : HasSum g a := funext hg ▸ h
 
@@ -105,7 +105,7 @@ theorem tendsto_zero_of_hasSum_of_le {f : Nat → Nat → K} {g s : Nat → K} (
 
 private theorem sum_abs_mul_rev_le {ε : K} (hf : HasSum (|f ·|) a) (hg : ∀ k, |g k| ≤ ε) (m : Nat) :
     ∑ k < m, |f (m - 1 - k)| * |g k| ≤ a * ε := calc
-  _ ≤ ∑ k < m, |f (m - 1 - k)| * ε := by gcongr
+  ∑ k < m, |f (m - 1 - k)| * |g k| ≤ ∑ k < m, |f (m - 1 - k)| * ε := by gcongr
   _ ≤ a * ε := by
     rw [← sum_mul, sum_range_reflect (|f ·|)]
     exact mul_le_mul_of_nonneg_right (hf.sum_le (abs_nonneg <| f ·) m) (by grind [hg 0])
@@ -159,7 +159,7 @@ theorem Summable.of_abs_le (hg : Summable g) (h : ∀ n, |f n| ≤ g n) : Summab
   exact ⟨_, by simpa using ha.sub hg.hasSum⟩
 
 /-- The geometric series. -/
-theorem hasSum_geometric (h0 : 0 ≤ x) (h1 : x < 1) : HasSum (x ^ ·) (1 / (1 - x)) := by
+@[hunt_rule] theorem hasSum_geometric (h0 : 0 ≤ x) (h1 : x < 1) : HasSum (x ^ ·) (1 / (1 - x)) := by
   have := ((tendsto_const 1).sub (tendsto_pow_zero h0 h1)).div_const (1 - x)
   rw [sub_zero] at this
   exact this.congr fun n => by field [one_sub_mul_geom_sum x n]

@@ -26,19 +26,8 @@ variable {ℝ : Type} [RealField ℝ] {S : Type _} {A : Type _} [Fintype S] [Fin
 probability at most `2 |S| exp (-2 N (1 - γ)³ ε² / γ²)`. -/
 @[result "plugin.sharp"]
 theorem sharp (h : M.IsStandard) (π : S → A) (hN : 0 < N) (hε : 0 < ε) :
-    failureProb M π N ε ≤ 2 * card S * exp (-(2 * N * (1 - M.γ) ^ 3 * ε ^ 2 / M.γ ^ 2)) := by
-  let θ := 4 * (1 - M.γ) * ε / M.γ
-  have pos : 0 < θ := by unfold θ; positivity
-  have hθ : ∀ i, |![θ, -θ] i| = θ := by simp [Fin.forall_fin_two, abs_of_pos pos]
-  refine le_trans (h.eventProb_le_card_mul (ι := Fin 2 × S) (·.2) (π ·.2)
-    (fun i => h.eventProb_overshoots_le hN h.pos (hθ i.1) π i.2 (π i.2)) fun x hx => ?_) (by simp)
-  refine not_lt.2 (supNorm_le (le_of_lt hε) fun s => ?_)
-  have side (i : Fin 2) := h.mul_Q_sub_le hN (hθ i)
-    (fun s => le_of_eq ((h.withReward _).Q_deterministic π s)) (fun s => hx (i, s)) (hx (i, s))
-  simp only [hθ, h.Q_deterministic, (h.empirical hN x).Q_deterministic, Fin.forall_fin_two,
-    vecCons_zero, vecCons_one] at side
-  rw [sub_apply, abs_le]
-  constructor <;> refine le_of_mul_le_mul_left ?_ pos <;> linarith
+    failureProb M π N ε ≤ 2 * card S * exp (-(2 * N * (1 - M.γ) ^ 3 * ε ^ 2 / M.γ ^ 2)) :=
+  h.eventProb_V_error_le π hN hε
 
 variable [Nonempty S]
 
@@ -76,12 +65,14 @@ theorem c0 (h : M.IsStandard) (π : S → A) (hδ : 0 < δ) (hδ1 : δ < 1) (hε
   have hm := one_le_depth h.nonneg h.lt_one
   have big : 2 ≤ card S * depth M.γ / δ := by rw [le_div_iff₀ hδ]; nlinarith
   have logs : log (2 * card S / δ) ≤ 2 * log (card S * depth M.γ / δ) := calc
-    _ = log 2 + log (card S * 1 / δ) := by rw [← log_mul (by simp) (by positivity)]; congr 1; ring
+    log (2 * card S / δ)
+      = log 2 + log (card S * 1 / δ) := by rw [← log_mul (by simp) (by positivity)]; congr 1; ring
     _ ≤ log (card S * depth M.γ / δ) + log (card S * depth M.γ / δ) := by gcongr
-    _ = _ := by ring
+    _ = 2 * log (card S * depth M.γ / δ) := by ring
   refine failureProb_le h π hN hε hδ (le_trans ?_ enough)
-  calc _ ≤ 1 ^ 2 * (2 * log (card S * depth M.γ / δ)) / (2 * (1 - M.γ) ^ 3 * ε ^ 2) := by gcongr
-    _ = _ := by field
+  calc M.γ ^ 2 * log (2 * card S / δ) / (2 * (1 - M.γ) ^ 3 * ε ^ 2)
+      ≤ 1 ^ 2 * (2 * log (card S * depth M.γ / δ)) / (2 * (1 - M.γ) ^ 3 * ε ^ 2) := by gcongr
+    _ = log (card S * depth M.γ / δ) / ((1 - M.γ) ^ 3 * ε ^ 2) := by field
 
 /-- **Theorem 3.** One constant `c₀` serves every finite model and fixed policy: with
 `c₀ log (|S| log (e / (1 - γ)) / δ) / ((1 - γ)³ ε²)` samples for each state and action, the plug-in

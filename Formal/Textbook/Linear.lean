@@ -1,7 +1,7 @@
 module
 
 public import Formal.Foundation.Result
-public import Formal.MDP.Episodic
+public import Formal.MDP.Linear
 
 /-!
 # Linear MDPs
@@ -17,21 +17,6 @@ namespace Formal.Textbook
 
 variable {K : Type} [OrderedField K] {S : Type _} {A : Type _} {ι : Type _} [Fintype S] [Fintype ι]
   {H : Nat} {M : Episodic S A H K} {φ : S → A → ι → K} {μ : Nat → S → ι → K} {θ : Nat → ι → K}
-
-/-- The transitions and rewards of `M` are linear in the features `φ`. -/
-structure IsLinear (M : Episodic S A H K) (φ : S → A → ι → K) (μ : Nat → S → ι → K)
-    (θ : Nat → ι → K) : Prop where
-  /-- The transitions are linear. -/
-  P_eq : ∀ j s a t, M.P j s a t = φ s a ⬝ᵥ μ j t
-  /-- The rewards are linear. -/
-  r_eq : ∀ j s a, M.r j s a = φ s a ⬝ᵥ θ j
-
-theorem IsLinear.backup_eq (h : IsLinear M φ μ θ) (j : Nat) (f : S → K) (s : S) (a : A) :
-    M.backup j f s a = φ s a ⬝ᵥ (θ j + f ᵥ* μ j) := by
-  rw [dotProduct_add, dotProduct_comm _ (f ᵥ* _), ← dotProduct_mulVec, Episodic.backup, h.r_eq]
-  simp only [dotProduct, mulVec, h.P_eq]
-  congr 1
-  sum_ring
 
 variable [Fintype A]
 
@@ -52,7 +37,7 @@ theorem fitError_add_smul (ν y : S → A → K) (w v : ι → K) (t : K) : fitE
   sum_ring
 
 /-- The least-squares fits are the solutions of the normal equations. -/
-theorem fitError_le_iff {ν y : S → A → K} {w : ι → K} (hν : ∀ s a, 0 ≤ ν s a) :
+@[hunt_rule] theorem fitError_le_iff {ν y : S → A → K} {w : ι → K} (hν : ∀ s a, 0 ≤ ν s a) :
     (∀ w', fitError φ ν y w ≤ fitError φ ν y w') ↔ ∀ i, fitGradient φ ν y w i = 0 := by
   have curved (v : ι → K) : 0 ≤ fitError φ ν 0 v := by unfold fitError; positivity
   refine ⟨fun least i => ?_, fun flat w' => ?_⟩

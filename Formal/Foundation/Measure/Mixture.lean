@@ -23,6 +23,7 @@ variable {ℝ : Type} [RealField ℝ] {α : Type _} [MeasurableSpace α] {ι : T
 noncomputable def Measure.mixture (w : ι → ℝ) (m : ι → Measure ℝ α) : Measure ℝ α :=
   .ofFunctional fun f => ∑ i, w i * ∫ x, f x ∂m i
 
+@[certificate_rule low]
 theorem integral_mixture {w : ι → ℝ} {m : ι → Measure ℝ α} (hw : ∀ i, 0 ≤ w i)
     (hf : BddMeasurable f := by measurability) :
     ∫ x, f x ∂.mixture w m = ∑ i, w i * ∫ x, f x ∂m i := by
@@ -55,6 +56,7 @@ noncomputable def Measure.ofWeights (w : α → ℝ) : Measure ℝ α := .mixtur
 
 variable [DiscreteMeasurableSpace α]
 
+@[certificate_rule low]
 theorem integral_ofWeights (hw : ∀ x, 0 ≤ w x) (f : α → ℝ) :
     ∫ x, f x ∂.ofWeights w = ∑ x, w x * f x := by
   rw [Measure.ofWeights, integral_mixture hw]
@@ -64,7 +66,7 @@ theorem ofWeights_apply (hw : ∀ x, 0 ≤ w x) (A : α → Prop) :
     Measure.ofWeights w A = ∑ x, w x * indicator (A x) := by
   rw [← integral_indicator, integral_ofWeights hw]
 
-theorem isProbabilityMeasure_ofWeights_iff (hw : ∀ x, 0 ≤ w x) :
+@[hunt_rule] theorem isProbabilityMeasure_ofWeights_iff (hw : ∀ x, 0 ≤ w x) :
     IsProbabilityMeasure (.ofWeights w) ↔ ∑ x, w x = 1 := by
   rw [← show Measure.ofWeights w (fun _ => True) = ∑ x, w x by simp [ofWeights_apply hw]]
   exact ⟨(·.measure_univ), (⟨·⟩)⟩
@@ -76,8 +78,8 @@ theorem ofWeights_singleton (hw : ∀ x, 0 ≤ w x) (a : α) :
 /-- On a finite space every integral is a weighted sum. -/
 theorem integral_fintype (μ : Measure ℝ α) (f : α → ℝ) :
     ∫ x, f x ∂μ = ∑ a, μ {x | x = a} * f a := calc
-  _ = ∫ x, ∑ a, indicator (x = a) * f a ∂μ := by simp [indicator_eq_ite]
-  _ = _ := by integral_simp
+  ∫ x, f x ∂μ = ∫ x, ∑ a, indicator (x = a) * f a ∂μ := by simp [indicator_eq_ite]
+  _ = ∑ a, μ {x | x = a} * f a := by integral_simp
 
 /-- A measure on a finite space is the one of its weights. -/
 theorem eq_ofWeights {μ : Measure ℝ α} (h : ∀ a, μ {x | x = a} = w a) : μ = .ofWeights w :=
@@ -85,7 +87,7 @@ theorem eq_ofWeights {μ : Measure ℝ α} (h : ∀ a, μ {x | x = a} = w a) : �
     rw [integral_ofWeights fun a => h a ▸ measure_nonneg .., integral_fintype]
     simp only [h]
 
-theorem Measure.ext_iff_singleton {μ ν : Measure ℝ α} :
+@[hunt_rule] theorem Measure.ext_iff_singleton {μ ν : Measure ℝ α} :
     μ = ν ↔ ∀ a, μ {x | x = a} = ν {x | x = a} :=
   ⟨fun h _ => h ▸ rfl, fun h => (eq_ofWeights h).trans (eq_ofWeights fun _ => rfl).symm⟩
 

@@ -1,0 +1,8 @@
+module
+
+public import Hunt.Certificate.Irrational
+public import Hunt.Certificate.Scale
+public import Hunt.Certificate.Tactic
+public import Hunt.Certificate.Vectors
+public import Hunt.Export.Statement
+public import Hunt.Tactic
