@@ -93,11 +93,14 @@ def holdsOfNumbers (class_ : Name) : CoreM Bool :=
   return (← fieldClasses.names).contains class_ ||
     [``LE, ``LT, ``Std.IsLinearOrder, ``Std.LawfulOrderLT, ``OrderedRing].contains class_
 
-/-- Whether the universal statement `p` starts by binding a type that stands for the reals. -/
+/-- Whether the universal statement `p` starts by binding a type that stands for the reals. A class
+that `Fin 2` has too, such as Mathlib's `LinearOrder`, does not make it so. -/
 def bindsNumbers (p : Expr) : MetaM Bool := do
   let classes ← fieldClasses.names
   forallBoundedTelescope p (some 1) fun xs body => do
-    let isClassOfIt (e : Expr) := classes.any (e.isAppOfArity · 1) && e.appArg! == xs[0]!
-    return (body.find? isClassOfIt).isSome
+    classes.anyM fun class_ => do
+      unless (body.find? fun e => e.isAppOfArity class_ 1 && e.appArg! == xs[0]!).isSome do
+        return false
+      return (← synthInstance? (← mkAppM class_ #[.app (mkConst ``Fin) (mkNatLit 2)])).isNone
 
 end Hunt

@@ -1,12 +1,19 @@
 module
 
 public meta import Hunt.Attr
+public meta import Lean.Meta.FunInfo
+public meta import Lean.Meta.GetUnfoldableConst
 public meta import Lean.Meta.SynthInstance
+public meta import Lean.Meta.Transform
 
 /-!
 # Applying a rule
 
 The export and the certificate both rewrite a term by the rules that match it, in the same order.
+
+Some values cannot be computed, such as a quotient or a measure, though questions about them can be
+answered. A function that asks such a question is an *observer*. Its rules answer it for a few basic
+values, and the rules of other values rewrite them into those.
 -/
 
 public meta section
@@ -14,6 +21,10 @@ public meta section
 namespace Hunt
 
 open Lean Meta
+
+/-- `@[hunt_observer]` marks a function that the export knows by its rules alone. Where none of them
+matches, its first explicit argument is rewritten. -/
+initialize observers : Tag ← registerTag `hunt_observer "a question about a value that has rules"
 
 /-- A rule, applied to a term or to that term without its last arguments. -/
 structure Match where
@@ -37,6 +48,14 @@ private def fillInstances (holes : Array Expr) (infos : Array BinderInfo) : Meta
     if info.isInstImplicit && !(← hole.mvarId!.isAssigned) then
       if let .some found ← trySynthInstance (← inferType hole) then discard (isDefEq hole found)
 
+/-- Runs `k` so that it sees through the definitions of the user's own project too. -/
+private def withOwnDefinitions {α : Type} (k : MetaM α) : MetaM α :=
+  let canUnfold (config : Config) (info : ConstantInfo) := canUnfoldDefault config info <||> do
+    let env ← getEnv
+    return (env.getModuleIdxFor? info.name).all fun i =>
+      env.header.modules[i]!.module.getRoot == env.mainModule.getRoot
+  withCanUnfoldPred canUnfold k
+
 /-- The rule at `e`, if its left side matches and only hypotheses remain open. -/
 def Rule.match? (rule : Rule) (e : Expr) : MetaM (Option Match) :=
   withNewMCtxDepth <| withTransparency .instances do
@@ -51,7 +70,8 @@ def Rule.match? (rule : Rule) (e : Expr) : MetaM (Option Match) :=
     let target := mkAppN e.getAppFn args[:arity]
     unless ← isDefEq (← inferType pattern) (← inferType target) do return none
     fillInstances holes infos
-    unless ← isDefEq pattern target do return none
+    let matches_ := isDefEq pattern target
+    unless ← if rule.exported then withOwnDefinitions matches_ else matches_ do return none
     fillInstances holes infos
     let open_ ← holes.filterM fun hole => return (← instantiateMVars hole).isMVar
     unless ← open_.allM (isProof ·) do return none
@@ -60,5 +80,38 @@ def Rule.match? (rule : Rule) (e : Expr) : MetaM (Option Match) :=
     let value ← instantiateMVars value
     if proof.hasMVar || (premises.push value).any (·.hasMVar) then return none
     return some { proof, premises, value, extra := args[arity:] }
+
+/-- The position of the argument that `e` asks about, if `e` starts with an observer. -/
+def observed? (e : Expr) : MetaM (Option Nat) := do
+  unless e.getAppFn.isConst && (← observers.names).contains e.getAppFn.constName do return none
+  return (← getFunInfoNArgs e.getAppFn e.getAppNumArgs).paramInfo.findIdx? (·.isExplicit)
+
+/-- A value without the names, the `let`s and the user's definitions at its head. -/
+def plainValue (x : Expr) : MetaM Expr := withOwnDefinitions (whnfR x)
+
+/-- The match for a value, as one for the function `f` of that value. -/
+private def Match.under (found : Match) (f : Expr) : MetaM Match := do
+  let proof ← forallBoundedTelescope (← inferType found.proof) found.premises.size fun hs _ => do
+    mkLambdaFVars hs (← mkCongrArg f (← found.extra.foldlM mkCongrFun (found.proof.beta hs)))
+  return { found with proof, value := f.beta #[found.value.beta found.extra], extra := #[] }
+
+/-- The match that takes the function `f` into the branches of `x`, if that is a conditional. -/
+private def intoBranches? (f x : Expr) : MetaM (Option Match) := do
+  unless x.isAppOfArity ``ite 5 || x.isAppOfArity ``dite 5 do return none
+  let name := if x.isAppOf ``ite then ``apply_ite else ``apply_dite
+  let proof ← mkAppOptM name (#[none, none, some f] ++ (x.getAppArgs.extract 1).map some)
+  let value ← Core.betaReduce (← inferType proof).appArg!
+  return some { proof, premises := #[], value, extra := #[] }
+
+/-- The ways to rewrite `e` by the rules that `use` picks, in order, each with the rule's name. -/
+partial def rewrites (e : Expr) (use : Rule → Bool := fun _ => true) :
+    MetaM (List (Name × MetaM (Option Match))) := do
+  let own := ((← rulesFor e).filter use).toList.map fun rule => (rule.name, rule.match? e)
+  let some i ← observed? e | return own
+  let (x, plain) := (e.getArg! i, ← plainValue (e.getArg! i))
+  let f := Expr.lam `x (← inferType x) (mkAppN e.getAppFn (e.getAppArgs.set! i (.bvar 0))) .default
+  let inner ← [x, plain].eraseDups.flatMapM (rewrites · (·.exported))
+  return own ++ inner.map (fun (name, way) => (name, do (← way).mapM (withDefault <| ·.under f))) ++
+    [(``apply_ite, withDefault (intoBranches? f plain))]
 
 end Hunt

@@ -40,10 +40,10 @@ partial def prove (p : Expr) : EvalM Expr := do
 
 /-- The step that each rule gives `e`, if it matches. It fails if a premise is not proved. -/
 partial def ruleSteps (e : Expr) : EvalM (List (EvalM (Option Step))) :=
-  return (← rulesFor e).toList.map fun rule => do
-    let some found ← rule.match? e | return none
+  return (← rewrites e).map fun (rule, way) => do
+    let some found ← way | return none
     let proofs ← try found.premises.mapM prove catch reason =>
-      throwError "the rule {rule.name} for {← shown e} does not apply: {reason.toMessageData}"
+      throwError "the rule {rule} for {← shown e} does not apply: {reason.toMessageData}"
     (← Step.ofProof (found.proof.beta proofs)).apply found.extra
 
 /-- What the rules or the extensions find out about `e`, or else `last`. `k` goes on from there. -/

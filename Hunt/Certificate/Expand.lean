@@ -94,6 +94,8 @@ partial def expandNumber (K : Numbers) (e : Expr) : EvalM Step := do
   let plain ← withPlainIndices e
   if plain.next != e then return ← after plain
   if ← pure (name == ``HPow.hPow) <&&> isOwn K e 2 then
+    -- A rule may know a power whose base is irrational, such as the square of a norm.
+    if let some s ← attempt (firstOf (← ruleSteps e) (throwUnknown e)) then return ← after s
     let (x, n) := (e.appFn!.appArg!, e.appArg!)
     if let (true, some (k, c + 1)) := (← isSymbolic n, ← (isOffset? n).run) then
       return ← after (← Step.ofProof (K.lemma ``pow_succ_eq #[x, mkNatAdd k (mkNatLit c)]))

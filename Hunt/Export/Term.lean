@@ -79,14 +79,14 @@ partial def binder (op : String) (f : Expr) : ExportM Nat := do
 partial def abstraction (f : Expr) : ExportM Nat := inner do
   binder (if ← isTable (← inferType f) then "table" else "lambda") f
 
-/-- Continues with a value of type `domain` made of new variables, their nodes, and its pattern. -/
-partial def withValue (name : Name) (domain : Expr)
+/-- Continues with a value of type `domain` made of new variables, their nodes, and its pattern.
+The statement assumes the predicates `assumed` of it. -/
+partial def withValue (name : Name) (domain : Expr) (assumed : List Name)
     (k : Expr → Array Nat → Json → ExportM Nat) : ExportM Nat := do
-  let reduced ← whnfR domain
-  let isFamily := reduced.isArrow
-  let result ← if isFamily then whnfR reduced.bindingBody! else pure reduced
+  let (domains, result) ← signature domain
+  let isFamily := !domains.isEmpty
   let head := result.getAppFn.constName
-  let finite ← finiteModel? result
+  let finite ← finiteModel? result assumed
   let isWhole ← pure (head == ``Fin || (head == ``Prod && isFamily)) <||> isField result <||>
     (isIndex result <&&> pure (head != ``Prod || !(← read).outline))
   if finite.isNone && (isWhole || !isStructure (← getEnv) head) then
@@ -97,27 +97,28 @@ partial def withValue (name : Name) (domain : Expr)
     let own := (getStructureCtor (← getEnv) head).name
     return (own, mkAppN (.const own result.getAppFn.constLevels!) result.getAppArgs)
   let described := [("constructor", toJson constructor), ("family", toJson isFamily),
-    ("argument", toJson (finite.map (·.2.bindingName!)))]
+    ("argument", toJson (finite.map (·.2.bindingName!)))] ++
+    if domains.length > 1 then [("indices", toJson domains.length)] else []
   -- A family of structures is made of one family for each field.
-  let overIndex (f : Array Expr → ExportM Expr) : ExportM Expr :=
-    if isFamily then withLocalDeclD `i reduced.bindingDomain! fun i => f #[i] else f #[]
+  let overIndices (f : Array Expr → ExportM Expr) : ExportM Expr :=
+    withLocalDeclsDND (domains.toArray.map (`i, ·)) f
   let rec fields (value : Expr) (nodes : Array Nat) (patterns : Array Json) : ExportM Nat := do
-    let rest ← inferType value
-    let .forallE field fieldType _ _ := if isFamily then rest.bindingBody! else rest
+    let .forallE field _ later _ := (← inferType value).getForallBodyMaxDepth domains.length
       | withLetDecl name domain value fun x =>
         k x nodes (.mkObj (("fields", toJson patterns) :: described))
-    let fieldType := if isFamily then rest.updateForallE! rest.bindingDomain! fieldType
-      else fieldType
-    let filled (x : Expr) := overIndex fun i => mkLambdaFVars i (value.beta (i.push (x.beta i)))
+    let fieldType ← overIndices fun i => do
+      mkForallFVars i (← inferType (value.beta i)).bindingDomain!
+    let filled (x : Expr) := overIndices fun i => mkLambdaFVars i (value.beta (i.push (x.beta i)))
     if ← isProp fieldType then
       withLocalDeclD field fieldType fun h => do
         let rest ← fields (← filled h) nodes (patterns.push .null)
         node "field" #[← inner (term fieldType), rest] (name ++ field.eraseMacroScopes).toString
     else
       let parent := finite.isSome || (isSubobjectField? (← getEnv) head field).isSome
-      withValue (if parent then name else name ++ field) fieldType fun x more pattern => do
+      let name := if parent then name else name ++ field
+      withValue name fieldType (assumedOf later) fun x more pattern => do
         fields (← filled x) (nodes ++ more) (patterns.push pattern)
-  fields (← overIndex (mkLambdaFVars · start)) #[] #[]
+  fields (← overIndices (mkLambdaFVars · start)) #[] #[]
 
 /-- A statement about every type. The type becomes the numbers, or `Fin n`. -/
 partial def overTypes (p : Expr) : ExportM Nat := do
@@ -144,12 +145,17 @@ partial def overInstances? (p : Expr) (class_ : Name) : ExportM (Option Nat) := 
     let some found ← synthInstance? domain | return none
     return some (← term (body.instantiate1 found))
   unless ← isType carrier do return none
-  if let some found ← synthInstance? domain then return some (← at_ found)
+  -- One instance says little of a library's class, such as that of monoids, unless it is tagged.
+  let general (found : Option Expr) (k : ExportM (Option Nat)) : ExportM (Option Nat) := do
+    if ← isCoreOrOwn class_ <||> (found.elim (pure false) (isStandard ·) : MetaM Bool) then k
+    else unknown s!"an arbitrary instance of {class_}"
+  if let some found ← synthInstance? domain then return ← general found (at_ found)
   -- `Fin n` has some instances, such as `Inhabited`, only if it is not empty.
-  let_expr Fin n := ← whnfR carrier | return none
+  let_expr Fin n := ← whnfR carrier | general none (pure none)
   withLocalDecl `nonempty .instImplicit (← mkAppM ``NeZero #[n]) fun h => do
-    let some found ← synthInstance? domain | return none
-    node "field" #[← inner (term (← inferType h)), ← at_ found] (← text domain)
+    let found ← synthInstance? domain
+    general found <| found.mapM fun found => do
+      node "field" #[← inner (term (← inferType h)), ← at_ found] (← text domain)
 
 /-- A universal statement or an implication. -/
 partial def universal (p : Expr) : ExportM Nat := do
@@ -163,24 +169,24 @@ partial def universal (p : Expr) : ExportM Nat := do
       node "implies" #[← inner (term domain), ← term (body.instantiate1 x)]
         (← describe name "hypothesis" domain)
   if domain.isSort && !domain.isProp then return ← overTypes p
-  withValue name.eraseMacroScopes domain fun x nodes pattern => do
+  withValue name.eraseMacroScopes domain (assumedOf body) fun x nodes pattern => do
     node "forall" (nodes.push (← term (body.instantiate1 x)))
       (← describe name "value" domain pattern)
 
 /-- The node of `e` by its rules. Where the premises of one fail, the next is tried, and `otherwise`
 after the last. -/
 partial def byRules (e : Expr) (otherwise : ExportM Nat) : ExportM Nat := do
-  let rec chain : List Rule → ExportM Nat
+  let rec chain : List (Name × MetaM (Option Match)) → ExportM Nat
     | [] => otherwise
-    | rule :: later => do
-      let some found ← rule.match? e | chain later
+    | (rule, way) :: later => do
+      let some found ← way | chain later
       inner do
         let value ← term (found.value.beta found.extra)
         if found.premises.isEmpty then return ← node "rewritten" #[value]
         let premises ← node "and" (← found.premises.mapM term)
         let fallback ← tryCatchRuntimeEx (chain later) fun _ => unknown "too deep a definition"
-        node "given" #[value, premises, fallback] (toJson rule.name)
-  chain ((← rulesFor e).filter (·.exported)).toList
+        node "given" #[value, premises, fallback] (toJson rule)
+  chain (← rewrites e (·.exported))
 
 /-- An argument of a primitive. A structure of values is passed with the names of its fields. -/
 partial def operand (primitive : Primitive) (arg : Expr) : ExportM Nat := do
@@ -278,7 +284,7 @@ partial def cases (shape : CasesInfo) (e : Expr) : ExportM Nat := inner do
 /-- An equation, with the types of the arguments if its sides are tables. One between
 functions that are no tables holds at every argument. -/
 partial def equality (t a b : Expr) : ExportM Nat := inner do
-  let t ← whnfR t
+  let t ← plainType t
   if t.isProp then return ← node "Iff" #[← term a, ← term b]
   if ← isIrrelevant t then return ← node "True"
   let entry ← entryType t
@@ -379,7 +385,8 @@ partial def isSharedEntry (name : Name) (e : Expr) : ExportM Bool := do
     | some projection => pure (projection.fromClass || e.getAppNumArgs ≤ projection.numParams + 1)
     | none => pure (isCasesOnLike (← getEnv) name) <||> isRecursiveDefinition name
   let hasOwnRule ← (← rulesFor e).anyM fun rule => return (← rule.match? e).any (·.extra.isEmpty)
-  return !needsArguments && !hasOwnRule && !(← read).primitives.contains name
+  let isKnown := (← observed? e).isSome || (← read).primitives.contains name
+  return !needsArguments && !hasOwnRule && !isKnown
 
 /-- A constant applied to arguments. -/
 partial def constant (name : Name) (e : Expr) : ExportM Nat := do
@@ -387,6 +394,9 @@ partial def constant (name : Name) (e : Expr) : ExportM Nat := do
   byRules e do
     if let some i ← special? e then return i
     if let some i ← asPrimitive? name e then return i
+    if let some i ← observed? e then
+      if e.getAppNumArgs < (← getConstInfo name).type.getNumHeadForalls then return ← abstraction e
+      return ← unknown (← text (← plainValue (e.getArg! i)))
     if ← pure e.isApp <&&> isOverloaded name then
       if let some K ← numbersOf? (e.getArg! 0) then
         if let some written ← K.inNotation? e then return ← term written

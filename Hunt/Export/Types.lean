@@ -1,6 +1,7 @@
 module
 
 public meta import Hunt.Export.Tree
+public meta import Lean.Elab.InfoTree.Main
 public meta import Lean.Meta.WHNF
 
 /-!
@@ -66,6 +67,12 @@ def data? (type : Expr) : ExportM (Option Data) := do
       return if ← types.anyM (isOdd ·) then none else some types
   return (fields.mapM id).map (⟨info, ·⟩)
 
+/-- `type` without abbreviations, and as a type of functions if it is one under another name, as
+Mathlib's matrices and sets are. -/
+def plainType (type : Expr) : MetaM Expr := do
+  let unfolded ← whnfD type
+  if unfolded.isForall then return unfolded else whnfR type
+
 /-- Whether `type` is an index. -/
 partial def isIndex (type : Expr) : ExportM Bool := do
   let type ← whnfR type
@@ -75,7 +82,7 @@ partial def isIndex (type : Expr) : ExportM Bool := do
 
 /-- The type of the entries, if `type` is one of functions on indices, and otherwise `type`. -/
 partial def entryType (type : Expr) : ExportM Expr := do
-  let type ← whnfR type
+  let type ← plainType type
   if type.isArrow then
     if ← isIndex type.bindingDomain! then return ← entryType type.bindingBody!
   return type
@@ -87,7 +94,7 @@ def isEntry (type : Expr) : ExportM Bool := do
 
 /-- Whether the values of `type` are tables. -/
 def isTable (type : Expr) : ExportM Bool := do
-  pure (← whnfR type).isArrow <&&> isEntry type
+  pure (← plainType type).isArrow <&&> isEntry type
 
 /-- Whether `e` is an entry of a table. -/
 def isLookup (e : Expr) : ExportM Bool := do
@@ -123,10 +130,36 @@ partial def isStandard (e : Expr) : MetaM Bool := do
   lambdaTelescope (← whnfCore e) fun _ e => do
     pure (tagged.contains e.getAppFn.constName) <&&> e.getAppArgs.allM isStandard
 
-/-- The function of a finite object and its validity that a `@[hunt_model]` gives for `type`. A type
-that the model leaves open gets two elements. -/
-def finiteModel? (type : Expr) : MetaM (Option (Name × Expr)) := do
-  (← models.names).findSomeM? fun name => withNewMCtxDepth do
+/-- `@[hunt_model_if C D]` marks a model, as `hunt_model` does, for the variables of which the
+statement assumes `C` or `D`. It must cover all that the general model does under that assumption.
+Its values are simpler, so the search does better with them. -/
+syntax (name := hunt_model_if) &"hunt_model_if" (ppSpace ident)+ : attr
+
+/-- Those models, each with its assumptions. -/
+initialize specialModels : SimpleScopedEnvExtension (Name × Array Name) (NameMap (Array Name)) ←
+  registerSimpleScopedEnvExtension { initial := {}, addEntry := fun all m => all.insert m.1 m.2 }
+
+initialize registerBuiltinAttribute {
+  name := `hunt_model_if, descr := "a finite model of a type, under an assumption"
+  add := fun name stx kind => do
+    let assumptions ← stx[1].getArgs.mapM Elab.realizeGlobalConstNoOverloadWithInfo
+    specialModels.add (name, assumptions) kind }
+
+/-- The predicates that the hypotheses of `p` assert of the bound variable `i`, or of its values. -/
+def assumedOf (p : Expr) (i : Nat := 0) : List Name :=
+  let rec asserted (i : Nat) : Expr → List Name
+    | .forallE _ _ body _ => if body.hasLooseBVar 0 then asserted (i + 1) body else []
+    | .app f x => if x.getAppFn == .bvar i then [f.getAppFn.constName] else []
+    | _ => []
+  match p with
+  | .forallE _ domain body _ => asserted i domain ++ assumedOf body (i + 1)
+  | _ => []
+
+/-- The function of a finite object and its validity that a model gives for `type`, if `assumed`
+holds of the variable. A type that the model leaves open gets two elements. -/
+def finiteModel? (type : Expr) (assumed : List Name) : MetaM (Option (Name × Expr)) := do
+  let special := (specialModels.getState (← getEnv)).toArray.filter (·.2.any assumed.contains)
+  (special.map (·.1) ++ (← models.names)).findSomeM? fun name => withNewMCtxDepth do
     let model ← mkConstWithFreshMVarLevels name
     let (holes, infos, result) ← forallMetaTelescope (← inferType model)
     unless ← withReducible (isDefEq result type) do return none
@@ -140,6 +173,20 @@ def finiteModel? (type : Expr) : MetaM (Option (Name × Expr)) := do
         hole.mvarId!.assign found
       else rest := rest.push hole
     return some (name, ← instantiateMVars (← mkLambdaFVars rest (mkAppN model holes)))
+
+/-- The types of the arguments of a function, as far as they are independent, and that of its
+values. -/
+partial def signature (type : Expr) : MetaM (List Expr × Expr) := do
+  let type ← plainType type
+  unless type.isArrow do return ([], type)
+  let (domains, result) ← signature type.bindingBody!
+  return (type.bindingDomain! :: domains, result)
+
+/-- Whether `class_` is one of Lean's core, or of the file at hand. -/
+def isCoreOrOwn (class_ : Name) : CoreM Bool := do
+  let env ← getEnv
+  return (env.getModuleIdxFor? class_).all fun i =>
+    [`Init, `Std, env.mainModule.getRoot].contains env.header.modules[i]!.module.getRoot
 
 /-- How many arguments a constant has taken when it has taken `explicit` explicit values, with the
 instances that follow them. -/

@@ -86,24 +86,37 @@ class _Steps:
         notes = (f"  {text}" + f"  -- {_one_line(name)}" * bool(name) for text, name in lines)
         return [f"{start} :=", *notes]
 
-    def _lines(self, pattern: Any) -> list[tuple[str, str]]:
-        """The lines of a binder's value, each with the name of the variable on it."""
+    def _lines(self, pattern: Any, is_whole: bool = True) -> list[tuple[str, str]]:
+        """The lines of a binder's value, or of a part of one, each with the name of the variable on
+        it."""
         if pattern is None:
             return [("by evaluate", "")]
         if isinstance(pattern, Node):
             return [(self._value(pattern, self.witness.values[pattern]), pattern.data)]
-        fields = [self._lines(field) for field in pattern["fields"]]
+        count = pattern.get("indices", int(pattern["family"]))
+        # The tactic itself reads a whole `⟨a, b⟩` as a family with one index.
+        is_read = is_whole and count == 1 and not pattern["argument"]
+        indices = [] if is_read else [f"i{k or ''}" for k in range(count)]
+        fields = [self._entry(field, indices) for field in pattern["fields"]]
+        function = f"fun {' '.join(indices)} => " * bool(indices)
         if pattern["argument"]:
-            start, end = f"{pattern['constructor']} ({pattern['argument']} :=", ") (by evaluate)"
-            if pattern["family"]:
-                start = f"fun i => {start} Hunt.Certificate.valueAt i ("
-                end = ")) (by revert i; evaluate)"
-            return [(start, ""), *fields[0], (end, "")]
+            start = f"{function}{pattern['constructor']} ({pattern['argument']} :="
+            return [(start, ""), *fields[0], (f") ({fields[1][0][0]})", "")]
         lines: list[tuple[str, str]] = []
         for i, (*field, (last, name)) in enumerate(fields, 1):
             lines += [*field, (last + ("," if i < len(fields) else "⟩"), name)]
-        opened = [(("⟨" if i == 0 else " ") + text, name) for i, (text, name) in enumerate(lines)]
-        return opened or [("⟨⟩", "")]
+        starts = [f"{function}⟨", *[" "] * len(lines)]
+        opened = [(start + text, name) for start, (text, name) in zip(starts, lines, strict=False)]
+        return opened or [(f"{function}⟨⟩", "")]
+
+    def _entry(self, pattern: Any, indices: list[str]) -> list[tuple[str, str]]:
+        """The lines of a field's value. In a family, that is its value at the `indices`."""
+        if pattern is None and indices:
+            return [(f"by revert {' '.join(indices)}; evaluate", "")]
+        lines = self._lines(pattern, is_whole=False)
+        for index in indices:
+            lines = [(f"Hunt.Certificate.valueAt {index} (", ""), *lines, (")", "")]
+        return lines
 
 
 def proof(witness: Witness, library: bool = False) -> str:
@@ -204,7 +217,9 @@ class Certifier:
         header, rest = export.split_header(text)
         before = header.rstrip() + "\n" if header.strip() else ""
         source = "".join([before, *(f"import {module}\n" for module in modules), rest.lstrip()])
-        has_mathlib = any("Mathlib" in module.partition(".")[0] for module in lean.imports(text))
+        has_mathlib = TACTICS in modules and any(
+            "Mathlib" in module.partition(".")[0] for module in lean.imports(text)
+        )
         added = source.count("\n") - text.count("\n")
         return cls(lean, source, found.file, TACTICS in modules and not has_mathlib, added)
 

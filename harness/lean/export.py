@@ -1,20 +1,25 @@
 """Have Lean export the statements of a file as trees. `Hunt/Export/File.lean` is the other side."""
 
 import json
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from harness.errors import InputError
 from harness.io import sources
+from harness.lean.compiled import module_path, source_imports, source_modules
 from harness.lean.project import Lean, enclosing_project
 from harness.lean.tree import Tree
 
 EXPORTER = "Hunt.Export.File"
 #: For a file that imports a module of the first library, the module that gathers its rules.
 RULES = {"Formal": "Formal.Meta.Certificate"}
+#: The rules for Mathlib's notions are in this module and in those below it.
+MATHLIB_RULES = "FormalMathlib.Hunt"
 
 _ANSWER = "hunt tree: "
 _COMMENT = r"--[^\n]*|/-(?![-!]).*?-/"
@@ -59,10 +64,36 @@ def split_header(source: str) -> tuple[str, str]:
     return source[:start], source[start:]
 
 
+def mathlib_rules(root: Path, imported: Collection[str]) -> list[str]:
+    """The modules of rules, in the sources of formal-rl at `root`, that need no more of Mathlib
+    than is `imported`. So they change no statement, and nothing of Mathlib has to be built.
+
+    One that another of them imports is left out.
+    """
+    imports = {
+        module: source_imports((root / f"{module_path(module)}.lean").read_text(encoding="utf-8"))
+        for module in source_modules(root, MATHLIB_RULES)
+    }
+
+    @cache
+    def fits(module: str) -> bool:
+        if module in imports:
+            return all(map(fits, imports[module]))
+        return module in imported or not module.startswith("Mathlib.")
+
+    fitting = list(filter(fits, imports))
+    return [module for module in fitting if not any(module in imports[m] for m in fitting)]
+
+
 def rule_modules(lean: Lean, source: str) -> list[str]:
     """The modules that hold the rules of the libraries that a text may draw on."""
-    roots = {module.partition(".")[0] for module in lean.imports(source)}
-    return [module for root, module in RULES.items() if root in roots]
+    imported = set(lean.imports(source))
+    roots = {module.partition(".")[0] for module in imported}
+    modules = [module for root, module in RULES.items() if root in roots]
+    if "Mathlib" in roots:
+        for folder in lean.environment["LEAN_SRC_PATH"].split(os.pathsep):
+            modules += mathlib_rules(lean.root / folder, imported)
+    return list(dict.fromkeys(modules))
 
 
 def _at_line(line: int, sorries: list[Tree], declarations: list[Tree]) -> list[Tree]:

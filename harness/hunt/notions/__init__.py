@@ -11,6 +11,7 @@ from harness.hunt.notions import (  # noqa: F401
     chains,
     functions,
     logic,
+    mathlib,
     matrices,
     measures,
     paths,

@@ -73,9 +73,9 @@ def _if(scope: Scope, node: Node) -> Value:
 def _simpler_if(node: Node) -> Node:
     """Drop a branch that cannot be taken, and recognise `max`, `min` and `abs`."""
     condition, a, b = node.children
-    if condition.op == "True" or b.op == "absurd":
+    if condition.op == "True" or b.op == "absurd" or a is b:
         return a
-    if a.op == "absurd":
+    if condition.op == "False" or a.op == "absurd":
         return b
     if condition.op == "le":
         if condition.children in ((a, b), (b, a)):
@@ -115,7 +115,12 @@ def _unknown(node: Node) -> str:
 define("True", lean={"True": 0}, value=lambda: truth(1), examples=["test True"])
 define("False", lean={"False": 0}, value=lambda: truth(0), examples=["test False"])
 define("Not", value=on_entries(lambda p: 1 - p), examples=["test (¬v 0 < v 0)"])
-define("and", form=_and, examples=["test (v 0 ≤ v 0 ∧ v 1 < 0) + 2 * test (True ∧ v 0 < 0)"])
+define(
+    "and",
+    form=_and,
+    rewrite=lambda node: next((part for part in node.children if part.op == "False"), node),
+    examples=["test (v 0 ≤ v 0 ∧ v 1 < 0) + 2 * test (True ∧ v 0 < 0)"],
+)
 define("or", lean={"Or": 2}, value=on_entries(np.maximum), examples=["test (False ∨ v 0 < 0)"])
 define("implies", form=_implies, examples=["test (v 0 < 0 → False) + 2 * test (False → False)"])
 define("Iff", value=on_entries(numbers.eq), examples=["test (True ↔ v 0 = v 1)"])

@@ -232,6 +232,7 @@ define(
 define(
     "exists",
     form=_exists,
+    rewrite=lambda node: node.children[1] if node.children[1].op == "False" else node,
     obstacle=_obstacle,
     examples=["test (∃ s, v s < 0) + 2 * test (∃ n : Nat, 0 < (P ^ n) 0 0)"],
 )

@@ -20,8 +20,9 @@ class Binder:
     `kind` is `field` (the type of numbers), `type`, `instance`, `value` or `hypothesis`; or it is
     `witness`, for the `x` of a conclusion `¬∃ x, …`. `pattern` is a variable's node or, for a
     structure, `{"constructor": name, "fields": [pattern, …]}`, with `None` for a proof. There
-    `"family"` says whether it is a function to such structures, and `"argument"` names the finite
-    object that a `@[hunt_model]` takes. Instances and hypotheses have no pattern.
+    `"family"` says whether it is a function to such structures, `"indices"` counts its arguments if
+    there are several, and `"argument"` names the finite object that a `@[hunt_model]` takes.
+    Instances and hypotheses have no pattern.
     """
 
     name: str
