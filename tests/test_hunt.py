@@ -117,7 +117,7 @@ def test_eval_loads_a_saved_counterexample(capsys, tmp_path, id_, scale, kind, k
     [
         (["dq.bias_sharpe"], "did you mean dq.bias_sharp"),
         (["dq.bias"], "cannot be evaluated"),
-        (["Mine.lean"], "Mine.lean:conjecture"),
+        (["Mine.lean"], "cannot read Mine.lean"),
         (["nowhere.py:claim"], "nowhere.py"),
         (["dq.bias_sharp", "--seconds", "nan"], "--seconds must be positive"),
         (["dq.bias_sharp", "--scale", "much"], "--scale"),

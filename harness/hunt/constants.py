@@ -132,9 +132,11 @@ class _Ladder:
         return again.counterexample or self.tried[value].counterexample
 
 
-def _growth(outcome: Outcome) -> str | None:
-    """What a constant that stood still grows with, if the ratios at the edge of the search say
-    so."""
+def _growth(outcome: Outcome, witness: Witness | None, nearness: float) -> str | None:
+    """What a constant that stood still grows with, if the ratios at the edge of the search say so.
+
+    `witness` refutes a value that is the share `nearness` of the one that stood.
+    """
     for part in outcome.parts:
         if part.plan:
             for name, _, _ in verdict.growing(part.plan, part.evidence, _GROWTH):
@@ -142,7 +144,9 @@ def _growth(outcome: Outcome) -> str | None:
         ordinary = max(part.evidence.closest.values(), default=0)
         if part.ratio and part.ratio > _FAR_GAIN * ordinary > 0:
             return _along_with(part.witness)
-    return None
+    # The search may have lost sight of the extreme models that refuted the last value.
+    ordinary = max((x for p in outcome.parts for x in p.evidence.closest.values()), default=0)
+    return (_along_with(witness) or None) if nearness > _FAR_GAIN * ordinary > 0 else None
 
 
 def search(
@@ -166,7 +170,8 @@ def search(
             found = ladder.find_standing(value, [sign])
     refuted = ladder.safest_refuted(sign, before=stood)
     outcome, witness = ladder.tried[stood or refuted or value], ladder.witness(refuted)
-    grows = _growth(outcome) if stood else _along_with(witness)
+    nearness = float(refuted / stood) ** sign if refuted and stood else 0
+    grows = _growth(outcome, witness, nearness) if stood else _along_with(witness)
     constant = Constant(ladder.constant.data, refuted, witness, stood, sign < 0, grows)
     found_any = None if statement.obstacle() else constant
     return replace(outcome, statement=statement, constant=found_any, interrupted=ladder.interrupted)

@@ -24,6 +24,9 @@ from harness.hunt.statements.goals import Goal
 
 #: The evaluations of each run. The first takes about a second, and needs no worker.
 RUN = 60_000
+#: Where evaluations are the budget, each pays for this much work, about 0.1 ms. Costlier models
+#: use them up sooner, though never within the least work, which is about two seconds.
+_WORK_EACH, _LEAST_WORK = 25_000, 500_000_000
 #: When the time is up, the last exact checks may take this many seconds more.
 GRACE = 1.5
 #: Workers take about a second to start, so they are used only if this many seconds remain.
@@ -66,11 +69,14 @@ class _Run:
 
     def advance(self, evaluations: float, show: Callable[["_Run"], None] | None = None) -> None:
         """Step the search that has had the least work, until one refutes or the budget is spent."""
+        is_timed = math.isfinite(self.deadline)
+        most_work = math.inf if is_timed else max(evaluations * _WORK_EACH, _LEAST_WORK)
         with suppress(OutOfTime):
             for step in itertools.count(1):
                 left = evaluations - sum(found.evaluations for found in self.evidence)
                 open_ = [search for search in self.searches if not search.finished]
-                if left <= 0 or not open_ or self.is_refuted or time.monotonic() > self.deadline:
+                is_spent = left <= 0 or sum(search.work for search in self.searches) > most_work
+                if is_spent or not open_ or self.is_refuted or time.monotonic() > self.deadline:
                     break
                 min(open_, key=lambda search: search.work / _interest(search)).step(left)
                 if show and step % _STEPS_SHOWN == 0:

@@ -98,8 +98,8 @@ def doubt(plan: Plan, evidence: Evidence) -> str | None:
         return _untested(plan, evidence, gaps)
     if evidence.undecided:
         return (
-            f"{evidence.undecided:,} models seemed to refute it, and could not be settled, since "
-            f"{gaps}. Bound what is unbounded, or state the case that you need."
+            f"{evidence.undecided:,} of the models seemed to refute it, and could not be settled, "
+            f"since {gaps}. Bound what is unbounded, or state the case that you need."
         )
     if evidence.valueless:
         return (

@@ -18,8 +18,7 @@ def roots : List Name := [`Formal, `Hunt]
 
 /-- The words that may be global, for a tactic or an attribute. Mathlib uses none of them. -/
 def isOurWord (word : String) : Bool :=
-  ["result", "hunt", "certificate_rule"].contains word ||
-    ["formal_", "hunt_", "certificate_rule_"].any (word.startsWith ·)
+  ["result", "hunt"].contains word || ["formal_", "hunt_", "certificate_"].any (word.startsWith ·)
 
 /-- The words of the audit and of certificates are global: stored certificates use them so. -/
 def isExempt (module : Name) : Bool := [`Formal.Meta, `Hunt.Certificate].any (·.isPrefixOf module)

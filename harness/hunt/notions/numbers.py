@@ -167,7 +167,7 @@ def product(x: Array, axis: int) -> Array:
 
 def _exact_maximum(a: Any, b: Any) -> Any:
     if isinstance(a, Span) or isinstance(b, Span):
-        return Span.of(a).larger(b)
+        return a if Span.of(a) >= b else b if Span.of(a) <= b else Span.of(a).larger(b)
     return a if _exact_le(b, a) == 1 else b if b >= a else arb(a).max(arb(b))
 
 

@@ -74,8 +74,31 @@ def _exists(unknowns: Sequence[Node], parts: Sequence[Node]) -> Node:
     inside = [part for part in parts if not part.free.isdisjoint(unknowns)]
     tried = Node("Not", Node("sampled", *unknowns, Node("Not", Node("and", *inside))))
     solved = programme("feasible", unknowns, finite_clauses(inside)) if inside else None
+    solved = solved or _unique_solution(unknowns, inside)
     outside = [part for part in parts if part not in inside]
     return Node("and", *outside, Node("firstKnown", solved, tried) if solved else tried)
+
+
+def _unique_solution(unknowns: Sequence[Node], parts: Sequence[Node]) -> Node | None:
+    """`∃ x, P x ∧ ∀ y, Q y → y = x`, for linear `P` and `Q`, as two claims without a witness.
+
+    It holds if some `x` has `P`, and each that has equals each `y` that has `Q`. It fails if none
+    has `P`, or two different `y` have `Q`. Otherwise it is unknown.
+    """
+    *linear, unique = parts or [Node("True")]
+    if len(unknowns) != 1 or unique.op != "forall" or unique.children[1].op != "implies":
+        return None
+    (x,), (y, body) = unknowns, unique.children
+    guard, equation = body.children
+    exists = programme("feasible", unknowns, finite_clauses(linear))
+    if not exists or equation.op != "Eq" or {*equation.children[:2]} != {x, y} or x in guard.free:
+        return None
+
+    def is_only(premise: Node) -> Node:
+        return Node("forall", x, Node("implies", premise, unique))
+
+    possible = Node("and", exists, is_only(substitute(guard, {y: x})))
+    return Node("and", possible, Node("or", is_only(Node("and", *linear)), Node("undecided")))
 
 
 def existential_block(node: Node) -> tuple[list[Node], list[Node], list[Node]]:
@@ -222,4 +245,5 @@ def aims(node: Node) -> Iterator[Node]:
 
 
 define("sampled", form=_tried)
+define("undecided", value=lambda: Table(np.array([UNKNOWN], TRUTH)))
 define("firstKnown", form=_first_known)

@@ -70,6 +70,8 @@ class Batch:
     trivial: Array
     sides: tuple[Array, Array] | None
     evaluation: Evaluation
+    #: If no model met the hypotheses: the least sizes (batch, sizes) that each would need.
+    needed: Array | None = None
 
     def model(self, i: int) -> Arrays:
         """One of the models."""
@@ -104,8 +106,9 @@ class Exact:
         """Whether the sides are irrational, and equal as far as their balls show."""
         if not self.sides:
             return False
-        a, b = map(arb, self.sides)
-        return bool(abs(a - b) <= _AGREEMENT * (abs(a) + abs(b) + _AGREEMENT))
+        with precision(_BITS):
+            a, b = map(arb, self.sides)
+            return bool(abs(a - b) <= _AGREEMENT * (abs(a) + abs(b) + _AGREEMENT))
 
     @property
     def stands(self) -> bool:
@@ -140,9 +143,9 @@ class Family:
         self.genes += len(self.recipes) * shape.far
 
     def _scope(self, exact: bool, **settings: Any) -> Scope:
-        return Scope(
-            Evaluation(exact, terms=self.terms, deadline=self.deadline, **settings), self.sized
-        )
+        #: The latest evaluation, which may have been cut short.
+        self.latest = Evaluation(exact, terms=self.terms, deadline=self.deadline, **settings)
+        return Scope(self.latest, self.sized)
 
     def from_genes(self, genes: Array, noise: Noise = ORDINARY, **settings: Any) -> Batch:
         """Make and score a model for each row of `genes`. `settings` are those of an
@@ -263,9 +266,17 @@ class Family:
             Status.TESTED,
         )
         closeness = np.where(missed > 0, -missed, closeness)
+        seems_false = seems_false & (missed == 0)
+        needed = self._needed(scope) if self.plan.least_sizes and missed.all() else None
         return Batch(
-            arrays, status, closeness, seems_false & (missed == 0), trivial, score.sides, evaluation
+            arrays, status, closeness, seems_false, trivial, score.sides, evaluation, needed
         )
+
+    def _needed(self, scope: Scope) -> Array:
+        sizes = np.tile(np.array(self.shape.sizes, float), (scope.evaluation.batch, 1))
+        for i, limit in self.plan.least_sizes:
+            sizes[:, i] = np.fmax(sizes[:, i], np.floor(scope.data(limit)) + 1)
+        return sizes
 
     def exactly(self, arrays: Arrays) -> Exact:
         """Read one model in floats as rationals, repair it, and decide everything about it."""

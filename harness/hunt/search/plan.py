@@ -10,7 +10,7 @@ from typing import NamedTuple
 from harness.hunt.notions.clauses import COMPARISONS, Clause, clauses
 from harness.hunt.notions.notion import NOTIONS
 from harness.hunt.notions.polynomials import degree, homogeneity
-from harness.hunt.search.recipes import Planner, Recipe
+from harness.hunt.search.recipes import Planner, Recipe, isolated
 from harness.hunt.statements.goals import Goal
 from harness.hunt.statements.problem import Hypothesis
 from harness.lean.tree import Node, is_real_table, signature, spine
@@ -137,6 +137,18 @@ class Plan:
         """The sizes of the statement's numerals. What matters often happens just beside them."""
         numerals = {Fraction(node.data) for node in self.roots.walk() if node.op == "num"}
         return sorted(float(abs(x)) for x in numerals if x and 1e-300 < abs(x) < 1e300) or [1]
+
+    @cached_property
+    def least_sizes(self) -> list[tuple[int, Node]]:
+        """The hypotheses `limit ≤ N` on a count, as its position in `sizes` and the limit."""
+        bounds = [h.whole for h in self.problem.hypotheses if h.whole.op in COMPARISONS]
+        return [
+            (i, found[1])
+            for i, x in enumerate(self.sizes)
+            for bound in bounds
+            if x.type.op == "nat" and x in bound.children[1].free
+            if (found := isolated(bound, x, ())) and not found[2]
+        ]
 
     @cached_property
     def _wanted(self) -> list[Clause]:

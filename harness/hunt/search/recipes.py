@@ -143,7 +143,7 @@ def _inverse(node: Node, x: Node, limit: Node) -> tuple[Node, Node, bool] | None
     return None
 
 
-def _isolated(
+def isolated(
     atom: Node, x: Node, prefix: Sequence[Node]
 ) -> tuple[tuple[Node, ...], Node, bool] | None:
     """`low ≤ high` solved for `x`, which it holds once: the indices, a limit, and if that is
@@ -252,7 +252,7 @@ class Planner:
         """An equation of whole numbers bounds one of them from both sides."""
         if len(clause.atom.children) == 2 and not clause.guards:
             for x in self._numbers_in(clause.atom, ["nat", "int"])[::-1]:
-                found = _isolated(clause.atom, x, clause.prefix)
+                found = isolated(clause.atom, x, clause.prefix)
                 if found and all(self._limit(clause, x, *found[:2], up) for up in (True, False)):
                     return
 
@@ -269,7 +269,7 @@ class Planner:
                 any(
                     self._limit(part, x, *found)
                     for x in candidates
-                    if (found := _isolated(part.atom, x, part.prefix))
+                    if (found := isolated(part.atom, x, part.prefix))
                 )
 
     def _plain_bound(self, clause: Clause, x: Node) -> bool:
@@ -346,12 +346,18 @@ class Planner:
         return True
 
     def _factor(self, recipe: Recipe) -> Node | None:
-        """The variable `c`, if the recipe's variable `x` is in its equations only as `c • x`."""
-        nodes = Node("and", *recipe.residuals).walk()
-        uses = [node for node in nodes if recipe.variable in node.children]
+        """The number `c`, if the recipe's variable `x` is in its equations only as `c • x`, or
+        entry by entry as `c * x i`."""
+        x, nodes = recipe.variable, Node("and", *recipe.residuals).walk()
+        uses = [
+            node
+            for node in nodes
+            if node.op != "app" and any(spine(child)[0] is x for child in node.children)
+        ]
         c = uses[0].children[0]
-        alone = all(node.op == "scale" and node.children[0] is c for node in uses)
-        return c if alone and c in self.recipes and not self.recipes[c].equations else None
+        alone = all(node.op in ("scale", "mul") and node.children[0] is c for node in uses)
+        is_free = c is not x and c in self.recipes and not self.recipes[c].equations
+        return c if alone and is_free else None
 
     def loose(self) -> set[Node]:
         """The variables that nothing makes yet."""

@@ -71,6 +71,8 @@ class Search:
 
     #: For the sizes of the types, how many batches ended with the bound attained.
     attained: Counter[tuple[int, ...]] = field(default_factory=Counter)
+    #: The shape to try next, where the last one had too few samples or steps for the hypotheses.
+    larger: Shape | None = None
 
     def __post_init__(self) -> None:
         self.shapes = Shapes(self.plan, self.rng)
@@ -119,6 +121,9 @@ class Search:
     def _choose(self) -> Island | None:
         if self.only or not self.steps:
             return self._island(self.only or self.shapes.first())
+        larger, self.larger = self.larger, None
+        if larger and (island := self._island(larger)):
+            return island
         has_models, varied = bool(self.evidence.satisfied), self.steps >= _PLAIN_STEPS
         active = [island for island in self.islands.values() if island and len(island.genes)]
         if active and self.rng.random() < (_EXPLOIT if has_models else 1 - _EXPLOIT):
@@ -162,13 +167,15 @@ class Search:
         try:
             batch = family.from_genes(genes, island.noise, draws=island.draws)
         except TooLarge as error:
-            self.work += _WASTED_WORK
+            self.work += _WASTED_WORK + family.latest.work
             if isinstance(error, BatchTooLarge) and island.batch > 1:
                 island.batch //= 4 if island.batch > 4 else 2
             else:
                 self.islands[family.shape], evidence.oversized = None, True
             return
         self.work += batch.evaluation.work
+        if batch.needed is not None:
+            self.larger = self.shapes.large_enough(family.shape, batch.needed)
         tested = batch.status == Status.TESTED
         evidence.reached, evidence.satisfied = True, evidence.satisfied + int(tested.sum())
         evidence.simulated |= batch.evaluation.simulated and bool(tested.any())

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from harness.arithmetic import Array
 from harness.hunt.search.family import Shape, inductive_variables
 from harness.hunt.search.plan import Plan
 
@@ -14,6 +15,8 @@ _RARE_TYPE, _LARGEST_TYPE = 7, 33
 _RARE_OCTAVES, _DEEPEST = 11, 40
 #: The share of shapes that are far, and of those that have another method than the usual one.
 _FAR, _OTHER_METHOD = 0.25, 0.3
+#: Counts that hypotheses ask for are those of this share of the models, and go up to this.
+_LESS_DEMANDING, _LARGEST_NEEDED = 0.9, 10**9
 
 
 class Shapes:
@@ -72,6 +75,17 @@ class Shapes:
         larger = sizes[i] + 1 if self.kinds[i] == "type" or not sizes[i] else 2 * sizes[i]
         sizes[i] = larger if self.kinds[i] == "int" else self._allowed(self.kinds[i], larger)
         return shape._replace(sizes=tuple(sizes))
+
+    def large_enough(self, shape: Shape, needed: Array) -> Shape | None:
+        """A shape with the counts that one of the less demanding models needs, if they are larger.
+
+        `needed` has a row of sizes for each model.
+        """
+        rows = needed[np.argsort(needed.sum(axis=1))]
+        sizes = rows[int(len(rows) * self.rng.random() ** 2 * _LESS_DEMANDING)]
+        if sizes.max() > _LARGEST_NEEDED or (sizes == shape.sizes).all():
+            return None
+        return shape._replace(sizes=tuple(map(int, sizes)))
 
     def empty(self) -> list[Shape]:
         """Shapes in which one type is empty, or all are."""
