@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from harness.hunt.notions.series import free_sequences
-from harness.hunt.search.events import is_probability
+from harness.hunt.search.events import is_high_probability, is_probability
 from harness.hunt.search.evidence import Evidence
 from harness.hunt.search.plan import Plan
 
@@ -19,6 +19,9 @@ _GROWTH = 1.15
 _STEADY = 0.75
 #: Growth among sizes below these says little: for a type, and for a count.
 _LEAST_TYPE, _LEAST_COUNT = 8, 16
+#: A rate is put to a real test by a model with this ratio; a tail bound, by one that fails with
+#: this share of the probability that it allows.
+_LEAST_RATIO, _LEAST_FAILURE = 0.1, 0.01
 
 
 class Verdict(StrEnum):
@@ -67,6 +70,18 @@ def growing(
                 first, math.log(2)
             ):
                 yield x.data, size, ratio
+
+
+def _looseness(plan: Plan, evidence: Evidence) -> str | None:
+    """How a rate, a bound for every number of samples or steps, was too loose to be tested."""
+    if not (plan.goal.is_inequality and plan.step_counts):
+        return None
+    conclusion, closest = plan.problem.conclusion, max(evidence.closest.values(), default=1)
+    if is_probability(conclusion.children[0]) or is_high_probability(conclusion):
+        how = f"no model failed with {_LEAST_FAILURE:.0%} of the probability that it allows"
+        return how if closest < _LEAST_FAILURE else None
+    is_loose = 0 < closest < _LEAST_RATIO and conclusion.children[1].free & {*plan.step_counts}
+    return f"the ratio of its sides was at most {closest:.2g}" if is_loose else None
 
 
 def _untested(plan: Plan, evidence: Evidence, gaps: str) -> str:
@@ -126,5 +141,10 @@ def doubt(plan: Plan, evidence: Evidence) -> str | None:
         return (
             f"the ratio of its sides keeps growing with {name}, and is {ratio:.3g} at {name} = "
             f"{size}, so it may fail further on. Try --seconds, or --best-constant."
+        )
+    if loose := _looseness(plan, evidence):
+        return (
+            f"its bound was never approached: {loose}. So a wrong rate would go unseen. Try "
+            "--seconds, or smaller constants in the statement."
         )
     return None

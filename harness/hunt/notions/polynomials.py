@@ -125,6 +125,7 @@ class Unknowns:
         """For each number of degree 2 or less, the symmetric `M` with which it is
         `[x 1] M [x 1]ᵀ`."""
         n, (i, j) = self.size, np.triu_indices(self.size, 1)
+        self.scope.evaluation.spend(n**3)
         unit = np.eye(n, dtype=int)
         points = np.concatenate([np.zeros((1, n), int), unit, -unit, unit[i] + unit[j]])
         forms = []

@@ -15,8 +15,22 @@ from harness.hunt.notions.notion import define, obstacle
 from harness.hunt.notions.numbers import UNKNOWN
 from harness.hunt.notions.programmes import programme
 from harness.hunt.notions.scope import Scope, Unsettled
+from harness.hunt.notions.sums import at_points
 from harness.hunt.notions.values import Table, Value
-from harness.lean.tree import Node, apply, is_finite, is_numeral, over, part, substitute, variable
+from harness.lean.tree import (
+    Node,
+    apply,
+    bare,
+    is_finite,
+    is_numeral,
+    over,
+    part,
+    substitute,
+    variable,
+)
+
+#: The first time of an event is looked for among this many steps, and then among this many.
+_TIMES = (8, 64)
 
 
 def _signs(condition: Node, D: Node) -> list[Node]:
@@ -81,12 +95,36 @@ def _piece(x: Node, unknowns: Sequence[Node], parts: Sequence[Node]) -> Node | N
     return Node("tuple", Node("and", *outside, part(best, 0)), part(best, 1))
 
 
+def _first_time(x: Node, indices: Sequence[Node], parts: Sequence[Node]) -> Node | None:
+    """The piece `{x | ∃ k : Nat, -x = k ∧ …}`, which is how the first time of an event arrives."""
+    k, found = indices[0], reals.defining_equation(x, parts)
+    if len(indices) > 1 or k.type.op != "nat" or not found:
+        return None
+    equation, value = found
+    if value.op != "neg" or bare(value.children[0]) is not k:
+        return None
+    event = substitute(Node("and", *(p for p in parts if p is not equation)), {x: value})
+    return Node("tuple", Node("True"), Node("neg", Node("firstTime", Node("lambda", k, event))))
+
+
+def _first_occurrence(scope: Scope, node: Node) -> Value:
+    """The least natural number of which a predicate holds, if it is among the first ones."""
+    for count in _TIMES:
+        verdicts = at_points(scope, node.children[0], np.arange(count))
+        first = (verdicts > 0).argmax(axis=0)
+        is_open = np.take_along_axis(verdicts, first[None], axis=0)[0] != 1
+        if not scope.matters(is_open):
+            break
+    reason = Unsettled(f"an event did not occur within {_TIMES[-1]} steps")
+    return scope.void(is_open, Table(numbers.constant(first, scope.exact)), reason)
+
+
 def _pieces(node: Node) -> Node | None:
     """The table of the pieces of a `supremum` node's set, if each has a known form."""
     x = variable("x", Node("real"))
     unknowns, indices, parts = reals.existential_block(apply(node.children[0], x))
     if not all(is_finite(index.type) for index in indices):
-        return None
+        return None if unknowns else _first_time(x, indices, parts)
     piece = _piece(x, unknowns, parts)
     return piece and over("table", indices, piece)
 
@@ -118,6 +156,7 @@ def _obstacle(node: Node) -> str | None:
     )
 
 
+define("firstTime", form=_first_occurrence)
 define(
     "supremum",
     lean={"Formal.sSup": 1},

@@ -21,6 +21,12 @@ def is_probability(node: Node) -> bool:
     return bool(sample and sample.is_event)
 
 
+def is_high_probability(conclusion: Node) -> bool:
+    """Whether a conclusion has the form `1 - δ ≤ P(event)`."""
+    small, large = map(bare, conclusion.children[:2])
+    return is_probability(large) and small.op == "sub" and is_numeral(small.children[0], 1)
+
+
 def _nearness(event: Node) -> Node:
     """From 0 to 1, how near a proposition is to holding. Comparisons count by their ratio."""
     if event.op == "Not":

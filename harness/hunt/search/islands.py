@@ -39,6 +39,15 @@ _TIGHT = 0.5  # models in which every bound that comes from the model is attaine
 _MOVES = np.cumsum([0.4, 0.2, 0.2])
 #: A step's size is 10 to a power that is uniform in this range.
 _STEP_POWERS = (-1.5, 0.7)
+#: The periods of sequences that repeat, each as often as it is to be drawn.
+_PERIODS = (1, 2, 2, 2, 3, 4)
+
+
+def _periodic(u: Array, terms: int, period: int) -> Array:
+    """The genes (count, genes) of sequences, made to repeat after their first term."""
+    n = np.arange(terms)
+    repeated = np.where(n == 0, 0, 1 + (n - 1) % period)
+    return u.reshape(len(u), terms, u.shape[1] // terms)[:, repeated].reshape(u.shape)
 
 
 class Island:
@@ -67,7 +76,8 @@ class Island:
         self._has_tight, self._tight = np.zeros(family.genes, bool), np.zeros(family.genes)
         self._unbounded = np.zeros(family.genes, bool)
         self._twins: list[tuple[slice, slice]] = []
-        self._sequences: list[slice] = []
+        #: The genes of each sequence, and its number of terms.
+        self._sequences: list[tuple[slice, int]] = []
         for i, recipe in enumerate(family.recipes):
             slot = family.slots[recipe.variable]
             below, above = (
@@ -80,7 +90,7 @@ class Island:
                 recipe.lower or recipe.upper or recipe.distribution
             )
             if slot.domains and slot.domains[0].kind == "nat":
-                self._sequences.append(slot.genes)
+                self._sequences.append((slot.genes, slot.shape[0]))
             for other in family.recipes[:i]:
                 twin = family.slots[other.variable]
                 alike = twin.shape == slot.shape and other.distribution == recipe.distribution
@@ -98,8 +108,10 @@ class Island:
         u = np.where(self._unbounded & (moderation < _MODERATE), 1 / 4 + u / 2, u)
         grid = 2 * rng.integers(2, 7, (count, 1))
         u = np.where(coarseness < _COARSE, np.round(grid * u) / grid, u)
-        for sequence in self._sequences:  # Step sizes decrease, and a recurrence is often tight.
+        for sequence, terms in self._sequences:
+            # Step sizes decrease, a recurrence is often tight, and an adversary goes in circles.
             u[::2, sequence] = -np.sort(-u[::2, sequence])
+            u[1::4, sequence] = _periodic(u[1::4, sequence], terms, int(rng.choice(_PERIODS)))
         for a, b in self._twins:
             distance = np.where(rng.random((count, 1)) < _TWINS, 10 ** (-3 * nearness), 1)
             u[:, b] = u[:, a] + distance * (u[:, b] - u[:, a])

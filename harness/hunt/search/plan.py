@@ -139,6 +139,12 @@ class Plan:
         return sorted(float(abs(x)) for x in numerals if x and 1e-300 < abs(x) < 1e300) or [1]
 
     @cached_property
+    def step_counts(self) -> list[Node]:
+        """The sizes that count steps or samples, and are not the dimension of a variable."""
+        dimensions = frozenset().union(*(x.type.free for x in self.problem.variables))
+        return [x for x in self.sizes if x.type.op == "nat" and x not in dimensions]
+
+    @cached_property
     def least_sizes(self) -> list[tuple[int, Node]]:
         """The hypotheses `limit ≤ N` on a count, as its position in `sizes` and the limit."""
         bounds = [h.whole for h in self.problem.hypotheses if h.whole.op in COMPARISONS]

@@ -11,7 +11,7 @@ from harness.hunt.notions import numbers, values
 from harness.hunt.notions.clauses import COMPARISONS
 from harness.hunt.notions.numbers import UNKNOWN
 from harness.hunt.notions.scope import Scope
-from harness.hunt.search.events import guided_sides, is_probability
+from harness.hunt.search.events import guided_sides, is_high_probability, is_probability
 from harness.lean.tree import Node, is_finite, signature
 
 #: A ratio is cut off here, so that a right side near 0 does not drown all else.
@@ -138,7 +138,9 @@ def score(scope: Scope, conclusion: Node, noise: Noise) -> Score:
         not side.free and not x.any() for side, x in zip(conclusion.children, (a, b), strict=True)
     ):
         return Score(1 + gap / (1 + np.abs(gap)), seems_false, trivial, (a, b))
-    ratio = 1 + gap / (np.abs(b) + rounding + 1e-300)
+    # Where success is to be likely, it is the probability of failure that nears its bound.
+    allowed = 1 - a if is_high_probability(conclusion) else b
+    ratio = 1 + gap / (np.abs(allowed) + rounding + 1e-300)
     return Score(
         np.where(ratio < 0, ratio / (1 - ratio), np.minimum(ratio, _LARGEST_RATIO)),
         seems_false,

@@ -31,6 +31,8 @@ _STEP_WORK, _WASTED_WORK = 50 * NODE_COST, 5000 * NODE_COST
 _PLAIN_STEPS = 4
 #: The share of steps that go on with a good island, and that try a shape next to one.
 _EXPLOIT, _CLIMB = 0.65, 0.3
+#: The share of the work that takes counts up their ladder.
+_LADDER_SHARE = 0.4
 #: From this ratio on a bound is attained. This many such batches halve the promise of their sizes.
 _ATTAINED, _ATTEMPTS = 0.9995, 2
 #: Each size's chance of being a rare one: when models meet the hypotheses, and when none does.
@@ -74,8 +76,12 @@ class Search:
     #: The shape to try next, where the last one had too few samples or steps for the hypotheses.
     larger: Shape | None = None
 
+    #: The work that went to the ladder of counts.
+    ladder_work: int = 0
+
     def __post_init__(self) -> None:
         self.shapes = Shapes(self.plan, self.rng)
+        self.rungs = self.shapes.rungs()
 
     @property
     def finished(self) -> bool:
@@ -151,14 +157,49 @@ class Search:
             rarity = min(rarity + 0.1, 0.7)
         return None
 
+    def _base(self) -> Shape:
+        """The sizes that a ladder starts from: those of the closest small model in which no type
+        is degenerate."""
+        small = {
+            sizes: closeness
+            for sizes, closeness in self.evidence.closest.items()
+            if self.shapes.is_plain(sizes)
+        }
+        return Shape(max(small, key=small.__getitem__)) if small else self.shapes.first()
+
+    def _next_rung(self) -> Island | None:
+        """An island of the ladder, if it is the ladder's turn.
+
+        A wrong rate shows only after many steps, while the closest models often have few. So a
+        share of the work takes each count up a ladder of values, with the other sizes small.
+        """
+        is_due = self.steps >= _PLAIN_STEPS and self.ladder_work < _LADDER_SHARE * self.work
+        if self.only or self.larger or not is_due or not (rung := next(self.rungs, None)):
+            return None
+        (i, count), sizes = rung, list(self._base().sizes)
+        sizes[i] = count
+        island = self._island(Shape(tuple(sizes)))
+        if not island or (not island.family.genes and island.record is not None):
+            return None
+        lower = [
+            other
+            for shape, other in self.islands.items()
+            if other and shape.sizes[i] < count and other.family.genes == island.family.genes
+        ]
+        if lower:
+            island.adopt(max(lower, key=lambda x: (x.family.shape.sizes[i], x.best)), self.rng)
+        return island
+
     def step(self, limit: float = math.inf) -> None:
         """Evaluate one batch of at most `limit` models."""
-        island = self._choose()
+        before, rung = self.work, self._next_rung()
+        island = rung or self._choose()
         self.steps, self.work = self.steps + 1, self.work + _STEP_WORK
         if island is None:
             self.evidence.evaluations += int(min(limit, 20))
         else:
             self._visit(island, limit)
+        self.ladder_work += (self.work - before) * bool(rung)
 
     def _visit(self, island: Island, limit: float) -> None:
         family, evidence = island.family, self.evidence

@@ -1,5 +1,8 @@
 """Choose the shapes to search: mostly small ones, and now and then any scale."""
 
+import itertools
+from collections.abc import Iterator
+
 import numpy as np
 
 from harness.arithmetic import Array
@@ -15,6 +18,8 @@ _RARE_TYPE, _LARGEST_TYPE = 7, 33
 _RARE_OCTAVES, _DEEPEST = 11, 40
 #: The share of shapes that are far, and of those that have another method than the usual one.
 _FAR, _OTHER_METHOD = 0.25, 0.3
+#: The values that every count is taken through: one that sizes a variable, and one of steps.
+_DIMENSION_RUNGS, _STEP_RUNGS = (5, 7, 10, 14), (12, 48, 192, 768)
 #: Counts that hypotheses ask for are those of this share of the models, and go up to this.
 _LESS_DEMANDING, _LARGEST_NEEDED = 0.9, 10**9
 
@@ -75,6 +80,23 @@ class Shapes:
         larger = sizes[i] + 1 if self.kinds[i] == "type" or not sizes[i] else 2 * sizes[i]
         sizes[i] = larger if self.kinds[i] == "int" else self._allowed(self.kinds[i], larger)
         return shape._replace(sizes=tuple(sizes))
+
+    def is_plain(self, sizes: tuple[int, ...]) -> bool:
+        """Whether each type has two elements, and each other size is 1 or 2."""
+        pairs = zip(self.kinds, sizes, strict=True)
+        return all(size == 2 or (size == 1 and kind != "type") for kind, size in pairs)
+
+    def rungs(self) -> Iterator[tuple[int, int]]:
+        """For ever, the position of a count and a value for it, from the small to the large."""
+        ladders = [
+            [
+                (i, size)
+                for size in (_STEP_RUNGS if x in self.plan.step_counts else _DIMENSION_RUNGS)
+            ]
+            for i, x in enumerate(self.plan.sizes)
+            if x.type.op == "nat"
+        ]
+        return itertools.cycle([rung for level in zip(*ladders, strict=True) for rung in level])
 
     def large_enough(self, shape: Shape, needed: Array) -> Shape | None:
         """A shape with the counts that one of the less demanding models needs, if they are larger.

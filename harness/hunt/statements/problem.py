@@ -198,9 +198,36 @@ def _greedy(problem: Problem) -> Problem | None:
             x, indices = spine(chosen)
             is_whole = sorted(map(id, (*indices, option))) == sorted(map(id, h.clause.prefix))
             is_free = x in problem.variables and x not in {*problem.definitions, *scores.free}
-            if is_whole and is_free and not h.clause.guards:
-                value = _function(x, indices, Node("greedy", chosen, scores))
+            guards = Node("and", *h.clause.guards)
+            if is_whole and is_free and guards.free.isdisjoint({x, option}):
+                choice = Node("greedy", chosen, scores)
+                choice = Node("ite", guards, choice, chosen) if h.clause.guards else choice
+                value = _function(x, indices, choice)
                 return problem.put_in({x: Definition(value, h.name)}, [h])
+    return None
+
+
+def _undirected(problem: Problem) -> Problem | None:
+    """The problem with one relation, such as a graph's, made symmetric as a hypothesis asks, and
+    given the diagonal that another may ask for. A matrix of reals is left to its equations."""
+    equations = [
+        h for h in problem.hypotheses if h.clause.atom.op in ("Eq", "Iff") and not h.clause.guards
+    ]
+    for h in equations:
+        (x, indices), mirrored = map(spine, h.clause.atom.children[:2])
+        if x not in problem.variables or x in problem.definitions or len(indices) != 2:
+            continue
+        is_mirrored = mirrored == (x, indices[::-1]) and {*indices} == {*h.clause.prefix}
+        if not is_mirrored or is_real_table(x) or any(i.type.op != "fin" for i in indices):
+            continue
+        (i, j), met = indices, [h]
+        entry = Node("ite", Node("le", i, j, data="whole"), apply(x, i, j), apply(x, j, i))
+        for g in equations:
+            side, value = g.clause.atom.children[:2]
+            if spine(side) == (x, g.clause.prefix * 2) and not value.free:
+                entry, met = Node("ite", Node("Eq", i, j), value, entry), [*met, g]
+                break
+        return problem.put_in({x: Definition(_function(x, indices, entry), h.name)}, met)
     return None
 
 
@@ -380,6 +407,7 @@ def reduced(
         or _recurrent(problem)
         or _greedy(problem)
         or _normalised(problem)
+        or _undirected(problem)
     ):
         problem = simpler
     return problem
