@@ -58,7 +58,8 @@ class Part:
     @property
     def satisfied(self) -> int:
         """How many models met the hypotheses in floats; 0 unless some did so exactly."""
-        return self.evidence.satisfied if self.evidence.confirmed or self.witness else 0
+        is_met = self.evidence.confirmed or self.evidence.real or self.witness
+        return self.evidence.satisfied if is_met else 0
 
     @property
     def largest(self) -> dict[str, int]:

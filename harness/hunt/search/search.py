@@ -19,7 +19,7 @@ from harness.arithmetic import Array
 from harness.hunt.notions.scope import NODE_COST, BatchTooLarge, Unsettled
 from harness.hunt.notions.values import TooLarge
 from harness.hunt.search.evidence import Evidence, Model, Simulated, traits
-from harness.hunt.search.family import Arrays, Batch, Exact, Family, NoModels, Shape
+from harness.hunt.search.family import TOO_LARGE, Arrays, Batch, Exact, Family, NoModels, Shape
 from harness.hunt.search.islands import Island
 from harness.hunt.search.plan import Plan
 from harness.hunt.search.scoring import Status
@@ -31,6 +31,8 @@ _STEP_WORK, _WASTED_WORK = 50 * NODE_COST, 5000 * NODE_COST
 _PLAIN_STEPS = 4
 #: The share of steps that go on with a good island, and that try a shape next to one.
 _EXPLOIT, _CLIMB = 0.65, 0.3
+#: The share of steps that try a tiny shape, while all that were tried were too large to confirm.
+_TINY = 0.6
 #: The share of the work that takes counts up their ladder.
 _LADDER_SHARE = 0.4
 #: From this ratio on a bound is attained. This many such batches halve the promise of their sizes.
@@ -130,6 +132,10 @@ class Search:
         larger, self.larger = self.larger, None
         if larger and (island := self._island(larger)):
             return island
+        was_too_large = self.evidence.oversized or TOO_LARGE in self.evidence.gaps
+        tries_tiny = was_too_large and not self.evidence.confirmed and self.rng.random() < _TINY
+        if tries_tiny and (island := self._island(self.shapes.tiny())):
+            return island
         has_models, varied = bool(self.evidence.satisfied), self.steps >= _PLAIN_STEPS
         active = [island for island in self.islands.values() if island and len(island.genes)]
         if active and self.rng.random() < (_EXPLOIT if has_models else 1 - _EXPLOIT):
@@ -173,7 +179,8 @@ class Search:
         A wrong rate shows only after many steps, while the closest models often have few. So a
         share of the work takes each count up a ladder of values, with the other sizes small.
         """
-        is_due = self.steps >= _PLAIN_STEPS and self.ladder_work < _LADDER_SHARE * self.work
+        has_start = self.evidence.confirmed or self.evidence.real
+        is_due = has_start and self.ladder_work < _LADDER_SHARE * self.work
         if self.only or self.larger or not is_due or not (rung := next(self.rungs, None)):
             return None
         (i, count), sizes = rung, list(self._base().sizes)

@@ -36,6 +36,10 @@ class Shapes:
         """The shape that is the likeliest to hold a counterexample."""
         return Shape((2,) * len(self.kinds))
 
+    def tiny(self) -> Shape:
+        """A shape whose sizes are 1, or now and then 2."""
+        return Shape(tuple(int(self.rng.choice([1, 1, 2])) for _ in self.kinds))
+
     def _size(self, kind: str, rarity: float) -> int:
         rng = self.rng
         if rng.random() >= rarity:
