@@ -1,6 +1,7 @@
 module
 
 public import Formal.Chain.Event
+public import Formal.Chain.Path
 public import Hunt.Certificate.Evaluate
 public meta import Hunt.Certificate.Evaluate
 
@@ -38,6 +39,9 @@ variable {K : Type} [OrderedField K] {α : Type _}
 @[certificate_rule]
 theorem eventProb_eq [Fintype α] (μ : α → K) (E : α → Prop) {_ : DecidablePred E} :
     eventProb μ E = ∑ x, μ x * if E x then 1 else 0 := sum_congr fun _ => by grind
+
+-- A step at a time, so that a path is left as soon as its weight is 0.
+attribute [certificate_rule] pathExpect_zero pathExpect_succ
 
 meta section
 
