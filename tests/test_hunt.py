@@ -38,11 +38,10 @@ NOT_HUNTED |= {
     *("online.transfer", "online.ucbvi_bernstein", "online.ucbvi_hoeffding", "online.ville"),
 }
 #: In a short hunt, some part of these has no exact model. They fix sample sizes or horizons in the
-#: thousands and beyond, bound a sampled sequence by one that grows for ever, or have an event that
-#: ranges over all start distributions.
+#: thousands and beyond, or bound a sampled sequence by one that grows for ever.
 OUT_OF_REACH = {
     *("drl.witness", "generative.witness", "linear.witness", "offline.witness", "online.witness"),
-    *("generative.variance_reduced", "textbook.mirror_linear", "offline.lcb_rate"),
+    *("generative.variance_reduced", "textbook.mirror_linear"),
 }
 
 

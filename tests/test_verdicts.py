@@ -13,6 +13,7 @@ from harness.hunt import report, targets
 from harness.hunt.hunt import best_constant, hunt
 
 CASES = Path(__file__).parent / "lean" / "cases"
+POWERS = Path(__file__).parents[1] / "benchmarks" / "BetterPowers.lean"
 with (CASES / "expected.tsv").open(encoding="utf-8") as table:
     TRUTHS = {(r["file"], r["name"]): r["truth"] for r in csv.DictReader(table, delimiter="\t")}
 VERDICTS = {
@@ -20,6 +21,7 @@ VERDICTS = {
     "false": "refuted",
     "vacuous": "inconclusive",
     "false-no-finite-model": "inconclusive",
+    "false-out-of-reach": "inconclusive",
 }
 
 
@@ -57,6 +59,30 @@ def test_a_branching_recursion_stops_when_its_time_is_up(cases):
     start = time.process_time()
     outcome = hunt(cases["Branching.lean", "Case.claim"], seconds=0.5)
     assert outcome.verdict != "refuted" and time.process_time() - start < 60
+
+
+def test_the_library_s_rates_do_not_pass_with_a_better_power(lean):
+    """`benchmarks/verdicts.py` hunts all the copies; these stand for the ways in which one ends."""
+    expected = {
+        "plugin_c0_horizon": "refuted",
+        "textbook_minimax_q_steps": "refuted",
+        "generative_planning_size_horizon": "never approached",
+        "td_theorem3c_horizon": "never approached",
+    }
+    for found in targets.find([f"{POWERS}:{name}" for name in expected]):
+        outcome = hunt(found.statement, evaluations=60_000, simplify=False)
+        assert expected[found.statement.name] in (outcome.cause or outcome.verdict)
+
+
+def test_a_count_goes_as_high_as_a_hypothesis_asks():
+    """No count that is drawn by chance is above 2,048, and few of those would do here."""
+    outcome = hunt(targets.load("plugin.lemma1"), evaluations=8000)
+    assert outcome.parts[0].largest["N"] > 2048
+
+
+def test_costly_models_use_up_a_budget_of_evaluations_sooner():
+    (part,) = hunt(targets.load("online.psrl"), evaluations=20_000).parts
+    assert 0 < part.evidence.evaluations < 10_000
 
 
 def test_a_constant_that_cannot_exist_keeps_growing(cases):

@@ -100,9 +100,13 @@ def _chosen(request: Request, answers: list[Tree]) -> list[Tree]:
 
 def _one_line_up(tree: Tree) -> Tree:
     """A tree with each of its line numbers lowered by one."""
-    lines = {key: tree[key] - 1 for key in ("line", "target") if isinstance(tree.get(key), int)}
-    command = {"command": [line - 1 for line in tree["command"]]} if "command" in tree else {}
-    return tree | lines | command
+    lowered = tree.copy()
+    for key in ("line", "target"):
+        if isinstance(number := tree.get(key), int):
+            lowered[key] = number - 1
+    if "command" in tree:
+        lowered["command"] = [line - 1 for line in tree["command"]]
+    return lowered
 
 
 def export(

@@ -49,7 +49,7 @@ class Tree(TypedDict):
 #: The operations whose last child is a body, and whose other children are variables bound in it.
 BINDERS = {
     *("table", "lambda", "sum", "product", "sup", "forall", "exists", "recursion"),
-    *("feasible", "maximum", "semidefinite", "leastRatio", "sampled"),
+    *("feasible", "maximum", "semidefinite", "leastRatio", "implied", "sampled"),
 }
 
 

@@ -1,4 +1,5 @@
-"""Quadratic forms: whether one is never negative, and the least ratio of two."""
+"""Claims that linear algebra decides: whether linear equations imply another, whether a quadratic
+form is never negative, and the least ratio of two."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,12 +13,14 @@ from harness.hunt.notions.notion import define
 from harness.hunt.notions.numbers import TRUTH, UNKNOWN
 from harness.hunt.notions.polynomials import Unknowns
 from harness.hunt.notions.scope import Scope
-from harness.hunt.notions.values import Table
+from harness.hunt.notions.values import Shape, Table
 from harness.lean.tree import Node
 from harness.numerics import elimination
 
 #: In floats, an eigenvalue below this share of a matrix's largest entry counts as 0.
 _NEGLIGIBLE = 1e-11
+#: In floats, an equation follows from others if it is met to this share of its coefficients.
+_VANISHING = 1e-6
 #: A least ratio from floats is trusted to this share, and then halved this often.
 _BRACKET, _BISECTIONS = fmpq(1, 10**6), 100
 
@@ -70,6 +73,19 @@ def _projector(A: Array) -> Array:
     return np.array(projectors, object).reshape(*A.shape[:-2], A.shape[-1], A.shape[-1])
 
 
+def _rows(unknowns: Unknowns, tables: Sequence[Node], shape: Shape) -> Array:
+    """The entries of affine tables, as the rows of a matrix that multiplies `[x 1]`."""
+    rows = [np.concatenate([A, b[..., None]], -1) for A, b in unknowns.affine(tables, shape)]
+    return np.concatenate(rows, axis=-2)
+
+
+def _solutions(rows: Array) -> tuple[Array, Array]:
+    """The projection on the vectors on which some rows vanish, and whether one is `[x 1]`."""
+    P = _projector(rows)
+    least = fmpq(0) if is_exact(rows) else _NEGLIGIBLE
+    return P, numbers.lt(np.array([least]), P[..., -1, -1])
+
+
 def _restricted(scope: Scope, node: Node, count: int) -> tuple[list[Array], Array]:
     """The first `count` parts of a node's body as matrices on `[x 1]`, restricted to where the
     other parts, which are affine, vanish. And whether there is such an `x`."""
@@ -78,10 +94,24 @@ def _restricted(scope: Scope, node: Node, count: int) -> tuple[list[Array], Arra
     forms = unknowns.quadratic(parts[:count], shape)
     if len(parts) == count:
         return forms, np.ones(1, TRUTH)
-    rows = [np.concatenate([A, b[..., None]], -1) for A, b in unknowns.affine(parts[count:], shape)]
-    P = _projector(np.concatenate(rows, axis=-2))
-    least = fmpq(0) if scope.exact else _NEGLIGIBLE
-    return [P @ M @ P for M in forms], numbers.lt(np.array([least]), P[..., -1, -1])
+    P, solvable = _solutions(_rows(unknowns, parts[count:], shape))
+    return [P @ M @ P for M in forms], solvable
+
+
+def _implied(scope: Scope, node: Node) -> Table:
+    """`∀ x, equations → gap = 0`, for the body `(gap, equations…)`, all of which are affine."""
+    unknowns, shape = Unknowns(scope, node.bound), scope.lead(node)
+    gap, *equations = node.children[-1].children
+    (P, solvable), rows = (
+        _solutions(_rows(unknowns, equations, shape)),
+        _rows(unknowns, [gap], shape),
+    )
+    scope.evaluation.spend(P.size * unknowns.size * 10)
+    if scope.exact:
+        vanishes = numbers.eq(rows @ P, scope.number(0).data)
+    else:
+        vanishes = np.abs(rows @ P) <= _VANISHING * np.abs(rows).max(axis=-1, keepdims=True)
+    return Table(np.maximum(vanishes.astype(TRUTH).min(axis=(-2, -1), initial=1), 1 - solvable))
 
 
 def _semidefinite(scope: Scope, node: Node) -> Table:
@@ -146,4 +176,5 @@ def _least_ratio(scope: Scope, node: Node) -> Table:
 
 
 define("semidefinite", form=_semidefinite, examples=["test (∀ x : Fin 2 → ℝ, x 0 * x 1 ≤ x ⬝ᵥ x)"])
+define("implied", form=_implied, examples=["test (∀ x y : ℝ, x + y = 1 → 2 * x = 2 - 2 * y)"])
 define("leastRatio", form=_least_ratio, examples=["spectralGap P ![1 / 3, 2 / 3]"])

@@ -30,6 +30,7 @@ from harness.lean.tree import (
     is_finite,
     is_numeral,
     is_real_table,
+    numeral,
     over,
     substitute,
 )
@@ -67,13 +68,28 @@ def finite_clauses(parts: Sequence[Node]) -> list[Clause]:
     return list(clauses(Node("and", *parts), lambda x: is_finite(x.type)))
 
 
+def _implied(unknowns: Sequence[Node], guards: Sequence[Node], gap: Node) -> Node | None:
+    """`∀ unknowns, guards → gap = 0`, if the guards are affine equations and the gap is affine."""
+    equations = affine_equations(frozenset(unknowns), guards)
+    if not equations or degree(gap, frozenset(unknowns)) > 1:
+        return None
+    return Node("implied", *unknowns, Node("tuple", gap, *equations))
+
+
+def _feasible(unknowns: Sequence[Node], parts: Sequence[Node]) -> Node | None:
+    """`∃ unknowns, parts`, if they are linear. Equations alone need no programme."""
+    if contradictory := _implied(unknowns, parts, numeral(1)):
+        return Node("Not", contradictory)
+    return programme("feasible", unknowns, finite_clauses(parts))
+
+
 def _exists(unknowns: Sequence[Node], parts: Sequence[Node]) -> Node:
     """`∃ unknowns, parts`."""
     if not unknowns:
         return Node("and", *parts)
     inside = [part for part in parts if not part.free.isdisjoint(unknowns)]
     tried = Node("Not", Node("sampled", *unknowns, Node("Not", Node("and", *inside))))
-    solved = programme("feasible", unknowns, finite_clauses(inside)) if inside else None
+    solved = _feasible(unknowns, inside) if inside else None
     solved = solved or _unique_solution(unknowns, inside)
     outside = [part for part in parts if part not in inside]
     return Node("and", *outside, Node("firstKnown", solved, tried) if solved else tried)
@@ -90,7 +106,7 @@ def _unique_solution(unknowns: Sequence[Node], parts: Sequence[Node]) -> Node | 
         return None
     (x,), (y, body) = unknowns, unique.children
     guard, equation = body.children
-    exists = programme("feasible", unknowns, finite_clauses(linear))
+    exists = _feasible(unknowns, linear)
     if not exists or equation.op != "Eq" or {*equation.children[:2]} != {x, y} or x in guard.free:
         return None
 
@@ -207,7 +223,10 @@ def _for_all(clause: Clause) -> Node:
         if clause.is_equation:
             failures = [Node("lt", *atom.children), Node("lt", *atom.children[::-1])]
         ways = [programme("feasible", unknowns, finite_clauses([*inside, f])) for f in failures]
-        if ways and all(ways):
+        gap = Node("sub", *atom.children) if clause.is_equation else None
+        if gap and (implied := _implied(unknowns, inside, gap)):
+            body = Node("firstKnown", implied, body)
+        elif ways and all(ways):
             body = Node("firstKnown", Node("and", *(Node("Not", way) for way in ways if way)), body)
         elif form := _quadratic(unknowns, inside, atom):
             body = Node("firstKnown", form, body)
