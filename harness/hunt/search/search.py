@@ -19,7 +19,7 @@ from harness.arithmetic import Array
 from harness.hunt.notions.scope import NODE_COST, BatchTooLarge, Unsettled
 from harness.hunt.notions.values import TooLarge
 from harness.hunt.search.evidence import Evidence, Model, Simulated, traits
-from harness.hunt.search.family import Arrays, Batch, Exact, Family, NoModels, Shape
+from harness.hunt.search.family import TOO_LARGE, Arrays, Batch, Exact, Family, NoModels, Shape
 from harness.hunt.search.islands import Island
 from harness.hunt.search.plan import Plan
 from harness.hunt.search.scoring import Status
@@ -31,6 +31,10 @@ _STEP_WORK, _WASTED_WORK = 50 * NODE_COST, 5000 * NODE_COST
 _PLAIN_STEPS = 4
 #: The share of steps that go on with a good island, and that try a shape next to one.
 _EXPLOIT, _CLIMB = 0.65, 0.3
+#: The share of steps that try a tiny shape, while all that were tried were too large to confirm.
+_TINY = 0.6
+#: The share of the work that takes counts up their ladder.
+_LADDER_SHARE = 0.4
 #: From this ratio on a bound is attained. This many such batches halve the promise of their sizes.
 _ATTAINED, _ATTEMPTS = 0.9995, 2
 #: Each size's chance of being a rare one: when models meet the hypotheses, and when none does.
@@ -71,9 +75,15 @@ class Search:
 
     #: For the sizes of the types, how many batches ended with the bound attained.
     attained: Counter[tuple[int, ...]] = field(default_factory=Counter)
+    #: The shape to try next, where the last one had too few samples or steps for the hypotheses.
+    larger: Shape | None = None
+
+    #: The work that went to the ladder of counts.
+    ladder_work: int = 0
 
     def __post_init__(self) -> None:
         self.shapes = Shapes(self.plan, self.rng)
+        self.rungs = self.shapes.rungs()
 
     @property
     def finished(self) -> bool:
@@ -119,6 +129,13 @@ class Search:
     def _choose(self) -> Island | None:
         if self.only or not self.steps:
             return self._island(self.only or self.shapes.first())
+        larger, self.larger = self.larger, None
+        if larger and (island := self._island(larger)):
+            return island
+        was_too_large = self.evidence.oversized or TOO_LARGE in self.evidence.gaps
+        tries_tiny = was_too_large and not self.evidence.confirmed and self.rng.random() < _TINY
+        if tries_tiny and (island := self._island(self.shapes.tiny())):
+            return island
         has_models, varied = bool(self.evidence.satisfied), self.steps >= _PLAIN_STEPS
         active = [island for island in self.islands.values() if island and len(island.genes)]
         if active and self.rng.random() < (_EXPLOIT if has_models else 1 - _EXPLOIT):
@@ -146,14 +163,50 @@ class Search:
             rarity = min(rarity + 0.1, 0.7)
         return None
 
+    def _base(self) -> Shape:
+        """The sizes that a ladder starts from: those of the closest small model in which no type
+        is degenerate."""
+        small = {
+            sizes: closeness
+            for sizes, closeness in self.evidence.closest.items()
+            if self.shapes.is_plain(sizes)
+        }
+        return Shape(max(small, key=small.__getitem__)) if small else self.shapes.first()
+
+    def _next_rung(self) -> Island | None:
+        """An island of the ladder, if it is the ladder's turn.
+
+        A wrong rate shows only after many steps, while the closest models often have few. So a
+        share of the work takes each count up a ladder of values, with the other sizes small.
+        """
+        has_start = self.evidence.confirmed or self.evidence.real
+        is_due = has_start and self.ladder_work < _LADDER_SHARE * self.work
+        if self.only or self.larger or not is_due or not (rung := next(self.rungs, None)):
+            return None
+        (i, count), sizes = rung, list(self._base().sizes)
+        sizes[i] = count
+        island = self._island(Shape(tuple(sizes)))
+        if not island or (not island.family.genes and island.record is not None):
+            return None
+        lower = [
+            other
+            for shape, other in self.islands.items()
+            if other and shape.sizes[i] < count and other.family.genes == island.family.genes
+        ]
+        if lower:
+            island.adopt(max(lower, key=lambda x: (x.family.shape.sizes[i], x.best)), self.rng)
+        return island
+
     def step(self, limit: float = math.inf) -> None:
         """Evaluate one batch of at most `limit` models."""
-        island = self._choose()
+        before, rung = self.work, self._next_rung()
+        island = rung or self._choose()
         self.steps, self.work = self.steps + 1, self.work + _STEP_WORK
         if island is None:
             self.evidence.evaluations += int(min(limit, 20))
         else:
             self._visit(island, limit)
+        self.ladder_work += (self.work - before) * bool(rung)
 
     def _visit(self, island: Island, limit: float) -> None:
         family, evidence = island.family, self.evidence
@@ -162,13 +215,15 @@ class Search:
         try:
             batch = family.from_genes(genes, island.noise, draws=island.draws)
         except TooLarge as error:
-            self.work += _WASTED_WORK
+            self.work += _WASTED_WORK + family.latest.work
             if isinstance(error, BatchTooLarge) and island.batch > 1:
                 island.batch //= 4 if island.batch > 4 else 2
             else:
                 self.islands[family.shape], evidence.oversized = None, True
             return
         self.work += batch.evaluation.work
+        if batch.needed is not None:
+            self.larger = self.shapes.large_enough(family.shape, batch.needed)
         tested = batch.status == Status.TESTED
         evidence.reached, evidence.satisfied = True, evidence.satisfied + int(tested.sum())
         evidence.simulated |= batch.evaluation.simulated and bool(tested.any())
