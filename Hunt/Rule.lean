@@ -48,12 +48,22 @@ private def fillInstances (holes : Array Expr) (infos : Array BinderInfo) : Meta
     if info.isInstImplicit && !(← hole.mvarId!.isAssigned) then
       if let .some found ← trySynthInstance (← inferType hole) then discard (isDefEq hole found)
 
-/-- Runs `k` so that it sees through the definitions of the user's own project too. -/
-private def withOwnDefinitions {α : Type} (k : MetaM α) : MetaM α :=
-  let canUnfold (config : Config) (info : ConstantInfo) := canUnfoldDefault config info <||> do
-    let env ← getEnv
-    return (env.getModuleIdxFor? info.name).all fun i =>
-      env.header.modules[i]!.module.getRoot == env.mainModule.getRoot
+/-- Whether a constant is declared in the user's own project. -/
+def isOwnConstant (name : Name) : CoreM Bool := do
+  let env ← getEnv
+  return (env.getModuleIdxFor? name).all fun i =>
+    env.header.modules[i]!.module.getRoot == env.mainModule.getRoot
+
+/-- Whether a constant names a type of functions, as Mathlib's `Matrix` does. -/
+private def namesFunctions (info : ConstantInfo) : Bool :=
+  let result := info.type.getForallBody
+  result.isSort && !result.isProp && info.value?.any (·.getLambdaBody.isForall)
+
+/-- Runs `k` so that it sees through the names of types of functions and, if `own`, through the
+user's definitions. -/
+private def seeingThrough {α : Type} (own : Bool) (k : MetaM α) : MetaM α :=
+  let canUnfold (config : Config) (info : ConstantInfo) := canUnfoldDefault config info <||>
+    pure (namesFunctions info) <||> (pure own <&&> isOwnConstant info.name)
   withCanUnfoldPred canUnfold k
 
 /-- The rule at `e`, if its left side matches and only hypotheses remain open. -/
@@ -70,8 +80,7 @@ def Rule.match? (rule : Rule) (e : Expr) : MetaM (Option Match) :=
     let target := mkAppN e.getAppFn args[:arity]
     unless ← isDefEq (← inferType pattern) (← inferType target) do return none
     fillInstances holes infos
-    let matches_ := isDefEq pattern target
-    unless ← if rule.exported then withOwnDefinitions matches_ else matches_ do return none
+    unless ← seeingThrough rule.exported (isDefEq pattern target) do return none
     fillInstances holes infos
     let open_ ← holes.filterM fun hole => return (← instantiateMVars hole).isMVar
     unless ← open_.allM (isProof ·) do return none
@@ -87,7 +96,7 @@ def observed? (e : Expr) : MetaM (Option Nat) := do
   return (← getFunInfoNArgs e.getAppFn e.getAppNumArgs).paramInfo.findIdx? (·.isExplicit)
 
 /-- A value without the names, the `let`s and the user's definitions at its head. -/
-def plainValue (x : Expr) : MetaM Expr := withOwnDefinitions (whnfR x)
+def plainValue (x : Expr) : MetaM Expr := seeingThrough true (whnfR x)
 
 /-- The match for a value, as one for the function `f` of that value. -/
 private def Match.under (found : Match) (f : Expr) : MetaM Match := do

@@ -34,7 +34,7 @@ variable (κ η : Kernel α β) (a : α)
 @[hunt_rule] theorem row_const (μ : Measure β) : row (.const α μ) a = μ := rfl
 @[hunt_rule] theorem row_id : row .id a = .dirac a := rfl
 @[hunt_rule] theorem row_comp (η : Kernel β γ) : row (η ∘ₖ κ) a = (κ a).bind η := rfl
-@[hunt_rule] theorem row_mk (f : α → Measure β) (h) : row ⟨f, h⟩ a = f a := rfl
+@[hunt_rule low] theorem row_mk (f : α → Measure β) (h) : row ⟨f, h⟩ a = f a := rfl
 
 @[hunt_rule] theorem row_deterministic (f : α → β) (h) :
     row (.deterministic f h) a = .dirac (f a) := rfl

@@ -17,8 +17,9 @@ no rule. This file adds casts, `|x|`, maxima and parity, and the class that guar
 namespace FormalMathlib.Hunting
 
 /-- `K` is `ℕ`, `ℤ` or an ordered field, and these are its usual instances. A primitive over any
-type of numbers asks for this class, so a term with other instances never becomes a primitive. -/
-class Scalar (K : Type) [CommSemiring K] [LinearOrder K] : Prop
+type of numbers asks for this class, so a term with other instances never becomes a primitive. It is
+no proposition, since the hunt would take a missing one for a hypothesis, and find it true. -/
+@[hunt_standard] class Scalar (K : Type) [CommSemiring K] [LinearOrder K] : Type
 
 instance : Scalar ℕ := ⟨⟩
 instance : Scalar ℤ := ⟨⟩

@@ -28,7 +28,7 @@ variable {α β : Type _} (p q : PMF α) (a : α)
 @[hunt_rule] theorem pmf_eq_iff : p = q ↔ ∀ a, p a = q a := PMF.ext_iff
 @[hunt_rule] theorem support_eq : p.support = {a | p a ≠ 0} := rfl
 
-@[hunt_rule] theorem mass_mk (f : α → ℝ≥0∞) (h) : mass ⟨f, h⟩ a = f a := rfl
+@[hunt_rule low] theorem mass_mk (f : α → ℝ≥0∞) (h) : mass ⟨f, h⟩ a = f a := rfl
 @[hunt_rule] theorem mass_pure (b : α) : mass (.pure b) a = if a = b then 1 else 0 := rfl
 
 @[hunt_rule] theorem mass_ofFintype {_ : Fintype α} (f : α → ℝ≥0∞) (h) :

@@ -34,7 +34,8 @@ private theorem mulVec_eq_zero (h : A.PosSemidef) {x : n → ℝ} (zero : x ⬝�
       smul_dotProduct, dotProduct_smul, smul_eq_mul, ← hy, swap, zero] at this
     linarith
   by_contra ne
-  have pos : 0 < y ⬝ᵥ y := by simpa using Matrix.dotProduct_star_self_pos_iff.2 ne
+  have pos : 0 < y ⬝ᵥ y := (Finset.sum_nonneg fun i _ => mul_self_nonneg (y i)).lt_of_ne'
+    (mt dotProduct_self_eq_zero.1 ne)
   obtain ⟨t, ht, small⟩ := exists_pos_mul_lt pos (y ⬝ᵥ A *ᵥ y)
   nlinarith [line (-t), mul_pos ht pos, mul_lt_mul_of_pos_left small ht]
 

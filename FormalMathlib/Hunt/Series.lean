@@ -30,7 +30,7 @@ section
 variable {α ι M : Type _} [AddCommMonoid M] [TopologicalSpace M]
 
 @[hunt_rule] theorem tsum_finite [Fintype α] (f : α → M) : ∑' a, f a = ∑ a, f a := tsum_fintype f
-@[hunt_rule] theorem summable_finite [Finite α] (f : α → M) : Summable f := .of_finite
+@[hunt_rule] theorem summable_finite [Fintype α] (f : α → M) : Summable f := .of_finite
 
 @[hunt_rule] theorem hasSum_iff [T2Space M] (f : α → M) (x : M) :
     HasSum f x ↔ Summable f ∧ ∑' a, f a = x :=

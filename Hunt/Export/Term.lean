@@ -42,7 +42,7 @@ mutual
 
 /-- The node of a type. Inside the definition of an inductive type, `self` is that type. -/
 partial def type (e : Expr) (self : Option Expr := none) : ExportM Nat := do
-  let e ← whnfR e
+  let e ← plainType e
   if some e == self then return ← node "self"
   if ← isField e then return ← node "real" #[] (if e.isConst then toJson e.constName else .null)
   if e.isProp then return ← node "prop"

@@ -1,6 +1,7 @@
 module
 
 public meta import Hunt.Export.Tree
+public meta import Hunt.Rule
 public meta import Lean.Elab.InfoTree.Main
 public meta import Lean.Meta.WHNF
 
@@ -71,7 +72,7 @@ def data? (type : Expr) : ExportM (Option Data) := do
 Mathlib's matrices and sets are. -/
 def plainType (type : Expr) : MetaM Expr := do
   let unfolded ← whnfD type
-  if unfolded.isForall then return unfolded else whnfR type
+  if unfolded.isForall then Core.betaReduce unfolded else whnfR type
 
 /-- Whether `type` is an index. -/
 partial def isIndex (type : Expr) : ExportM Bool := do
@@ -103,7 +104,7 @@ def isLookup (e : Expr) : ExportM Bool := do
 
 /-- Whether `type` is one of finitely many elements: an index, or the functions between two such. -/
 partial def isFinite (type : Expr) : ExportM Bool := do
-  let type ← whnfR type
+  let type ← plainType type
   if type.isArrow then isFinite type.bindingDomain! <&&> isFinite type.bindingBody!
   else isIndex type
 
@@ -182,11 +183,11 @@ partial def signature (type : Expr) : MetaM (List Expr × Expr) := do
   let (domains, result) ← signature type.bindingBody!
   return (type.bindingDomain! :: domains, result)
 
-/-- Whether `class_` is one of Lean's core, or of the file at hand. -/
-def isCoreOrOwn (class_ : Name) : CoreM Bool := do
+/-- Whether `class_` is one of Lean's core, or of the user's own project. -/
+def isCoreOrOwn (class_ : Name) : CoreM Bool := isOwnConstant class_ <||> do
   let env ← getEnv
-  return (env.getModuleIdxFor? class_).all fun i =>
-    [`Init, `Std, env.mainModule.getRoot].contains env.header.modules[i]!.module.getRoot
+  return (env.getModuleIdxFor? class_).any fun i =>
+    [`Init, `Std].contains env.header.modules[i]!.module.getRoot
 
 /-- How many arguments a constant has taken when it has taken `explicit` explicit values, with the
 instances that follow them. -/
