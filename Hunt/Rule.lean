@@ -54,17 +54,15 @@ def isOwnConstant (name : Name) : CoreM Bool := do
   return (env.getModuleIdxFor? name).all fun i =>
     env.header.modules[i]!.module.getRoot == env.mainModule.getRoot
 
-/-- Whether a constant names a type of functions, as Mathlib's `Matrix` does. -/
-private def namesFunctions (info : ConstantInfo) : Bool :=
-  let result := info.type.getForallBody
-  result.isSort && !result.isProp && info.value?.any (·.getLambdaBody.isForall)
+/-- Runs `k` so that it sees through the user's definitions. -/
+private def withOwnDefinitions {α : Type} : MetaM α → MetaM α :=
+  withCanUnfoldPred fun config info => canUnfoldDefault config info <||> isOwnConstant info.name
 
-/-- Runs `k` so that it sees through the names of types of functions and, if `own`, through the
-user's definitions. -/
-private def seeingThrough {α : Type} (own : Bool) (k : MetaM α) : MetaM α :=
-  let canUnfold (config : Config) (info : ConstantInfo) := canUnfoldDefault config info <||>
-    pure (namesFunctions info) <||> (pure own <&&> isOwnConstant info.name)
-  withCanUnfoldPred canUnfold k
+/-- Whether a rule's left side matches a term. A part may have its type under another name, as
+Mathlib's `Matrix` is a type of functions. -/
+private def Rule.fits (rule : Rule) (pattern e : Expr) : MetaM Bool :=
+  withOptions (·.set `backward.isDefEq.respectTransparency.types false) do
+    if rule.exported then withOwnDefinitions (isDefEq pattern e) else isDefEq pattern e
 
 /-- The rule at `e`, if its left side matches and only hypotheses remain open. -/
 def Rule.match? (rule : Rule) (e : Expr) : MetaM (Option Match) :=
@@ -80,7 +78,7 @@ def Rule.match? (rule : Rule) (e : Expr) : MetaM (Option Match) :=
     let target := mkAppN e.getAppFn args[:arity]
     unless ← isDefEq (← inferType pattern) (← inferType target) do return none
     fillInstances holes infos
-    unless ← seeingThrough rule.exported (isDefEq pattern target) do return none
+    unless ← rule.fits pattern target do return none
     fillInstances holes infos
     let open_ ← holes.filterM fun hole => return (← instantiateMVars hole).isMVar
     unless ← open_.allM (isProof ·) do return none
@@ -96,7 +94,7 @@ def observed? (e : Expr) : MetaM (Option Nat) := do
   return (← getFunInfoNArgs e.getAppFn e.getAppNumArgs).paramInfo.findIdx? (·.isExplicit)
 
 /-- A value without the names, the `let`s and the user's definitions at its head. -/
-def plainValue (x : Expr) : MetaM Expr := seeingThrough true (whnfR x)
+private def plainValue (x : Expr) : MetaM Expr := withOwnDefinitions (whnfR x)
 
 /-- The match for a value, as one for the function `f` of that value. -/
 private def Match.under (found : Match) (f : Expr) : MetaM Match := do

@@ -15,7 +15,8 @@ the spaces are finite and a reward is `0` or `Rmax`; and there the visitation la
 values are given by a matrix inverse, where the library has a series.
 -/
 
-open Finset Matrix Real
+open Finset Matrix
+open Real (exp log)
 
 noncomputable section
 

@@ -20,6 +20,11 @@ open ENNReal NNReal Classical
 /-- Observer: `x` is `∞`. -/
 @[hunt_observer] def Infinite (x : ℝ≥0∞) : Prop := x = ∞
 
+/-- Messages show it as what it means. -/
+@[app_unexpander Infinite] meta def showInfinite : Lean.PrettyPrinter.Unexpander
+  | `($_ $x) => `($x = ⊤)
+  | _ => throw ()
+
 attribute [hunt_observer] ENNReal.toReal
 
 /-- The parts of a variable in `ℝ≥0∞`. -/
@@ -111,5 +116,31 @@ variable {α : Type _} (s : Finset α) (f : α → ℝ≥0∞)
 @[hunt_rule] theorem infinite_prod :
     Infinite (∏ i ∈ s, f i) ↔ (∃ i ∈ s, Infinite (f i)) ∧ ∀ i ∈ s, f i ≠ 0 :=
   WithTop.prod_eq_top_iff
+
+/-! ### Extremes over a finite set -/
+
+@[hunt_rule] theorem infinite_sup : Infinite (s.sup f) ↔ ∃ i ∈ s, Infinite (f i) :=
+  Finset.sup_eq_top_iff
+
+@[hunt_rule] theorem toReal_sup_eq :
+    (s.sup f).toReal = if Infinite (s.sup f) then 0 else maxOver s (fun i => (f i).toReal) 0 := by
+  split_ifs with h
+  · exact congrArg ENNReal.toReal h
+  · refine eq_of_forall_ge_iff fun c => ?_
+    have finite (i) (hi : i ∈ s) : f i ≠ ∞ := fun top => h ((infinite_sup s f).2 ⟨i, hi, top⟩)
+    rw [maxOver_le]
+    by_cases hc : 0 ≤ c
+    · rw [← le_ofReal_iff_toReal_le h hc, Finset.sup_le_iff, and_iff_right hc]
+      exact forall₂_congr fun i hi => le_ofReal_iff_toReal_le (finite i hi) hc
+    · exact iff_of_false (fun le => hc (toReal_nonneg.trans le)) (hc ·.1)
+
+@[hunt_rule] theorem ennreal_iSup_eq [Fintype α] : ⨆ i, f i = Finset.univ.sup f :=
+  eq_of_forall_ge_iff fun c => by simp
+
+@[hunt_rule] theorem ennreal_iSup_prop_eq (p : Prop) (g : p → ℝ≥0∞) :
+    ⨆ h, g h = if h : p then g h else 0 := iSup_eq_dif g
+
+@[hunt_rule] theorem ennreal_iInf_eq {ι : Sort _} (g : ι → ℝ≥0∞) : ⨅ i, g i = (⨆ i, (g i)⁻¹)⁻¹ := by
+  simp [inv_iSup]
 
 end FormalMathlib.Hunting

@@ -12,7 +12,7 @@ A point is a structure around its coordinates `ofLp`, and its norm is not theirs
 `PiLp 1` and `PiLp ∞` are here too.
 -/
 
-public section
+@[expose] public section
 
 namespace FormalMathlib.Hunting
 
@@ -20,6 +20,10 @@ open WithLp
 open scoped ENNReal
 
 variable {ι : Type} {_ : Fintype ι}
+
+/-- A point, by its coordinates. -/
+@[hunt_model] abbrev ofCoordinates {p : ℝ≥0∞} {V : Type} (x : V) (_valid : True) : WithLp p V :=
+  toLp p x
 
 section
 variable {p : ℝ≥0∞} {V : Type} (x y : WithLp p V)

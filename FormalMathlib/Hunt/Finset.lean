@@ -51,6 +51,11 @@ end
 /-- Observer: `a` is in `s`. -/
 @[hunt_observer] def Has (s : Finset α) (a : α) : Prop := a ∈ s
 
+/-- Messages show it as what it means. -/
+@[app_unexpander Has] meta def showHas : Lean.PrettyPrinter.Unexpander
+  | `($_ $s $a) => `($a ∈ $s)
+  | _ => throw ()
+
 section
 variable (s t : Finset α) (a b : α)
 

@@ -23,6 +23,11 @@ variable {α β : Type _} [MeasurableSpace α] [MeasurableSpace β]
 /-- Observer: the weight of a point. -/
 @[hunt_observer] def weight (μ : Measure α) (a : α) : ℝ≥0∞ := μ {a}
 
+/-- Messages show it as what it means. -/
+@[app_unexpander weight] meta def showWeight : Lean.PrettyPrinter.Unexpander
+  | `($_ $μ $a) => `($μ {$a:term})
+  | _ => throw ()
+
 /-! ### Variables -/
 
 /-- The measure with these weights. -/

@@ -96,7 +96,11 @@ partial def withValue (name : Name) (domain : Expr) (assumed : List Name)
   let (constructor, start) ← finite.getDM do
     let own := (getStructureCtor (← getEnv) head).name
     return (own, mkAppN (.const own result.getAppFn.constLevels!) result.getAppArgs)
-  let described := [("constructor", toJson constructor), ("family", toJson isFamily),
+  -- `⟨a, b⟩` cannot give a field that is an instance, so such a structure's fields go by name.
+  let names ← forallTelescope (← inferType start) fun xs _ => xs.mapM (·.fvarId!.getDecl)
+  let byName := if names.all (·.binderInfo.isExplicit) then [] else
+    [("names", toJson (names.map (·.userName)))]
+  let described := byName ++ [("constructor", toJson constructor), ("family", toJson isFamily),
     ("argument", toJson (finite.map (·.2.bindingName!)))] ++
     if domains.length > 1 then [("indices", toJson domains.length)] else []
   -- A family of structures is made of one family for each field.
@@ -394,9 +398,9 @@ partial def constant (name : Name) (e : Expr) : ExportM Nat := do
   byRules e do
     if let some i ← special? e then return i
     if let some i ← asPrimitive? name e then return i
-    if let some i ← observed? e then
+    if (← observed? e).isSome then
       if e.getAppNumArgs < (← getConstInfo name).type.getNumHeadForalls then return ← abstraction e
-      return ← unknown (← text (← plainValue (e.getArg! i)))
+      return ← unknown (← text e)
     if ← pure e.isApp <&&> isOverloaded name then
       if let some K ← numbersOf? (e.getArg! 0) then
         if let some written ← K.inNotation? e then return ← term written

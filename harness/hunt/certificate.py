@@ -95,13 +95,19 @@ class _Steps:
             return [(self._value(pattern, self.witness.values[pattern]), pattern.data)]
         count = pattern.get("indices", int(pattern["family"]))
         # The tactic itself reads a whole `⟨a, b⟩` as a family with one index.
-        is_read = is_whole and count == 1 and not pattern["argument"]
+        is_read = is_whole and count == 1 and not (pattern["argument"] or "names" in pattern)
         indices = [] if is_read else [f"i{k or ''}" for k in range(count)]
         fields = [self._entry(field, indices) for field in pattern["fields"]]
         function = f"fun {' '.join(indices)} => " * bool(indices)
         if pattern["argument"]:
             start = f"{function}{pattern['constructor']} ({pattern['argument']} :="
             return [(start, ""), *fields[0], (f") ({fields[1][0][0]})", "")]
+        if "names" in pattern:
+            named = (
+                [(f"({name} :=", ""), *field, (")", "")]
+                for name, field in zip(pattern["names"], fields, strict=True)
+            )
+            return [(f"{function}{pattern['constructor']}", ""), *itertools.chain(*named)]
         lines: list[tuple[str, str]] = []
         for i, (*field, (last, name)) in enumerate(fields, 1):
             lines += [*field, (last + ("," if i < len(fields) else "⟩"), name)]

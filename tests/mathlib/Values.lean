@@ -25,6 +25,7 @@ theorem extremes : |v 0| + max (v 0) 1 + min (v 0) 1 + |(-2 : ℤ)| + (max 2 3 :
 theorem multiples : 2 • v 0 + (-1 : ℤ) • v 1 + ((2 : ℝ) • v) 1 = -2 := by evaluate
 theorem parity : Even 4 ∧ Odd (-3 : ℤ) ∧ ¬Even 7 ∧ (3 : ℤ) ∣ -6 := by evaluate
 theorem counts : Nat.factorial 5 + Nat.choose 5 2 + Nat.lcm 4 6 = 142 := by evaluate
+theorem primes : Nat.Prime 13 ∧ ¬Nat.Prime 1 ∧ ¬Nat.Prime 15 := by evaluate
 theorem floors : ⌊v 0 / 2⌋ = -2 ∧ ⌈v 0 / 2⌉ = -1 ∧ ⌊v 0⌋₊ = 0 ∧ ⌈√2⌉₊ = 2 := by evaluate
 theorem rounding : round (5 / 2 : ℝ) = 3 ∧ Int.fract (-1 / 4 : ℚ) = 3 / 4 := by evaluate
 theorem intervals : v 1 ∈ Set.Ioc 0 4 ∧ v 1 ∉ Set.Ico 0 4 ∧ v ∈ Set.Icc (-3) 4 := by evaluate
@@ -82,6 +83,12 @@ theorem stochastic : P ∈ rowStochastic ℝ (Fin 2) ∧ P ∉ colStochastic ℝ
 theorem mixes : ∀ (t : ℕ) s, ∑ u, |(P ^ t) s u - ![1 / 3, 2 / 3] u| ≤ 4 / 3 * (1 / 2) ^ t := by evaluate
 
 theorem sup_norm : ‖v‖ = 4 ∧ ‖(v 0, v 0)‖ = 3 ∧ dist v 1 = 4 ∧ ‖(![] : Fin 0 → ℝ)‖ = 0 := by evaluate
+open scoped Matrix.Norms.Elementwise in
+theorem entrywise_norm : ‖A‖ = 5 := by evaluate
+open scoped Matrix.Norms.Operator in
+theorem operator_norm : ‖A‖ = 36 / 7 := by evaluate
+open scoped Matrix.Norms.Frobenius in
+theorem frobenius_norm : ‖diagonal v‖ = 5 := by evaluate
 theorem two_norm : ‖WithLp.toLp 2 v‖ = 5 ∧ dist !₂[(1 : ℝ), 1] !₂[4, 5] = 5 := by evaluate
 theorem other_norms : ‖WithLp.toLp 1 v‖ = 7 ∧ ‖WithLp.toLp ∞ v‖ = 4 ∧ ‖v‖₊ = 4 := by evaluate
 theorem inner_product : inner ℝ (WithLp.toLp 2 v) (EuclideanSpace.single 1 2) = 8 := by evaluate
@@ -96,6 +103,8 @@ theorem top_quotient : (1 / 0 : ℝ≥0∞) = ∞ ∧ (0 / 0 : ℝ≥0∞) = 0 �
 theorem top_real : (∞ + 1 : ℝ≥0∞).toReal = 0 ∧ ENNReal.ofReal (v 0) = 0 ∧ ¬(∞ : ℝ≥0∞) < ∞ := by
   evaluate
 theorem top_sum : ∑ i, ![1, ∞] i = ∞ ∧ ∏ i, ![0, ∞] i = 0 ∧ min 3 ∞ = 3 := by evaluate
+theorem top_extremes : ⨆ i, ![1, ∞] i = ∞ ∧ ⨅ i, ![2, ∞] i = 2 ∧ ⨅ _ : Fin 0, 1 = ∞ := by evaluate
+theorem top_powers : (0 : ℝ≥0∞) ^ (-1 : ℝ) = ∞ ∧ (4 : ℝ≥0) ^ (1 / 2 : ℝ) = 2 := by evaluate
 
 /-! ### Series -/
 

@@ -22,7 +22,7 @@ class Binder:
     structure, `{"constructor": name, "fields": [pattern, …]}`, with `None` for a proof. There
     `"family"` says whether it is a function to such structures, `"indices"` counts its arguments if
     there are several, and `"argument"` names the finite object that a `@[hunt_model]` takes.
-    Instances and hypotheses have no pattern.
+    `"names"` lists the fields if some are implicit. Instances and hypotheses have no pattern.
     """
 
     name: str
