@@ -27,7 +27,7 @@ from harness.hunt.hunt import Verdict, hunt
 from harness.hunt.statements.goals import Statement
 from harness.io.output import table
 from harness.lean import export
-from harness.lean.project import Lean
+from harness.lean.project import Lean, output
 from harness.lean.tree import Tree
 
 #: The hunt of one statement of miniF2F ends at the first of these.
@@ -41,7 +41,9 @@ def _built_mathlib(lean: Lean) -> list[str]:
     """The modules of Mathlib that the project has built. They stand for `import Mathlib`."""
     folders = [lean.root / entry for entry in lean.environment["LEAN_PATH"].split(os.pathsep)]
     files = (f.relative_to(folder) for folder in folders for f in folder.glob("Mathlib/**/*.olean"))
-    return sorted(".".join(file.with_suffix("").parts) for file in files)
+    modules = sorted(".".join(file.with_suffix("").parts) for file in files)
+    output(lean.run_lake("build", "--no-build", *modules))  # Stop, rather than rebuild one.
+    return modules
 
 
 def _lines_with_errors(errors: str) -> set[int]:
@@ -78,7 +80,9 @@ def minif2f(lean: Lean, checkout: Path) -> Iterator[dict[str, Any]]:
         ends[name] = outcome.verdict.value
         print(f"{name}: {ends[name]}; {outcome.cause}", file=sys.stderr)
         if witness := outcome.verdict is Verdict.REFUTED and outcome.counterexample:
-            proofs[name] = certificate.theorem(f"not_{name}", statement, witness, Fraction(1), False)
+            proofs[name] = certificate.theorem(
+                f"not_{name}", statement, witness, Fraction(1), False
+            )
     rules = "".join(f"import {module}\n" for module in export.rule_modules(lean, header))
     for name, proof in proofs.items():
         text = rules + header + theorems[name] + proof
@@ -109,7 +113,9 @@ def plausible(lean: Lean) -> Iterator[dict[str, Any]]:
     def by_tactic(tactic: str, refutes: str, imports: str = "") -> set[int]:
         """The lines on which the tactic says that it `refutes` the statement."""
         text = imports + source.replace("by sorry", f"by {tactic}")
-        errors = re.split(r"^(?=Input\.lean:)", lean.elaborate(text, "Input.lean").errors, flags=re.M)
+        errors = re.split(
+            r"^(?=Input\.lean:)", lean.elaborate(text, "Input.lean").errors, flags=re.M
+        )
         lines = _lines_with_errors("".join(error for error in errors if refutes in error))
         return {line - imports.count("\n") for line in lines}
 

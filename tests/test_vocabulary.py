@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from harness.hunt import notions
+from harness.hunt.notions import mathlib
 from harness.hunt.notions.notion import NOTIONS
 from harness.hunt.notions.scope import Evaluation, Scope
 from harness.hunt.statements.goals import Statement
@@ -41,6 +42,9 @@ REAL = DEFINITIONS + "open Classical\nvariable (ℝ : Type) [RealField ℝ]\n" +
 FIRST_STEPS = {"lim fun n => 3 + v 1 ^ n": "rw [Tendsto.lim_eq (a := (3 : ℝ)) (by evaluate)]"}
 #: Lean names that stand for no value: the hunt only says why it cannot evaluate them.
 REFUSED = {"Formal.Eventually", "Formal.TendstoInProbability"}
+
+#: Those for Mathlib's notions are tested in `test_mathlib_hunts.py`.
+NAMES = [p["name"] for p in notions.primitives() if not p["name"].startswith(mathlib.NAMESPACE)]
 
 
 def value(node, exact):
@@ -112,10 +116,10 @@ def test_the_normal_law_is_the_standard_one(x, exact):
 
 def test_every_lean_name_is_in_an_example(trees):
     used = {node[0] for tree in trees.values() for node in tree["nodes"]}
-    assert {primitive["name"] for primitive in notions.primitives()} - used == REFUSED
+    assert set(NAMES) - used == REFUSED
 
 
 def test_every_lean_name_is_declared(lean):
-    checks = [f"#check @{primitive['name']}" for primitive in notions.primitives()]
+    checks = [f"#check @{name}" for name in NAMES]
     header = "import Formal.Foundation.Probability.InProbability\n" + DEFINITIONS
     assert rejected(lean, header, [*checks, "#check @Formal.undeclared"]) == {len(checks)}

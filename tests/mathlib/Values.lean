@@ -1,4 +1,5 @@
 import FormalMathlib.Hunt
+import Mathlib.Analysis.SpecialFunctions.Log.Base
 
 /-!
 Values of Mathlib's notions, at their edges too. Lean proves each with the certificates' evaluator,
@@ -26,6 +27,7 @@ theorem multiples : 2 • v 0 + (-1 : ℤ) • v 1 + ((2 : ℝ) • v) 1 = -2 :=
 theorem parity : Even 4 ∧ Odd (-3 : ℤ) ∧ ¬Even 7 ∧ (3 : ℤ) ∣ -6 := by evaluate
 theorem counts : Nat.factorial 5 + Nat.choose 5 2 + Nat.lcm 4 6 = 142 := by evaluate
 theorem primes : Nat.Prime 13 ∧ ¬Nat.Prime 1 ∧ ¬Nat.Prime 15 := by evaluate
+theorem bases : Real.logb 2 8 ∈ Set.Ioo 2.99 3.01 := by evaluate
 theorem floors : ⌊v 0 / 2⌋ = -2 ∧ ⌈v 0 / 2⌉ = -1 ∧ ⌊v 0⌋₊ = 0 ∧ ⌈√2⌉₊ = 2 := by evaluate
 theorem rounding : round (5 / 2 : ℝ) = 3 ∧ Int.fract (-1 / 4 : ℚ) = 3 / 4 := by evaluate
 theorem intervals : v 1 ∈ Set.Ioc 0 4 ∧ v 1 ∉ Set.Ico 0 4 ∧ v ∈ Set.Icc (-3) 4 := by evaluate
