@@ -14,7 +14,7 @@ from harness.cli import main
 from harness.hunt import hunt as hunting
 from harness.hunt import report, targets, workers
 from harness.hunt.claims import Real, Stochastic, statement
-from harness.hunt.coverage import coverage, tightness
+from harness.hunt.coverage import coverage
 from harness.hunt.hunt import hunt
 from harness.hunt.notions import numbers
 from harness.hunt.search.family import Family, Shape
@@ -82,9 +82,12 @@ def test_a_direction_that_is_solved_for_meets_its_cap():
 
 
 def test_tightness_is_the_known_ratio():
-    assert tightness(targets.result("dq.bias_sharp")) == pytest.approx(1, abs=1e-6)
-    assert 0.2 < tightness(targets.result("plugin.variance_bound")) / 0.7 < 0.26
-    assert tightness(targets.result("dq.perturbation")) is None
+    def tightness(id_):
+        return hunt(targets.load(id_), evaluations=10_000).ratio
+
+    assert tightness("dq.bias_sharp") == pytest.approx(1, abs=1e-6)
+    assert 0.2 < tightness("plugin.variance_bound") / 0.7 < 0.26
+    assert tightness("dq.perturbation") is None
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Which results can be hunted, whether a hunt puts each to a real test, and how tight each is."""
+"""Which results can be hunted, and whether a hunt puts each to a real test."""
 
 import json
 from collections.abc import Collection, Iterator
@@ -14,8 +14,8 @@ from harness.lean.compiled import digest, store
 
 #: What a short hunt said of each shipped result. `make catalogue` writes it.
 TRIALS = SHIPPED.with_name("trials.json")
-#: The evaluations of that hunt, for each goal.
-_EVALUATIONS = 20_000
+#: The evaluations of that hunt: for each goal, and for a claim that the result says is false.
+_EVALUATIONS, _TO_REFUTE = 20_000, 1_000_000
 
 
 class Coverage(NamedTuple):
@@ -87,7 +87,7 @@ def trial(result: Result) -> Trial:
     from harness.hunt.hunt import hunt
 
     statement = Statement.of(result["tree"])
-    evaluations = _EVALUATIONS * max(len(statement.goals), 1)
+    evaluations = _TO_REFUTE if statement.negates else _EVALUATIONS * max(len(statement.goals), 1)
     outcome = hunt(statement, evaluations=evaluations, seed=0, simplify=False)
     if outcome.interrupted:
         raise KeyboardInterrupt
@@ -130,18 +130,3 @@ def _store(results: list[Result], trials: dict[str, Trial]) -> None:
         if trials[r["id"]] != UNTRIED
     ]
     write_rows(TRIALS, rows)
-
-
-def tightness(result: Result, evaluations: int = 5_000, seed: int = 0) -> float | None:
-    """The largest ratio of the sides in a real test of a short hunt, which repeats exactly.
-
-    It is `None` for a result with no inequality that was put to a real test, and for a refutation.
-    """
-    from harness.hunt.hunt import hunt
-
-    statement = Statement.of(result["tree"])
-    if statement.negates or statement.constant:
-        return None
-    goals = tuple(goal for goal in statement.goals if goal.is_inequality)
-    parts = hunt(Statement(statement.name, goals), evaluations=evaluations, seed=seed).parts
-    return max((p.ratio for p in parts if p.evidence.real and p.ratio is not None), default=None)

@@ -13,8 +13,10 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from harness.hunt.notions.scope import OutOfTime
 from harness.hunt.search.evidence import Evidence
@@ -40,6 +42,11 @@ _STEPS_SHOWN = 32
 Pool = Callable[[], AbstractContextManager[tuple[Executor, int]]]
 #: Is told the evaluations so far, and the largest ratio.
 Progress = Callable[[int, float], None]
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def _interest(search: Search) -> float:
@@ -71,7 +78,8 @@ class _Run:
         """Step the search that has had the least work, until one refutes or the budget is spent."""
         is_timed = math.isfinite(self.deadline)
         most_work = math.inf if is_timed else max(evaluations * _WORK_EACH, _LEAST_WORK)
-        with suppress(OutOfTime):
+        # The matrices are small. On a busy machine, threads would slow each solve tenfold.
+        with suppress(OutOfTime), _thread_pools().limit(limits=1):
             for step in itertools.count(1):
                 left = evaluations - sum(found.evaluations for found in self.evidence)
                 open_ = [search for search in self.searches if not search.finished]

@@ -88,6 +88,8 @@ def _untested(plan: Plan, evidence: Evidence, gaps: str) -> str:
     """Why no model was confirmed."""
     if evidence.oversized and not evidence.reached:
         return "its models have too many outcomes to list. State a smaller case."
+    if evidence.begun and not evidence.reached:
+        return "the time ran out before any model was evaluated. Try --seconds."
     if evidence.valueless or evidence.undecided:
         return f"no model could be decided, since {gaps}."
     if evidence.simulated:

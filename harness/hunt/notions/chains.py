@@ -154,8 +154,8 @@ def _policy_iteration(P: Array, r: Array, gamma: Array, policy: Array) -> tuple[
     for step in range(_IMPROVEMENTS):
         chosen = policy[..., None]
         steps = np.take_along_axis(P, chosen[..., None], axis=-2)[..., 0, :]
-        resolvent = elimination.inverse(identity - gamma[..., None, None] * steps, or_zero=True)
-        V = total(resolvent * np.take_along_axis(r, chosen, axis=-1)[..., None, :, 0])
+        A, b = identity - gamma[..., None, None] * steps, np.take_along_axis(r, chosen, axis=-1)
+        V = (elimination.inverse(A) @ b if is_exact(A) else np.linalg.solve(A, b))[..., 0]
         Q = r + gamma[..., None, None] * total(P * V[..., None, None, :])
         noise = 0 if is_exact(Q) else _LEAST_GAIN * np.abs(Q).max(axis=(-2, -1))[..., None]
         better = numbers.largest(Q, -1) > V + noise
@@ -164,6 +164,15 @@ def _policy_iteration(P: Array, r: Array, gamma: Array, policy: Array) -> tuple[
             return V, policy
         policy = np.where(better, Q.argmax(axis=-1), policy)
     raise values.TooLarge
+
+
+def _first_policy(P: Array, r: Array, gamma: Array) -> Array:
+    """The greedy policy after as many backups as there are states, by when every reward has reached
+    every state that leads to it. Policy iteration would take a round for each step of the way."""
+    Q, rows = r, P.reshape(len(P), -1, P.shape[-1])
+    for _ in range(P.shape[-1] - 1):
+        Q = r + gamma[:, None, None] * (rows @ Q.max(axis=-1)[..., None]).reshape(r.shape)
+    return np.asarray(Q.argmax(axis=-1))
 
 
 def _optimal_value(scope: Scope, node: Node) -> Value:
@@ -182,7 +191,7 @@ def _optimal_value(scope: Scope, node: Node) -> Value:
         scope.evaluation.spend(P.size * 10 + r.size * r.shape[-2] ** 2 / (50 if scope.exact else 5))
         # Floats find the policy, so that rationals seldom need a second round.
         P, r, gamma = (np.nan_to_num(numbers.approximate(x)) for x in model)
-        found, policy = _policy_iteration(P, r, gamma, r.argmax(axis=-1))
+        found, policy = _policy_iteration(P, r, gamma, _first_policy(P, r, gamma))
         V[valid] = _policy_iteration(*model, policy)[0] if scope.exact else found
     reason = "the optimal value of an MDP that is not valid has no closed form"
     return otherwise(scope, node, Table(V, table.domains[:1]), ~valid, reason)

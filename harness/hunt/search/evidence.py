@@ -100,6 +100,8 @@ class Evidence:
     #: The traits that the goal allows, and those that some real test had.
     allowed: set[Trait] = field(default_factory=set)
     seen: set[Trait] = field(default_factory=set)
+    #: Whether the evaluation of some models was begun.
+    begun: bool = False
     #: Whether some models were small enough to evaluate, some were not, and some were simulated.
     reached: bool = False
     oversized: bool = False
@@ -125,7 +127,7 @@ class Evidence:
     def merged(self, later: "Evidence") -> "Evidence":
         """The evidence of two searches."""
         counts = ("evaluations", "satisfied", "confirmed", "real", "undecided", "valueless")
-        unions = ("gaps", "allowed", "seen", "reached", "oversized", "simulated")
+        unions = ("gaps", "allowed", "seen", "begun", "reached", "oversized", "simulated")
         tight = [model for model in (self.tightest, later.tightest) if model]
         closest = {s: max(c, self.closest.get(s, -math.inf)) for s, c in later.closest.items()}
         return replace(

@@ -211,7 +211,7 @@ class Search:
     def _visit(self, island: Island, limit: float) -> None:
         family, evidence = island.family, self.evidence
         genes = island.breed(self.rng)[: int(min(limit, island.batch))]
-        evidence.evaluations += len(genes)
+        evidence.evaluations, evidence.begun = evidence.evaluations + len(genes), True
         try:
             batch = family.from_genes(genes, island.noise, draws=island.draws)
         except TooLarge as error:

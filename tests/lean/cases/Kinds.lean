@@ -40,4 +40,16 @@ theorem irrational_true (x : ℝ) (h : 1 < x) : (√x / (x + 1)) ^ 2 = x / (x + 
 theorem loose_rate (c : ℝ) (h0 : 0 < c) (h1 : c ≤ 1) (T : Nat) :
     ∑ t < T, (c * (t + 1) / 1000000000000 + if t = 0 then c else 0) ≤ 100 * c * (T + 1) := by sorry
 
+-- A gridworld of 100 states, whose goal is 18 steps away.
+def move (s : Fin 10 × Fin 10) : Fin 4 → Fin 10 × Fin 10
+  | 0 => (if s.1 = 9 then 9 else s.1 + 1, s.2)
+  | 1 => (if s.1 = 0 then 0 else s.1 - 1, s.2)
+  | 2 => (s.1, if s.2 = 9 then 9 else s.2 + 1)
+  | 3 => (s.1, if s.2 = 0 then 0 else s.2 - 1)
+def grid (γ : ℝ) : MDP (Fin 10 × Fin 10) (Fin 4) ℝ :=
+  ⟨fun s a t => if t = move s a then 1 else 0, fun s _ => if s = (9, 9) then 1 else 0, γ⟩
+
+theorem large_grid (γ : ℝ) (h0 : 0 < γ) (h1 : γ < 1) :
+    (grid γ).Vopt (0, 0) ≤ γ ^ 19 / (1 - γ) := by sorry
+
 end Case
