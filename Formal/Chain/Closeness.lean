@@ -34,9 +34,6 @@ def VarianceClose (H : ℝ) (f : S → ℝ) (ℓ : ℝ) (μ ν : S → ℝ) : Pr
 /-- Chernoff's bound holds for every function, with `card S` times the usual slack. -/
 def UniformClose (ℓ : ℝ) (μ ν : S → ℝ) : Prop := ∀ g, ν ⬝ᵥ g ≤ logMeanExp μ g + card S * ℓ
 
-theorem distVar_neg (μ f : S → ℝ) : distVar μ (fun s => -f s) = distVar μ f := by
-  simp [distVar, mean_neg, sq]
-
 namespace IsDist
 variable (hμ : IsDist μ)
 include hμ
@@ -85,13 +82,11 @@ include hN hL hf
 
 theorem eventProb_not_hoeffdingClose (hH : 0 < H) : eventProb (iidDist μ N)
     (fun x => ¬HoeffdingClose H f (L / N) μ (empiricalDist x)) ≤ 2 * exp (-L) := by
-  have tail := hμ.hoeffding_abs hN (f := fun s => f s / H) (ε := √(2 * (L / N)) / 2)
-    (fun s => ⟨div_nonneg (hf s).1 (le_of_lt hH), (div_le_one hH).2 (hf s).2⟩) (by positivity)
+  have tail := hμ.hoeffding_abs_of_mem hN (f := f) (c := 0) (ε := √(2 * (L / N)) / 2) hH
+    (by simpa only [zero_add] using hf) (by positivity)
   rw [show (N : ℝ) * (2 * (√(2 * (L / N)) / 2) ^ 2) = L by
     rw [div_pow, sq_sqrt (by positivity)]; field] at tail
-  refine (hμ.iid N).eventProb_le_of_imp tail fun x far => ?_
-  rw [mean_div, mean_div, ← sub_div, abs_div, abs_of_pos hH, lt_div_iff₀ hH]
-  linarith [not_le.1 far]
+  exact (hμ.iid N).eventProb_le_of_imp tail fun x far => by linarith [not_le.1 far]
 
 theorem eventProb_not_bernsteinClose : eventProb (iidDist μ N)
     (fun x => ¬BernsteinClose H f (L / N) μ (empiricalDist x)) ≤ 2 * exp (-L) := by

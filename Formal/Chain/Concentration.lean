@@ -58,6 +58,20 @@ theorem hoeffding_abs (hf : ∀ s, 0 ≤ f s ∧ f s ≤ 1) (hε : 0 < ε) :
       rw [h.dotProduct_affine, (isDist_empiricalDist hN x).dotProduct_affine]
       grind
 
+/-- Hoeffding's inequality for both tails, for a function with values in an interval of length
+`w`. -/
+theorem hoeffding_abs_of_mem {w : ℝ} (hw : 0 < w) (hf : ∀ s, c ≤ f s ∧ f s ≤ c + w) (hε : 0 < ε) :
+    eventProb (iidDist μ N) (fun x => w * ε < |empiricalDist x ⬝ᵥ f - μ ⬝ᵥ f|) ≤
+      2 * exp (-(N * (2 * ε ^ 2))) := by
+  have unit (s : S) : 0 ≤ w⁻¹ * f s + -c / w ∧ w⁻¹ * f s + -c / w ≤ 1 := by
+    rw [show w⁻¹ * f s + -c / w = (f s - c) / w by ring, div_le_one hw]
+    exact ⟨by positivity [hf s], by linarith [hf s]⟩
+  have rescaled (u v : ℝ) : w⁻¹ * u + -c / w - (w⁻¹ * v + -c / w) = (u - v) / w := by ring
+  refine (h.iid N).eventProb_le_of_imp (h.hoeffding_abs hN unit hε) fun x far => ?_
+  rw [h.dotProduct_affine, (isDist_empiricalDist hN x).dotProduct_affine, rescaled, abs_div,
+    abs_of_pos hw, lt_div_iff₀ hw]
+  linarith
+
 /-- Without variance, the sample mean is surely the mean. -/
 theorem empirical_eq_of_distVar_eq_zero (hv : distVar μ f = 0) {x : Fin N → S}
     (hx : iidDist μ N x ≠ 0) : empiricalDist x ⬝ᵥ f = μ ⬝ᵥ f := by
@@ -99,7 +113,7 @@ theorem bernstein_abs (hf : ∀ s, |f s - μ ⬝ᵥ f| ≤ c) (ht : 0 < t) :
     eventProb (iidDist μ N)
       (fun x => √(2 * t * distVar μ f) + c * t / 3 < |empiricalDist x ⬝ᵥ f - μ ⬝ᵥ f|) ≤
       2 * exp (-(N * t)) := by
-  have neg : distVar μ (-f) = distVar μ f := by simp [distVar, sq]
+  have neg : distVar μ (-f) = distVar μ f := distVar_neg μ f
   refine (h.iid N).eventProb_le_two_mul (h.bernstein hN hf ht)
     (h.bernstein hN (f := -f) (c := c) (fun s => ?_) ht) fun x hx => ?_
   · grind [hf s, dotProduct_neg]

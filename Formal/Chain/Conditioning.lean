@@ -29,13 +29,6 @@ variable {μ : Ω → K} {E F G : Ω → Prop} {_ : DecidablePred E} {_ : Decida
   {_ : DecidablePred G} (hμ : IsDist μ)
 include hμ
 
-/-- The union bound for two events, each with its own bound. -/
-theorem eventProb_le_add (hF : eventProb μ F ≤ δ) (hG : eventProb μ G ≤ δ')
-    (h : ∀ x, E x → F x ∨ G x) : eventProb μ E ≤ δ + δ' := by
-  refine le_trans ?_ (add_le_add hF hG)
-  simp only [eventProb, ← sum_add_distrib]
-  exact sum_le_sum fun x => by grind [hμ.nonneg x]
-
 theorem eventProb_or_le (hF : eventProb μ F ≤ δ) (hG : eventProb μ G ≤ δ') :
     eventProb μ (fun x => F x ∨ G x) ≤ δ + δ' := hμ.eventProb_le_add hF hG fun _ => id
 

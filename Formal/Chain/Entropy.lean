@@ -85,7 +85,8 @@ theorem two_mul_tvDist_sq_le_klDiv (hν : IsDist ν) (support : ∀ s, ν s = 0 
     rw [← best, dotProduct, dotProduct, ← sum_add_distrib]
     exact sum_congr fun s => by by_cases h : B s <;> simp [f, h]
   have hoeffding := hν.logMeanExp_le_hoeffding (f := f) (by grind) (4 * tvDist μ ν)
-  have change : μ ⬝ᵥ ((4 * tvDist μ ν) • f) ≤ _ :=
+  have change : μ ⬝ᵥ ((4 * tvDist μ ν) • f) ≤
+      klDiv μ ν + logMeanExp ν fun s => 4 * tvDist μ ν * f s :=
     hμ.dotProduct_le_klDiv_add hν support fun s => 4 * tvDist μ ν * f s
   rw [dotProduct_smul, gap] at change
   linarith

@@ -69,11 +69,17 @@ theorem eventProb_le_dotProduct (h0 : ∀ x, 0 ≤ f x) (h1 : ∀ x, E x → 1 �
   eventProb_eq_dotProduct (μ := μ) ▸ dotProduct_le_dotProduct hμ.nonneg fun x => by grind
 
 /-- The union bound for two events. -/
+theorem eventProb_le_add {_ : DecidablePred F} {_ : DecidablePred G} {δ' : K}
+    (hF : eventProb μ F ≤ δ) (hG : eventProb μ G ≤ δ') (h : ∀ x, E x → F x ∨ G x) :
+    eventProb μ E ≤ δ + δ' := by
+  refine le_trans ?_ (add_le_add hF hG)
+  simp only [eventProb, ← sum_add_distrib]
+  exact sum_le_sum fun x => by grind [hμ.nonneg x]
+
+/-- The union bound for two events with the same bound. -/
 theorem eventProb_le_two_mul {_ : DecidablePred F} {_ : DecidablePred G} (hF : eventProb μ F ≤ δ)
     (hG : eventProb μ G ≤ δ) (h : ∀ x, E x → F x ∨ G x) : eventProb μ E ≤ 2 * δ := by
-  have : eventProb μ E ≤ eventProb μ F + eventProb μ G := by
-    simp only [eventProb, ← sum_add_distrib]
-    exact sum_le_sum fun x => by grind [hμ.nonneg x]
+  have union : eventProb μ E ≤ δ + δ := hμ.eventProb_le_add hF hG h
   linarith
 
 /-- The union bound. -/

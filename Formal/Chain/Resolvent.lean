@@ -2,6 +2,7 @@ module
 
 public import Formal.Chain.Stochastic
 public import Formal.Foundation.Series
+import Formal.Foundation.Neumann
 
 /-!
 # The resolvent of a discounted chain
@@ -51,14 +52,8 @@ private theorem exists_hasSum : ∃ G : Matrix S S ℝ,
     Summable.hasSum <| summable_of_abs_le_geometric (c := 1) h.nonneg h.lt_one fun n => by
       rw [abs_of_nonneg (by positivity), mul_comm]
       gcongr [((h.stochastic.pow n).row s).le_one t]
-  have left (s t : S) : γ * (P * G) s t = G s t - (1 : Matrix S S ℝ) s t := by
-    refine ((hasSum_sum univ fun u => (hG u t).mul_left (P s u)).mul_left γ).unique ?_
-    simpa using (hG s t).succ.congr fun n => by rw [Matrix.pow_succ', Matrix.mul_apply]; sum_ring
-  have right (s t : S) : γ * (G * P) s t = G s t - (1 : Matrix S S ℝ) s t := by
-    refine ((hasSum_sum univ fun u => (hG s u).mul_right (P u t)).mul_left γ).unique ?_
-    simpa using (hG s t).succ.congr fun n => by rw [Matrix.pow_succ, Matrix.mul_apply]; sum_ring
-  exact ⟨G, hG, by entrywise [Matrix.sub_mul, Matrix.smul_mul, left],
-    by entrywise [Matrix.mul_sub, Matrix.mul_smul, right]⟩
+  refine ⟨G, hG, Matrix.isInverse_of_hasSum fun s t => ?_⟩
+  simpa [Matrix.smul_pow] using hG s t
 
 /-- The resolvent is a two-sided inverse. -/
 theorem isInverse : Matrix.IsInverse (1 - γ • P) (resolvent P γ) := by
@@ -128,9 +123,12 @@ theorem abs_resolvent_le (hr : ∀ s, |r s| ≤ f s) (s : S) :
   le_trans (abs_sum_le_sum_abs _) <| sum_le_sum fun t =>
     abs_mul_le (le_of_eq (abs_of_nonneg (h.resolvent_nonneg s t))) (hr t)
 
+theorem abs_resolvent_le_div (hr : ∀ s, |r s| ≤ c) (s : S) :
+    |(resolvent P γ *ᵥ r) s| ≤ c / (1 - γ) := by
+  simpa only [h.resolvent_const] using h.abs_resolvent_le hr s
+
 theorem supNorm_resolvent_le (r : S → ℝ) : ‖resolvent P γ *ᵥ r‖ ≤ ‖r‖ / (1 - γ) :=
-  supNorm_le (by positivity) fun s =>
-    le_trans (h.abs_resolvent_le (abs_le_supNorm r) s) (h.resolvent_le_div (fun _ => le_rfl) s)
+  supNorm_le (by positivity) (h.abs_resolvent_le_div (abs_le_supNorm r))
 
 /-- The effect of a change of transitions. -/
 theorem resolvent_sub (h' : IsDiscounted P' γ) (r : S → ℝ) :

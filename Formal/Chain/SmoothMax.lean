@@ -92,4 +92,16 @@ theorem smoothMax_le (hτ : 0 < τ) (h : ∀ a, q a ≤ c) :
   rw [smoothMax_eq hτ]
   gcongr [hp.dotProduct_le h, hp.shannonEntropy_le_log_card]
 
+/-- Moving `ξ` towards `q` raises what its Boltzmann distribution earns: the mean of `q`, plus `τ`
+times the entropy. -/
+theorem boltzmann_improves {w : ℝ} (hτ : 0 < τ) (h0 : 0 < w) (h1 : w ≤ 1) (ξ q : A → ℝ) :
+    boltzmann τ ξ ⬝ᵥ q + τ * shannonEntropy (boltzmann τ ξ) ≤
+      boltzmann τ ((1 - w) • ξ + w • q) ⬝ᵥ q +
+        τ * shannonEntropy (boltzmann τ ((1 - w) • ξ + w • q)) := by
+  have new := (isDist_boltzmann τ ξ).dotProduct_add_entropy_le hτ ((1 - w) • ξ + w • q)
+  have old := (isDist_boltzmann τ ((1 - w) • ξ + w • q)).dotProduct_add_entropy_le hτ ξ
+  simp only [smoothMax_eq hτ, dotProduct_add, dotProduct_smul] at new old
+  refine le_of_mul_le_mul_left ?_ h0
+  linarith [mul_le_mul_of_nonneg_left old (sub_nonneg.2 h1)]
+
 end Formal

@@ -9,7 +9,8 @@ public import Formal.Chain.ExpMoment
 it if `θ < 0`. By Chernoff's bound, a sample mean seldom passes it by much. Like a mean, it is
 monotone and commutes with constants, so it can stand in a Bellman equation.
 
-A statement about both signs of `θ` is multiplied through by `θ`.
+To cover both signs at once, an inequality is multiplied by `θ`: `θ * a ≤ θ * b` says `a ≤ b` if
+`θ > 0`, and `b ≤ a` if `θ < 0`.
 -/
 
 @[expose] public section
@@ -36,7 +37,7 @@ theorem logMeanExp_le_add (hf : ∀ s, f s ≤ g s + c) : logMeanExp μ f ≤ lo
 theorem logMeanExp_const (c : ℝ) : logMeanExp μ (fun _ => c) = c := by
   rw [logMeanExp, h.dotProduct_const, log_exp]
 
-/-- Less its `logMeanExp`, a function has the exponential moment `1`. -/
+/-- Once its `logMeanExp` is subtracted, a function has the exponential moment `1`. -/
 theorem dotProduct_exp_sub_logMeanExp (f : S → ℝ) :
     μ ⬝ᵥ (fun s => exp (f s - logMeanExp μ f)) = 1 := by
   simp only [exp_sub, dotProduct, ← mul_div_assoc, ← sum_div]

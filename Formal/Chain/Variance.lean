@@ -30,6 +30,9 @@ def distVar (μ f : S → K) : K := μ ⬝ᵥ (fun s => f s ^ 2) - (μ ⬝ᵥ f)
 /-- The variance of `f` one step on from `s`. -/
 def stepVar (P : Matrix S S K) (f : S → K) (s : S) : K := distVar (P s) f
 
+theorem distVar_neg (μ f : S → K) : distVar μ (fun s => -f s) = distVar μ f := by
+  simp [distVar, dotProduct, sq]
+
 namespace IsDist
 variable (h : IsDist μ)
 include h

@@ -87,13 +87,14 @@ theorem witness :
   have hρ : ρ = twoStateLaw (3 / 8) (1 / 2) := by simp [ρ, twoStateLaw]
   have h : Hypotheses M ρ (4 / 7) (1 / 8) (1 / 4) := by rw [hρ]; apply hypotheses <;> norm_num
   have hP : M.P = twoState (3 / 8) (1 / 2) := P_eq (by simp) (by simp)
-  have hG := hρ ▸ hP ▸ groupInverse_twoState (a := (3 / 8 : ℝ)) (b := 1 / 2) (by simp)
+  have hG : groupInverse M.P ρ =
+      (1 / (3 / 8 + 1 / 2) ^ 2 : ℝ) • ![![(3 / 8 : ℝ), -(3 / 8)], ![-(1 / 2), 1 / 2]] := by
+    rw [hρ, hP, groupInverse_twoState (by simp)]
   refine ⟨h, bias_explicit h.valid h.stationary h.mixes h.impact, ?_⟩
   simp only [funext_iff, Fin.forall_fin_two, Model.D, Model.V, Model.Q, actionValue, vecCons_zero,
     vecCons_one, (h.isErgodic.hasSum_excess _ _).tsum_eq,
     (hasSum_actionValue h.isErgodic h.valid.stochastic₀ _ _).tsum_eq,
-    (hasSum_actionValue h.isErgodic h.valid.stochastic₁ _ _).tsum_eq, Model.G,
-    show groupInverse M.P ρ = _ from hG]
+    (hasSum_actionValue h.isErgodic h.valid.stochastic₁ _ _).tsum_eq, Model.G, hG]
   norm_num [M, ρ, twoStateModel, twoState, twoStateLaw, mulVec, dotProduct, Model.r, Model.ATE,
     Model.naive, Model.width, span, spread, tvDist]
 

@@ -37,7 +37,7 @@ theorem mono (hfg : ∀ s, f s ≤ g s) (s : S) : T f s ≤ T g s := by
 
 /-- The map is a contraction. -/
 theorem abs_sub_le (f g : S → ℝ) (s : S) : |T f s - T g s| ≤ γ * ‖f - g‖ := by
-  have close (s : S) := abs_le.1 (show |f s - g s| ≤ _ from abs_le_supNorm (f - g) s)
+  have close (s : S) := abs_le.1 (show |f s - g s| ≤ ‖f - g‖ from abs_le_supNorm (f - g) s)
   have above := h.le_add f g ‖f - g‖ (fun s => by linarith [close s]) s
   have below := h.le_add g f ‖f - g‖ (fun s => by linarith [close s]) s
   exact abs_le.2 ⟨by linarith, by linarith⟩

@@ -295,7 +295,7 @@ noncomputable instance : RealField Real where
     obtain ⟨x, hx, hlt⟩ := (hq m).2
     have := mk_le_mk.1 (le_trans (le_of_lt hlt) (hv x hx)) (ε / 3) (by positivity)
     exact (this.and (small (ε / 3) (by positivity))).mono fun n _ =>
-      show q n < _ by grind [const, near n m]
+      show q n < v n + ε by grind [const, near n m]
 
 end Real
 

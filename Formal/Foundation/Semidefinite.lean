@@ -64,8 +64,8 @@ private theorem exists_solution (definite : ∀ x, x ⬝ᵥ A *ᵥ x = 0 → x =
     Fintype.index_get i ▸ congrFun (definite _ (quadratic_onFin y ▸ zero)) (Fintype.get i))
     fun i => b (Fintype.get i)
   refine ⟨fun s => y (Fintype.index s), funext fun s => ?_⟩
-  have row : (fun j => A (Fintype.get (Fintype.index s)) (Fintype.get j)) ⬝ᵥ y = _ :=
-    congrFun solves (Fintype.index s)
+  have row : (fun j => A (Fintype.get (Fintype.index s)) (Fintype.get j)) ⬝ᵥ y =
+      b (Fintype.get (Fintype.index s)) := congrFun solves (Fintype.index s)
   simpa [mulVec, dotProduct_index] using row
 
 variable (symm : ∀ u v, u ⬝ᵥ A *ᵥ v = v ⬝ᵥ A *ᵥ u) (nonneg : ∀ x, 0 ≤ x ⬝ᵥ A *ᵥ x)
@@ -92,7 +92,8 @@ theorem exists_le_mul_quadratic (definite : ∀ x, x ⬝ᵥ A *ᵥ x = 0 → x =
   have entry (s : S) : x s * x s ≤ (u s ⬝ᵥ A *ᵥ u s) * x ⬝ᵥ A *ᵥ x := by
     have coordinate : u s ⬝ᵥ A *ᵥ x = x s := by rw [symm, solves, dotProduct_comm, one_dotProduct]
     simpa only [coordinate, sq] using sq_dotProduct_mulVec_le symm nonneg (u s) x
+  have total : x ⬝ᵥ x ≤ ∑ s, (u s ⬝ᵥ A *ᵥ u s) * x ⬝ᵥ A *ᵥ x := sum_le_sum entry
   rw [Formal.add_mul, sum_mul]
-  linarith [show x ⬝ᵥ x ≤ _ from sum_le_sum entry, nonneg x]
+  linarith [nonneg x]
 
 end Formal.Matrix

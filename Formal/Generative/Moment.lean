@@ -96,7 +96,7 @@ private theorem moment_succ_le (h : M.IsValid) (hγ : 0 < M.γ) (hθ : θ ≠ 0)
           (le_of_eq (by simp only [q, X, noise]; ring))
     _ = M.P s a ⬝ᵥ fun next => factor next * M.sampleLaw T ⬝ᵥ (mix · next) := by
         rw [sampleLaw_add_dotProduct fun x y => factor (y s a 0) * mix x (y s a 0),
-          dotProduct_dotProduct_comm, ← sampleLaw_one_dotProduct h]
+          dotProduct_dotProduct_comm, ← h.sampleLaw_one_dotProduct]
         exact congrArg _ (funext fun _ => dotProduct_smul ..)
     _ ≤ M.P s a ⬝ᵥ fun next =>
           exp (q * log (card A : ℝ)) * ((1 - M.γ) * exp 0 + M.γ * exp (noise next)) * exp B := by

@@ -36,14 +36,6 @@ theorem sampleLaw_add_dotProduct (F : (S → A → Fin N → S) → (S → A →
     cases i using Fin.addCases <;> simp [take, drop]
   · ext s a i <;> simp [take, drop]
 
-/-- The one sample of a pair has the law of its row. -/
-theorem sampleLaw_one_dotProduct (h : M.IsValid) (s : S) (a : A) (f : S → K) :
-    M.sampleLaw 1 ⬝ᵥ (fun x => f (x s a 0)) = M.P s a ⬝ᵥ f := by
-  have row (s : S) (a : A) := (h.kernel.row s a).iid 1
-  rw [sampleLaw_eq, piDist_dotProduct_apply (fun s => isDist_piDist (row s)) s
-    fun y : A → Fin 1 → S => f (y a 0), piDist_dotProduct_apply (row s) a fun y => f (y 0)]
-  exact piDist_dotProduct_apply (fun _ => h.kernel.row s a) 0 f
-
 /-- If the earlier samples are bad with probability at most `δ`, and after good ones the event has
 probability at most `δ'`, then it has probability at most `δ + δ'`. -/
 theorem eventProb_take_drop_le (h : M.IsValid) {δ δ' : K} {Bad : (S → A → Fin N → S) → Prop}

@@ -1,8 +1,8 @@
 module
 
 public import Formal.Generative.QLearning
-import Formal.Generative.Perturbation
 import Formal.Generative.Split
+import Formal.MDP.Perturbation
 
 /-!
 # Variance-reduced Q-learning
@@ -33,16 +33,9 @@ private theorem eventProb_small_deviation_le {μ f : S → ℝ} (hμ : IsDist μ
     (hf : ∀ s, |f s| ≤ b) (he : 0 < e) (enough : Λ ≤ N * (2 * e ^ 2)) :
     eventProb (iidDist μ N) (fun y => 2 * b * e < |empiricalDist y ⬝ᵥ f - μ ⬝ᵥ f|) ≤
       2 * exp (-Λ) := by
-  have unit (s : S) : 0 ≤ (2 * b)⁻¹ * f s + 1 / 2 ∧ (2 * b)⁻¹ * f s + 1 / 2 ≤ 1 := by
-    rw [show (2 * b)⁻¹ * f s + 1 / 2 = (f s + b) / (2 * b) by field, div_le_one (by positivity)]
-    exact ⟨by positivity [abs_le.1 (hf s)], by linarith [abs_le.1 (hf s)]⟩
-  refine (hμ.iid N).eventProb_le_of_imp (le_trans (hμ.hoeffding_abs hN unit he) (by gcongr))
-    fun y far => ?_
-  rw [hμ.dotProduct_affine, (isDist_empiricalDist hN y).dotProduct_affine,
-    show ∀ u v : ℝ, (2 * b)⁻¹ * u + 1 / 2 - ((2 * b)⁻¹ * v + 1 / 2) = (u - v) / (2 * b) from
-      fun _ _ => by ring, abs_div, abs_of_pos (a := 2 * b) (by positivity),
-    lt_div_iff₀ (by positivity)]
-  linarith
+  have range (s : S) : -b ≤ f s ∧ f s ≤ -b + 2 * b := by
+    constructor <;> linarith [abs_le.1 (hf s)]
+  exact le_trans (hμ.hoeffding_abs_of_mem hN (by positivity) range he) (by gcongr)
 
 variable [Fintype A] [Nonempty A]
 
@@ -88,8 +81,8 @@ private theorem eventProb_recentred_le (h : M.IsStandard) (hε : 0 < ε) (hε1 :
       (h.kernel.row i.1 i.2) hN hb hV (by positivity) (by linarith))
   refine h.eventProb_le_card_mul (·.1) (·.2) pair fun x good =>
     not_lt.2 (error_le (by positivity) fun s a => ?_)
-  refine le_trans (abs_Qopt_withReward_sub_le (κ := (1 - M.γ) ^ 2 * ε / 8)
-    (c := (1 - M.γ) * ε / 8 + (1 - M.γ) * b / 10) h (by positivity) ?_ (fun s a => ?_) s a)
+  refine le_trans (h.abs_Qopt_withReward_sub_le (κ := (1 - M.γ) ^ 2 * ε / 8)
+    (c := (1 - M.γ) * ε / 8 + (1 - M.γ) * b / 10) (by positivity) ?_ (fun s a => ?_) s a)
     (le_of_eq (by field))
   · linarith [mul_le_of_le_one_left (b := 1 - M.γ) (by positivity)
       ((le_div_iff₀ (by positivity)).1 hε1), h.lt_one]
@@ -103,7 +96,7 @@ private theorem eventProb_recentred_le (h : M.IsStandard) (hε : 0 < ε) (hε1 :
       (b := (1 - M.γ) * ε / 8 + (1 - M.γ) * b / 10) (by positivity) (le_of_lt h.lt_one)]
 
 omit [Fintype S] in
-/-- Less `V`, the inner loop of an epoch is plain Q-learning for shaped rewards. -/
+/-- Once `V` is subtracted, the inner loop of an epoch is plain Q-learning for shaped rewards. -/
 private theorem track_sub (r : S → A → ℝ) (γ : ℝ) (y : S → A → Fin T → S) (s : S) (a : A) :
     track γ (fun s a next v => r s a + γ * (v - V next)) Q y s a - V s =
       qLearning (fun s a => r s a - V s) γ (fun s a => Q s a - V s) y s a := by

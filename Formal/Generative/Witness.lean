@@ -6,7 +6,7 @@ import Formal.Generative.Planning
 import Formal.Generative.VarianceReduced
 
 /-!
-# The bounds with a generative model say something
+# The bounds with a generative model are not vacuous
 
 With two states, two actions and `γ = 1 / 2`, every value lies in `[0, 2]`, so the trivial bound on
 an error is `2`. At the sample sizes below, each theorem does better.

@@ -5,9 +5,9 @@ public import Formal.Linear.Defs
 /-!
 # A small noise makes LSVI-UCB optimistic
 
-No probability is used here. The error of the ridge regression is the noise of the transitions, less
-the pull of the ridge. When the bonus covers it, the values of LSVI-UCB lie above the optimal ones,
-and exceed their own backup by at most twice the bonus.
+No probability is used here. The ridge regression errs through the noise of the transitions, and
+because the ridge shrinks the weights towards `0`. When the bonus exceeds that error, the values of
+LSVI-UCB lie above the optimal ones, and exceed their own backup by at most twice the bonus.
 -/
 
 @[expose] public section

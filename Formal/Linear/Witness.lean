@@ -5,7 +5,7 @@ public import Formal.Linear.SelfNormalised
 import Formal.Foundation.Estimates
 
 /-!
-# The bounds on linear MDPs say something
+# The bounds on linear MDPs are not vacuous
 
 Mixtures of `d` laws, with the features as the weights, are linear MDPs on any number of states.
 With two features, each bound is well below the trivial one.

@@ -7,8 +7,9 @@ public import Formal.MDP.Optimal
 /-!
 # Comparison for optimal values
 
-A supersolution of the optimality equation lies above the optimal value, and a subsolution below it.
-The same holds for action values.
+A *supersolution* of the optimality equation is a function that is at least its own Bellman backup,
+and a *subsolution* one that is at most that. The first lies above the optimal value, and the second
+below it. The same holds for action values.
 -/
 
 @[expose] public section

@@ -104,8 +104,8 @@ theorem expectedSum_eq (s : S) (c : Nat → S → A → K) :
       M.stateLaw π s j ⬝ᵥ W j - M.stateLaw π s (j + 1) ⬝ᵥ W (j + 1) := by
     rw [stateLaw, ← dotProduct_mulVec, ← dotProduct_sub]
     refine congrArg _ (funext fun t => ?_)
-    rw [sub_apply, mulVec, ← dotProduct_mulVec, show W j t = _ from V_of_lt _ π hj t,
-      ← dotProduct_sub]
+    have bellman : W j t = π j t ⬝ᵥ (M.withReward c).Q π j t := V_of_lt _ π hj t
+    rw [sub_apply, mulVec, ← dotProduct_mulVec, bellman, ← dotProduct_sub]
     congr 1
     entrywise [Q, backup, mulVec, W]
   rw [expectedSum, sum_range_congr step, sum_range_sub' fun j => M.stateLaw π s j ⬝ᵥ W j]

@@ -48,6 +48,14 @@ theorem IsValid.eventProb_sampleLaw (h : M.IsValid) (s : S) (a : A) (E : (Fin N 
     fun y : A → Fin N → S => E (y a)).trans
       (eventProb_piDist_apply (fun a => (h.kernel.row s a).iid N) a E)
 
+/-- The one sample of a pair has the law of its row. -/
+theorem IsValid.sampleLaw_one_dotProduct (h : M.IsValid) (s : S) (a : A) (f : S → K) :
+    M.sampleLaw 1 ⬝ᵥ (fun x => f (x s a 0)) = M.P s a ⬝ᵥ f := by
+  have row (s : S) (a : A) := (h.kernel.row s a).iid 1
+  rw [sampleLaw_eq, piDist_dotProduct_apply (fun s => isDist_piDist (row s)) s
+    fun y : A → Fin 1 → S => f (y a 0), piDist_dotProduct_apply (row s) a fun y => f (y 0)]
+  exact piDist_dotProduct_apply (fun _ => h.kernel.row s a) 0 f
+
 /-- The union bound over events that each concern the data at one state and action. -/
 theorem IsValid.eventProb_le_card_mul (h : M.IsValid) {ι : Type _} [Fintype ι] (s : ι → S)
     (a : ι → A) {F : ι → (Fin N → S) → Prop} {_ : ∀ i, DecidablePred (F i)} {δ : K}

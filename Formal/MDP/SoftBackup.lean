@@ -11,6 +11,9 @@ Chernoff's bound turns an empirical Bellman equation into an inequality in which
 for the true mean. One step then errs by up to `θ / (1 - γ)²`, but all the steps together err by no
 more than that. This saves the factor `1 - γ` in the sample sizes, with no variance in the proof.
 
+A function is a *soft supersolution* if it is at least its `softBackup`, and a *soft subsolution* if
+it is at most that.
+
 ## Main statements
 
 * `IsStandard.le_V_of_le_softBackup`, `IsStandard.V_le_of_softBackup_le`: the two comparisons.

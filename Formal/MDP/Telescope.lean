@@ -102,7 +102,7 @@ theorem telescope (hM : M.IsStandard) (ha : IsStochastic agent) (W : History Z A
     fun h r large => ⟨h, List.suffix_refl h, ?_, by rw [pathSum_const, r.length]; linarith⟩
   rw [show K * H * B * B * L / 2 = B ^ 2 * (K * H * L / 2) by ring, sqrt_mul (sq_nonneg B),
     sqrt_sq hB]
-  show _ < pathSum noise h
+  show B * √(K * H * L / 2) < pathSum noise h
   linarith [split h r.length]
 
 /-- For a policy agent, a bound `c` on the Bellman errors is needed at the policy's actions only. -/

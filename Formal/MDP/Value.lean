@@ -128,7 +128,7 @@ theorem isDist_occupancy (hμ : IsDist μ) : IsDist (M.occupancy π μ) := by
 theorem J_withReward (μ : S → ℝ) (b : S → A → ℝ) :
     (M.withReward b).J π μ = (M.occupancy π μ ⬝ᵥ fun i => b i.1 i.2) / (1 - M.γ) := by
   rw [J, (h.withReward b).V_eq hπ, dotProduct_mulVec, eq_div_iff (by positivity)]
-  show (μ ᵥ* M.G π ⬝ᵥ fun s => π s ⬝ᵥ b s) * _ = _
+  show (μ ᵥ* M.G π ⬝ᵥ fun s => π s ⬝ᵥ b s) * (1 - M.γ) = M.occupancy π μ ⬝ᵥ fun i => b i.1 i.2
   simp only [dotProduct, sum_prod_type, h.occupancy_eq hπ]
   sum_ring
 

@@ -5,7 +5,7 @@ public import Formal.Offline.Defs
 import Formal.Offline.Data
 
 /-!
-# With a discount, no amount of data need be enough
+# With a discount, the data may not identify the value
 
 Two states have the features `γ` and `1`, and both lead to the second. Whatever the second pays, the
 value is a multiple of the feature. Data drawn at the first state cover that feature well, yet they
@@ -54,7 +54,8 @@ theorem unidentifiable (hγ : 0 < γ) (hγ1 : γ < 1) :
   have standard : ∀ i, (M i).IsStandard := Fin.forall_fin_two.2
     ⟨isStandard_hiddenReward hγ hγ1 le_rfl zero_le_one,
       isStandard_hiddenReward hγ hγ1 zero_le_one le_rfl⟩
-  have value (i : Fin 2) : V i = _ := V_hiddenReward (le_of_lt hγ) hγ1 _
+  have value (i : Fin 2) : V i = (![0, 1] i / (1 - γ)) • ![γ, 1] :=
+    V_hiddenReward (le_of_lt hγ) hγ1 _
   have hμ : IsDist μ := by simp [isDist_iff, μ, coin, sum_prod_type, Fin.forall_fin_two]
   refine ⟨fun i => ⟨standard i, _, value i⟩, by simp [dotProduct, sum_prod_type, μ, φ, coin],
     fun N estimate => ?_⟩

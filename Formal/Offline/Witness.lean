@@ -7,7 +7,7 @@ import Formal.Offline.LCB
 import Formal.Offline.Propagation
 
 /-!
-# The bounds with offline data say something
+# The bounds with offline data are not vacuous
 
 With two states, two actions and `γ = 1 / 2`, every value lies in `[0, 2]`, so the trivial bound on
 a loss is `2`. In the settings below, each theorem does better.

@@ -4,7 +4,7 @@ public import Formal.MDP.Transfer
 public import Formal.Online.Level
 
 /-!
-# Costs of order `1 / n` total `S A L`
+# Costs of order `1 / n` add up to order `S A L`
 
 If `W` is at most the expected sum of `C / (n + 1)` over the rest of the episode, its values at the
 start total `O(S A L)` with high probability. Azuma's inequality would add a term in `√T`. Instead,

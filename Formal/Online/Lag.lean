@@ -30,7 +30,8 @@ theorem lagCost_nonneg (hc : 0 ≤ c) (hC : 0 ≤ C) : 0 ≤ lagCost H c C n := 
   · simp
   · exact le_min (by simp) (by positivity)
 
-/-- What is at most `H`, and small at a visited pair up to `v`, is at most the cost plus `v`. -/
+/-- An error `x ≤ H` is at most the cost plus `v`, if it is at most `c / √n + C / n + v` whenever
+the pair has been visited. -/
 theorem le_lagCost_add {x v : ℝ} (hv : 0 ≤ v) (hx : x ≤ H)
     (visited : 0 < n → x ≤ c / √(n : ℝ) + C / n + v) : x ≤ lagCost H c C n + v := by
   unfold lagCost

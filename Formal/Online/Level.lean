@@ -37,7 +37,8 @@ namespace IsLevel
 variable {S A H K : Nat} {δ L : ℝ} (h : IsLevel S A H K δ L)
 include h
 
-/-- `δ` pays for `3 H` unions over the pairs and the counts. -/
+/-- A union bound over the `S A` pairs and the `K H` counts, with `exp (-L)` for each, may be taken
+`3 H` times and still total at most `δ`. -/
 theorem budget : 3 * H * (S * A * (K * H) * exp (-L)) ≤ δ := by
   linarith [mul_exp_neg_le (by positivity) h.δ_pos h.log_le]
 

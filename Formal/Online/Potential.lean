@@ -66,7 +66,8 @@ theorem varianceBudget_mem [Nonempty A] (j : Nat) (s : S) :
   have := hM.Vopt_mem_horizon j s
   ⟨mul_nonneg this.1 (by linarith), by rw [varianceBudget]; linarith [sq_nonneg (H - M.Vopt j s)]⟩
 
-/-- Each step spends at least its variance, whatever the action. -/
+/-- Whatever the action, the budget falls in the mean by at least the variance of the next optimal
+value. -/
 theorem distVar_le_varianceBudget (hj : j < H) (s : S) (a : A) :
     distVar (M.P j s a) (M.Vopt (j + 1)) ≤
       varianceBudget M j s - M.P j s a ⬝ᵥ varianceBudget M (j + 1) := by

@@ -8,7 +8,7 @@ public import Formal.Online.PSRLRegret
 public import Formal.Online.QLearningRegret
 
 /-!
-# The bounds on regret say something
+# The bounds on regret are not vacuous
 
 With two states, two actions, `H = 3` and four million episodes, each upper bound is met by an agent
 that runs, with a rational bonus. Each is below `T`, which is the regret of an agent that always

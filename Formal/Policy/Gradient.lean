@@ -57,7 +57,8 @@ private theorem exists_expansion (hv : ‖v‖ ≤ 1 / 2) (s : S) : ∃ (m : ℝ
     linarith [mul_log_boltzmann zero_lt_one q a, mul_log_boltzmann zero_lt_one q' a,
       show q' a = q a + v (s, a) from rfl]
   refine ⟨?_, first, ?_⟩
-  · show boltzmann 1 q' a = boltzmann 1 q a * _
+  · show boltzmann 1 q' a = boltzmann 1 q a *
+      (1 + (v (s, a) - m) + (exp (v (s, a) - m) - 1 - (v (s, a) - m)))
     rw [← exp_log (boltzmann_pos 1 q' a), ratio, exp_add, exp_log (boltzmann_pos 1 q a)]
     ring
   · rw [abs_of_nonneg (by linarith [add_one_le_exp (v (s, a) - m)])]
@@ -88,10 +89,6 @@ private theorem abs_mean_sub_linear_le (hv : ‖v‖ ≤ 1 / 2) (hf : ∀ a, |f 
 
 /-! ### The gradient -/
 
-private theorem abs_resolvent_le {P : Matrix S S ℝ} {γ : ℝ} {r : S → ℝ} (h : IsDiscounted P γ)
-    (hr : ∀ s, |r s| ≤ c) (s : S) : |(resolvent P γ *ᵥ r) s| ≤ c / (1 - γ) := by
-  simpa only [h.resolvent_const] using h.abs_resolvent_le hr s
-
 /-- How far the resolvent moves with the policy. -/
 private theorem abs_G_sub_le (h : M.IsValid) (hv : ‖v‖ ≤ 1 / 2) {r : S → ℝ} (hr : ∀ s, |r s| ≤ c)
     (s : S) : |(M.G (softmaxPolicy (θ + v)) *ᵥ r - M.G (softmaxPolicy θ) *ᵥ r) s| ≤
@@ -99,9 +96,9 @@ private theorem abs_G_sub_le (h : M.IsValid) (hv : ‖v‖ ≤ 1 / 2) {r : S →
   have d := h.discounted (isStochastic_softmaxPolicy θ)
   have d' := h.discounted (isStochastic_softmaxPolicy (θ + v))
   rw [d.resolvent_sub d']
-  refine abs_resolvent_le d' (fun t => abs_mul_le (by grind [h.nonneg, h.lt_one]) ?_) s
+  refine d'.abs_resolvent_le_div (fun t => abs_mul_le (by grind [h.nonneg, h.lt_one]) ?_) s
   have := abs_mean_sub_le (θ := θ) (f := M.P t *ᵥ M.G (softmaxPolicy θ) *ᵥ r) hv
-    (fun a => (h.kernel.row t a).abs_dotProduct_le (abs_resolvent_le d hr)) t
+    (fun a => (h.kernel.row t a).abs_dotProduct_le (d.abs_resolvent_le_div hr)) t
   rw [dotProduct_mulVec, dotProduct_mulVec (M.P t)] at this
   rwa [sub_mulVec]
 
@@ -132,7 +129,7 @@ theorem abs_J_sub_gradient_le (h : M.IsStandard) (hμ : IsDist μ) (θ : S × A 
           4 * ‖v‖ ^ 2 * (1 / (1 - M.γ)) / (1 - M.γ) :=
         le_trans (abs_add_le _ _) <| add_le_add
           (hμ.abs_dotProduct_le (abs_G_sub_le h.toIsValid hv first))
-          (hμ.abs_dotProduct_le (abs_resolvent_le (h.discounted hπ) second))
+          (hμ.abs_dotProduct_le ((h.discounted hπ).abs_resolvent_le_div second))
     _ = (20 - 4 * M.γ) * ‖v‖ ^ 2 / (1 - M.γ) ^ 3 := by field
     _ ≤ 20 * ‖v‖ ^ 2 / (1 - M.γ) ^ 3 := by gcongr
 

@@ -46,17 +46,6 @@ public theorem hasFullSupport_npg (hπ : HasFullSupport π) : ∀ k, HasFullSupp
   | 0 => hπ
   | _ + 1 => ⟨⟨fun _ => isDist_boltzmann _ _⟩, fun _ _ => by rw [npg, npgStep]; positivity⟩
 
-/-- Moving the table towards `q` makes its Boltzmann distribution earn more from `q`. -/
-theorem boltzmann_improves {w : ℝ} (hτ : 0 < τ) (h0 : 0 < w) (h1 : w ≤ 1) (ξ q : A → ℝ) :
-    boltzmann τ ξ ⬝ᵥ q + τ * shannonEntropy (boltzmann τ ξ) ≤
-      boltzmann τ ((1 - w) • ξ + w • q) ⬝ᵥ q +
-        τ * shannonEntropy (boltzmann τ ((1 - w) • ξ + w • q)) := by
-  have new := (isDist_boltzmann τ ξ).dotProduct_add_entropy_le hτ ((1 - w) • ξ + w • q)
-  have old := (isDist_boltzmann τ ((1 - w) • ξ + w • q)).dotProduct_add_entropy_le hτ ξ
-  simp only [smoothMax_eq hτ, dotProduct_add, dotProduct_smul] at new old
-  refine le_of_mul_le_mul_left ?_ h0
-  linarith [mul_le_mul_of_nonneg_left old (sub_nonneg.2 h1)]
-
 /-- `π` is the Boltzmann policy of a table `ξ` that lies below its action value, and within `x` of
 the soft optimal one. -/
 structure Tracks (M : MDP S A ℝ) (τ : ℝ) (π : Matrix S A ℝ) (ξ : S → A → ℝ) (x : ℝ) : Prop where

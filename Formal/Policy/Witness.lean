@@ -4,7 +4,7 @@ public import Formal.Policy.Gradient
 public import Formal.Policy.NaturalGradient
 
 /-!
-# The bounds on policy optimisation say something
+# The bounds on policy optimisation are not vacuous
 
 A bandit with two arms meets the hypotheses of each theorem, with bounds below the trivial ones.
 -/

@@ -27,7 +27,8 @@ theorem ζ_eq (θ : Fin d → ℝ) (s s' : S) :
 
 theorem ζ_sub (θ θ' : Fin d → ℝ) (s s' : S) : M.ζ θ s s' - M.ζ θ' s s' =
     (M.progress θ - M.progress θ') s s' - pairMean M.π M.P (M.progress θ - M.progress θ') := by
-  have : pairMean M.π M.P (M.progress θ - M.progress θ') = _ := pairMean_sub ..
+  have : pairMean M.π M.P (M.progress θ - M.progress θ') =
+      pairMean M.π M.P (M.progress θ) - pairMean M.π M.P (M.progress θ') := pairMean_sub ..
   simp only [ζ_eq, this, sub_apply]
   ring
 

@@ -120,7 +120,7 @@ private theorem switching_tendsto : Tendsto ((switching ρ).lastError (switching
 private theorem switching_le (T : Nat) :
     (switching ρ).lastError (switching ρ).π (fun _ => a) T ≤ 32 * a / (1 - ρ) := by
   have h := switching_valid h0 h1
-  have hK : (switching ρ).mixSum T ≤ _ :=
+  have hK : (switching ρ).mixSum T ≤ clippedLog (1 / 2) / (1 - ρ) :=
     (switching_mixes h0 h1).sum_mixDist_le h.stochastic h.stationary.toIsDist T
   rw [clippedLog_of_le_one (by simp)] at hK
   have one : 1 ≤ 1 / (1 - ρ) := (one_le_div (by linarith)).2 (by linarith)

@@ -117,7 +117,8 @@ theorem pessimism_example :
       lower a ≤ M.J (π a) μ) ∧ ∀ a, lower a ≤ lower 0 := by
   intro M π μ lower
   refine ⟨fun a => ?_, by simp [lower, Fin.forall_fin_two]⟩
-  have hV : (⟨(steering 1).P, M.r - fun _ _ => 1 / 8, M.γ⟩ : MDP _ _ ℝ).V (π a) = _ :=
+  have hV : (⟨(steering 1).P, M.r - fun _ _ => 1 / 8, M.γ⟩ : MDP _ _ ℝ).V (π a) =
+      ![1 + ![1, 1 - 1] a - 2 * (1 / 8), ![1, 1 - 1] a - 2 * (1 / 8)] :=
     V_steering_sub zero_le_one le_rfl (1 / 8) a
   have := pessimism_valid (M := M) (π := π a) (μ := μ) (b := fun _ _ => 1 / 8) standard.toIsValid
     (isStandard_steering zero_le_one le_rfl).kernel (isStochastic_deterministic _)

@@ -48,7 +48,7 @@ theorem q_perturbation {P' : S → A → S → ℝ} (h : M.IsValid) (hP' : IsKer
         abs_mul_le (by grind [h.nonneg]) <| le_trans (abs_add_le _ _) <|
         add_le_add ((hP'.row _ _).abs_dotProduct_le values) (abs_le_supNorm noise i)
   rw [div_mul_eq_mul_div, le_div_iff₀ (by positivity)]
-  show _ ≤ _ * ‖noise‖
+  show qDist (M.withKernel P') M * (1 - M.γ) ≤ M.γ * ‖noise‖
   linarith
 
 /-- The tail bound that Hoeffding's inequality gives. -/
@@ -135,8 +135,9 @@ private theorem radius_and_size (h : M.IsStandard) (hN : 0 < N) (hδ : 0 < δ) (
   intro Λ
   have := And.intro (card_pos (α := S)) (card_pos (α := A))
   have hΛ : 0 < Λ := log_pos (by rw [lt_div_iff₀ hδ]; nlinarith)
+  have exponent : Λ = N * (2 * √(Λ / (2 * N)) ^ 2) := by rw [sq_sqrt (by positivity)]; field
   have radius := le_trans (tail √(Λ / (2 * N)) (by positivity)) <|
-    mul_exp_neg_le (by positivity) hδ (le_of_eq (show Λ = _ by rw [sq_sqrt (by positivity)]; field))
+    mul_exp_neg_le (by positivity) hδ (le_of_eq exponent)
   refine ⟨radius, fun ε hε enough => (h.isDist_sampleLaw N).eventProb_le_of_imp radius fun x =>
     lt_of_le_of_lt (le_of_sq_le_sq ?_ (le_of_lt hε))⟩
   rw [div_le_iff₀ (by positivity)] at enough

@@ -91,8 +91,8 @@ theorem regret_bonus {π : Nat → Matrix S A K} (hM : M.IsStandard) (hU : U.IsO
     (covers : U.Covers M (U.V M)) (greedy : ∀ j < H, IsGreedy (U.Q M j) (π j)) (s : S) :
     M.Vopt 0 s - M.V π 0 s ≤ 2 * M.expectedSum π s U.bonus := by
   suffices ∀ j s, U.V M j s ≤ (M.V π j + (2 : K) • (M.withReward U.bonus).V π j) s by
-    linarith [show _ ≤ M.V π 0 s + 2 * _ from this 0 s, (optimism hM hU 0).2 s,
-      M.expectedSum_eq π s U.bonus]
+    have start : U.V M 0 s ≤ M.V π 0 s + 2 * (M.withReward U.bonus).V π 0 s := this 0 s
+    linarith [(optimism hM hU 0).2 s, M.expectedSum_eq π s U.bonus]
   intro j
   induction j using backward_induction H with
   | last j hj => simp [U.V_of_le M hj, Episodic.V_of_le _ _ hj]

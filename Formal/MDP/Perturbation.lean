@@ -12,9 +12,7 @@ suggest. A quadratic function of `Qopt` serves as the supersolution and as the s
 
 public section
 
-namespace Formal.Generative
-
-open MDP
+namespace Formal.MDP
 
 variable {ℝ : Type} [RealField ℝ] {S : Type _} {A : Type _} [Fintype S] [Fintype A] [Nonempty A]
   {M : MDP S A ℝ} {r' : S → A → ℝ} {κ c : ℝ}
@@ -67,7 +65,8 @@ private theorem mul_Qopt_sub_le (h : M.IsStandard) (hκ : 0 ≤ κ) (hκ1 : κ �
 
 /-- Rewards within `γ κ Var(V*) + c` of the true ones have an optimal action value within
 `κ / (1 - γ)² + c / (1 - γ)` of the true one. -/
-theorem abs_Qopt_withReward_sub_le (h : M.IsStandard) (hκ : 0 ≤ κ) (hκ1 : κ ≤ (1 - M.γ) / 2)
+theorem IsStandard.abs_Qopt_withReward_sub_le (h : M.IsStandard) (hκ : 0 ≤ κ)
+    (hκ1 : κ ≤ (1 - M.γ) / 2)
     (close : ∀ s a, |r' s a - M.r s a| ≤ M.γ * κ * distVar (M.P s a) M.Vopt + c) (s : S) (a : A) :
     |(M.withReward r').Qopt s a - M.Qopt s a| ≤ κ / (1 - M.γ) ^ 2 + c / (1 - M.γ) := by
   have above := mul_Qopt_sub_le (r' := r') (c := c) h hκ hκ1 (.inl rfl)
@@ -76,4 +75,4 @@ theorem abs_Qopt_withReward_sub_le (h : M.IsStandard) (hκ : 0 ≤ κ) (hκ1 : �
     (fun s a => by linarith [abs_le.1 (close s a)]) s a
   exact abs_le.2 ⟨by linarith, by linarith⟩
 
-end Formal.Generative
+end Formal.MDP
