@@ -12,6 +12,11 @@ from harness.errors import InputError
 from harness.numerics import checks, empirical_planning
 
 
+def pair_count(states: int, actions: int) -> int:
+    """The number of state-action pairs. It checks that both sizes are positive integers."""
+    return checks.count("states", states, 1) * checks.count("actions", actions, 1)
+
+
 def shaped(counts: Numbers, r: Numbers, *scalars: Numbers) -> list[Array]:
     """`counts` (…, n, m, n), and `r` and the scalars of one kind, with their shapes checked."""
     counts = regular(counts)

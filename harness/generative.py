@@ -179,13 +179,9 @@ def variance_reduced(x: Numbers, r: Numbers, gamma: Numbers, N: int, T: int) -> 
     return tables.result()
 
 
-def _pairs(states: int, actions: int) -> int:
-    return checks.count("states", states, 1) * checks.count("actions", actions, 1)
-
-
 def _planning_log(states: int, actions: int, grid: Array | float, delta: float) -> Array:
     """`log(|S|(|A|m + 2)/δ)` for a grid of `m` points."""
-    return np.log(_pairs(states, actions) * grid + 2 * states) - math.log(delta)
+    return np.log(empirical.pair_count(states, actions) * grid + 2 * states) - math.log(delta)
 
 
 def planning_sample_size(states: int, actions: int, gamma: float, eps: float, delta: float) -> int:
@@ -213,7 +209,7 @@ def planning_bound(states: int, actions: int, gamma: float, N: int, delta: float
 
 def _log_factor(states: int, actions: int, gamma: float, T: int, delta: float) -> float:
     """`Generative.logFactor`."""
-    level = math.log(2 * _pairs(states, actions)) - math.log(delta)
+    level = math.log(2 * empirical.pair_count(states, actions)) - math.log(delta)
     return level + (1 + math.log(T)) * math.log(actions) / (1 - gamma)
 
 
@@ -242,7 +238,7 @@ def schedule(states: int, actions: int, gamma: float, eps: float, delta: float) 
     checks.accuracy(eps, gamma)
     h = 1 - gamma
     K = max(1, math.ceil(1 - math.log2(h) - math.log2(eps)))
-    level = math.log(6 * _pairs(states, actions) * K) - math.log(delta)
+    level = math.log(6 * empirical.pair_count(states, actions) * K) - math.log(delta)
     N, T = checks.sample_size(40 * level / h**3 / eps / eps + 200 * level / h**2), 1
     while (needed := 64 * _log_factor(states, actions, gamma, T, delta / (3 * K)) / h**2) > T:
         T = math.ceil(needed)

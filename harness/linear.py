@@ -57,13 +57,6 @@ def _check_bonus(beta: Array | float) -> None:
     checks.require("beta", beta, (beta >= 0) & (beta < math.inf), "expected a number, at least 0")
 
 
-def _indices(key: str, x: Numbers, count: int) -> Array:
-    x = floats(x)
-    valid = (x >= 0) & (x < count) & (x == np.floor(x))
-    checks.require(key, x, valid, f"expected a whole number from 0 to {count - 1}")
-    return x.astype(int)
-
-
 def gram(x: Numbers) -> Array:
     """The Gram matrix (…, d, d) of the vectors `x` (…, k, d)."""
     (x,) = common(x)
@@ -145,7 +138,8 @@ def lsvi(phi: Numbers, beta: Numbers, data: Episodes) -> episodic.Values:
     _check_bonus(beta)
     (n, m, d), (K, H) = phi.shape, rewards.shape[-2:]
     checks.count("the number of steps", H, 1)
-    states, actions = _indices("states", data.states, n), _indices("actions", data.actions, m)
+    states = checks.positions("states", data.states, n, "state").astype(int, copy=False)
+    actions = checks.positions("actions", data.actions, m, "action")
     checks.shape("states", states, K, H + 1)
     checks.shape("actions", actions, K, H)
     leading = {"states": states, "actions": actions, "rewards": rewards}
@@ -155,7 +149,7 @@ def lsvi(phi: Numbers, beta: Numbers, data: Episodes) -> episodic.Values:
     V, Q = [like(np.zeros((*batch, n)), phi)], []
     for j in reversed(range(H)):
         x = phi[states[..., j], actions[..., j]]
-        inverse = elimination.inverse(eye(d, phi) + x.swapaxes(-1, -2) @ x)
+        inverse = elimination.inverse(gram(x))
         width = sqrt(dot(pairs @ inverse, pairs))
         following = np.take_along_axis(V[-1], states[..., j + 1], axis=-1)
         target, x, inverse, features, width, size = common(

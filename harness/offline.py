@@ -194,8 +194,7 @@ class Tuning(NamedTuple):
 
 def _level(states: int, actions: int, grid: float, delta: float) -> float:
     """`Λ = log(3|S||A|m/δ)` for a grid of `m` points."""
-    pairs = checks.count("states", states, 1) * checks.count("actions", actions, 1)
-    return math.log(3 * pairs * grid) - math.log(delta)
+    return math.log(3 * empirical.pair_count(states, actions) * grid) - math.log(delta)
 
 
 def _check_coverage(C: float) -> None:

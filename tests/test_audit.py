@@ -1,10 +1,10 @@
 """The audit, on small throw-away libraries that require this one."""
 
-import json
 import shutil
 import threading
 
 import pytest
+from toys import toy_project
 
 from harness.errors import InputError
 from harness.hunt import notions
@@ -72,12 +72,7 @@ def write(toy, **modules):
 
 
 def project(lean, root, **modules):
-    shutil.copy(lean.root / "lean-toolchain", root)
-    (root / "lakefile.toml").write_text(
-        f'name = "toy"\n[[require]]\nname = "formal-rl"\npath = {json.dumps(str(lean.root))}\n'
-        '[[lean_lib]]\nname = "Toy"\n'
-    )
-    toy = Lean(root, lean.lake)
+    toy = toy_project(lean, root)
     write(toy, **modules)
     return toy
 

@@ -1,14 +1,9 @@
-"""The site: what stops its build, how it marks unfinished work, and how a browser shows it."""
+"""The site: how it marks unfinished work, and how a browser shows it."""
 
 import functools
-import importlib
-import json
 import os
-import pkgutil
 import shutil
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from html.parser import HTMLParser
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urldefrag
@@ -18,67 +13,14 @@ from matplotlib.ft2font import FT2Font
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
+from toys import CHAPTER, sources, toy_library
 
 from blueprint import assets, hunts
-from blueprint.build import HERE, audited, build
-from blueprint.entries import BlueprintError
+from blueprint.build import HERE, build
 from blueprint.library import Library
-from harness import experiments
-from harness.experiments.plots import Role
-from harness.hunt.hunt import Verdict, hunt
-from harness.hunt.search.family import Family
-from harness.hunt.statements.goals import Statement
 from harness.lean import catalogue
-from harness.lean.project import Lean
 
 CHAPTERS = sorted({file.stem for file in HERE.glob("src/*.tex")} - {"web", "overview"})
-
-TOY = """import Formal.Foundation.Result
-def double (n : Nat) := n + n
-@[result "toy.base"] theorem base : double 1 = 2 := rfl
-theorem step : double 1 = 2 := base
-@[result "toy.text"] theorem text : 0 < double 1 ∧ "<b>&amp;</b>" ≠ "" :=
-  ⟨step ▸ Nat.zero_lt_two, by decide⟩
-theorem gap : 1 = 2 := sorry
-@[result "toy.gap"] theorem viaGap : 1 = 2 := gap
-/-- Dobrushin never proved this. -/
-theorem wide (𝔼 : Nat) : double 𝔼 = 𝔼 + 𝔼 := rfl
-"""
-
-CHAPTER = r"""\chapter{Toys}\label{toys}
-\begin{definition}[Doubling]\label{def:double}\lean{double} Twice. \end{definition}
-\begin{standing}[chapter] Always $n \ge 0$ here. \end{standing}
-\section{First}
-\begin{standing} Here all is even. \end{standing}
-\begin{lemma}[The base]\label{toy.base} See \ref{def:double}. \end{lemma}
-\begin{proof} Count. \end{proof}
-\section{Second}
-\begin{theorem}[Less \& more]\label{toy.text}\main \paper{Lemma 7}
-$a<b$, and <i>x</i> \&amp; y. \end{theorem}
-\begin{proof} Count again. \end{proof}
-\begin{lemma}[A gap]\label{toy.gap} One is two. \end{lemma}
-\begin{lemma}[A plan]\label{toy.plan}\notready Later. \end{lemma}
-"""
-
-
-class RememberingLibrary(Library):
-    """Asks Lean once for each set of names."""
-
-    described = {}
-
-    def describe(self, names):
-        if (key := frozenset(names)) not in self.described:
-            self.described[key] = super().describe(names)
-        return self.described[key]
-
-
-def sources(folder, chapter=CHAPTER, inputs=r"\input{toys}"):
-    (source := folder / "src").mkdir()
-    preamble = (HERE / "src" / "web.tex").read_text().partition(r"\begin{document}")[0]
-    body = rf"\begin{{document}}\progress {inputs}\end{{document}}"
-    (source / "web.tex").write_text(preamble + body)
-    (source / "toys.tex").write_text(chapter)
-    return source
 
 
 @pytest.fixture(scope="module")
@@ -89,15 +31,7 @@ def npm(unavailable):
 
 @pytest.fixture(scope="module")
 def toy(lean, tmp_path_factory):
-    root = tmp_path_factory.mktemp("toy")
-    shutil.copy(lean.root / "lean-toolchain", root)
-    (root / "lakefile.toml").write_text(
-        f'name = "toy"\n[[require]]\nname = "formal-rl"\npath = {json.dumps(str(lean.root))}\n'
-        '[[lean_lib]]\nname = "Toy"\n'
-    )
-    (root / "Toy.lean").write_text(TOY, encoding="utf-8")
-    library = audited(Lean(root, lean.lake), "Toy")
-    return RememberingLibrary(library.lean, library.name, library.results)
+    return toy_library(lean, tmp_path_factory.mktemp("toy"))
 
 
 @pytest.fixture(scope="module")
@@ -130,8 +64,8 @@ def chromium(unavailable):
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as session:
-        yield session
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as running:
+        yield running
 
 
 @pytest.fixture(scope="module")
@@ -161,44 +95,6 @@ def visit(chromium, root):
 
         yield visit
         server.shutdown()
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        (r"\notready", "", "no result has the id toy.plan"),
-        (r"\lean{double}", r"\lean{triple}", "def:double: the library has no triple"),
-        (r"\lean{double}", r"\lean{double, step}", "split an entry of the cycle"),
-        (r"\lean{double}", r"\lean{base}", "both def:double and toy.base describe base"),
-        (r"\ref{def:double}", r"\ref{def:triple}", "broken reference to def:triple"),
-        (r"\label{toy.gap}", r"\label{toy.other}\notready", "the result toy.gap has no entry"),
-        (r"\label{toy.plan}", r"\label{toy.gap}", "two entries have the label toy.gap"),
-        (r"\label{toy.plan}", "", "1.5 needs a title and a label"),
-        ("One is two.", r"\leanok", "leanok is computed"),
-        ("One is two.", r"\uses{toy.base}", "uses is computed"),
-        ("One is two.", r"\empf{x}", r"unknown command \\empf"),
-        ("[chapter]", "[book]", r"standing takes \[chapter\] or nothing"),
-        (r"\begin{proof} Count. \end{proof}", "", "toy.base is not followed by the idea"),
-    ],
-)
-def test_a_fault_in_the_text_stops_the_build(toy, tmp_path, old, new, message):
-    (target := tmp_path / "web").mkdir()
-    (target / "index.html").write_text("the last good site")
-    with pytest.raises(BlueprintError, match=message):
-        build(toy, sources(tmp_path, CHAPTER.replace(old, new)), target, measure=False)
-    assert (target / "index.html").read_text() == "the last good site"
-
-
-@pytest.mark.parametrize(
-    ("inputs", "message"),
-    [
-        (r"\input{toys}\input{more}", "the chapter more.tex is missing"),
-        ("% \\input{toys}\n", "nothing inputs toys.tex"),
-    ],
-)
-def test_a_missing_chapter_stops_the_build(toy, tmp_path, inputs, message):
-    with pytest.raises(BlueprintError, match=message):
-        build(toy, sources(tmp_path, inputs=inputs), tmp_path / "web", measure=False)
 
 
 def test_unfinished_work_shows_as_such(toy_site, visit):
@@ -522,45 +418,6 @@ def test_every_link_leads_somewhere_in_the_site(site):
             assert not fragment or fragment in pages[file or name].ids, (name, link)
 
 
-def test_the_cache_follows_its_inputs(tmp_path, monkeypatch):
-    monkeypatch.setattr(assets, "CACHE", tmp_path)
-    assert assets.cached("x", ["a"], lambda: b"1").read_bytes() == b"1"
-    assert assets.cached("x", ["a"], lambda: b"2").read_bytes() == b"1"
-    assert assets.cached("x", ["b"], lambda: b"3").read_bytes() == b"3"
-    assert len(list((tmp_path / "x").iterdir())) == 1
-
-
-@pytest.fixture(scope="module")
-def results():
-    return {result["id"]: result for result in catalogue.shipped()}
-
-
-def test_plots_and_hunts_are_made_by_workers(results, tmp_path, monkeypatch):
-    monkeypatch.setattr(assets, "CACHE", tmp_path)
-    monkeypatch.setattr(assets, "ProcessPoolExecutor", lambda *_: ThreadPoolExecutor(1))
-    plots, found = assets.measured(["dq"], [results["linear.potential"], results["dq.refute.tv"]])
-    assert "naive estimate" in plots["dq"].read_text(encoding="utf-8")
-    bound, refutation = found.values()
-    assert bound["verdict"] == "held" and 0.5 < bound["ratio"] <= 1
-    assert refutation["verdict"] == "refuted" and refutation["negates"]
-    assert refutation["ratio"] is None and refutation["counterexample"] is None
-    with pytest.raises(BlueprintError, match="the plot absent failed"):
-        assets.measured(["absent"], [])
-
-
-def test_only_a_real_test_gives_a_tightness(results, monkeypatch):
-    outcome = hunt(Statement.of(results["linear.potential"]["tree"]), evaluations=500)
-    doubt = {"verdict": Verdict.INCONCLUSIVE, "cause": "it was trivial."}
-    trivial = replace(outcome, parts=[replace(part, **doubt) for part in outcome.parts])
-    assert trivial.ratio == outcome.ratio == hunts.summary(outcome)["ratio"] > 0
-    summary = hunts.summary(trivial)
-    assert summary["ratio"] is None and summary["verdict"] == "inconclusive"
-    assert summary["cause"].endswith("it was trivial.")
-    exactly = Family.exactly
-    monkeypatch.setattr(Family, "exactly", lambda *args: replace(exactly(*args), trivial=True))
-    assert hunts.summary(outcome)["ratio"] is None  # It held, but its tightest model is trivial.
-
-
 def test_an_entry_shows_the_verdict_of_its_hunt(npm, toy, root, visit, monkeypatch):
     plain = {"negates": False, "cause": None, "ratio": None, "models": 1200, "counterexample": None}
     found = {
@@ -576,18 +433,3 @@ def test_an_entry_shows_the_verdict_of_its_hunt(npm, toy, root, visit, monkeypat
     assert "Held on the 1,200 models" in held and "Inconclusive: a side was 0." in inconclusive
     assert "Refuted" in refuted and "1 = 2" in page(".hunt + pre")[0]
     assert len(page(".tightness")) == 1 and "0.25" in page('[data-entry="toy.base"] .tightness')[0]
-
-
-def test_a_colour_means_the_same_in_every_plot():
-    names = (module.name for module in pkgutil.iter_modules(experiments.__path__))
-    modules = (importlib.import_module(f"harness.experiments.{name}") for name in names)
-    plots = [module.PLOT for module in modules if hasattr(module, "PLOT")]
-    colours, markers = zip(*(role.value for role in Role.__members__.values()), strict=True)
-    assert len(set(colours)) == len(set(markers)) == len(colours) and len(plots) > 10
-    roles = {}
-    for plot in plots:
-        looks = {(c.marker or c.role.value[1], c.is_bound) for c in plot.curves}
-        assert len(looks) == len(plot.curves), plot.title
-        for curve in plot.curves:
-            assert roles.setdefault(curve.column, curve.role) is curve.role
-            assert curve.is_bound == curve.column.endswith("_bound")

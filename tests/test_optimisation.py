@@ -201,7 +201,7 @@ UNIFORM, ONCE = MODEL.uniform(), linear.Episodes([[0, 1]], [[0]], [[1]])
         (lambda: linear.LinearMDP(MIXTURE.phi, MIXTURE.mu[0], MIXTURE.theta), "mu has shape"),
         (lambda: MIXTURE.simulate(-1, 10), "beta is -1"),
         (lambda: MIXTURE.simulate(1, 10, start=3), "start is 3"),
-        (lambda: linear.lsvi(MIXTURE.phi, 1, ONCE._replace(actions=[[-1]])), "from 0 to 1"),
+        (lambda: linear.lsvi(MIXTURE.phi, 1, ONCE._replace(actions=[[-1]])), "no such action"),
         (lambda: linear.lsvi(MIXTURE.phi, 1, ONCE._replace(states=[[0]])), "states has shape"),
         (lambda: linear.regret_bound(2, 2, 10, 0), "delta is 0"),
     ],

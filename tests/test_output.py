@@ -48,7 +48,7 @@ def test_a_replaced_file_keeps_its_permissions_and_links(tmp_path, mode):
 
 KERNEL = """
 from harness.numerics.jit import Loop
-from helper import shift
+from offset import shift
 from constant import SCALE
 
 def kernel(x):
@@ -62,7 +62,7 @@ print(compiled(1), sum(compiled.stats.cache_hits.values()))
 def run_kernel(folder, shift, scale, **variables):
     """What the kernel returns, and whether it came from the cache."""
     (folder / "kernel.py").write_text(KERNEL)
-    (folder / "helper.py").write_text(f"def shift(x):\n    return x + {shift}\n")
+    (folder / "offset.py").write_text(f"def shift(x):\n    return x + {shift}\n")
     (folder / "constant.py").write_text(f"SCALE = {scale}\n")
     environment = {k: v for k, v in os.environ.items() if k != "NUMBA_CACHE_DIR"} | variables
     printed = subprocess.check_output([sys.executable, "-B", folder / "kernel.py"], env=environment)

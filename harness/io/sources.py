@@ -118,11 +118,17 @@ def read(source: str, *, log: bool = False) -> dict[str, Any]:
     raise InputError(f'{source} must hold named keys, such as {{"P": [[...], ...]}}')
 
 
-def _setting(option: str) -> tuple[str, Any]:
-    """The key and value of `KEY=VALUE`. A list is written as in JSON."""
+def _key_and_value(flag: str, option: str) -> tuple[str, str]:
+    """The two sides of `KEY=VALUE`, which was given to `flag`."""
     key, equals, value = (part.strip() for part in option.partition("="))
     if not equals:
-        raise InputError(f"--set {option}: expected KEY=VALUE")
+        raise InputError(f"{flag} {option}: expected KEY=VALUE")
+    return key, value
+
+
+def _setting(option: str) -> tuple[str, Any]:
+    """The key and value of `KEY=VALUE`. A list is written as in JSON."""
+    key, value = _key_and_value("--set", option)
     try:
         return key, _json(value) if value.startswith(("[", "{", '"')) else value
     except (ValueError, RecursionError) as error:
@@ -131,9 +137,7 @@ def _setting(option: str) -> tuple[str, Any]:
 
 def _argument(option: str) -> tuple[str, Any]:
     """The name and value of an environment's `KEY=VALUE`. What is not JSON is a string."""
-    key, equals, value = (part.strip() for part in option.partition("="))
-    if not equals:
-        raise InputError(f"--env {option}: expected KEY=VALUE")
+    key, value = _key_and_value("--env", option)
     try:
         return key, json.loads(value.lower() if value in ("True", "False") else value)
     except (ValueError, RecursionError):
