@@ -132,7 +132,6 @@ public import Formal.Generative.Adaptive
 public import Formal.Generative.Defs
 public import Formal.Generative.LowerBound
 public import Formal.Generative.Moment
-public import Formal.Generative.Perturbation
 public import Formal.Generative.Planning
 public import Formal.Generative.QLearning
 public import Formal.Generative.Split
@@ -159,6 +158,7 @@ public import Formal.MDP.Linear
 public import Formal.MDP.Measure
 public import Formal.MDP.Mirror
 public import Formal.MDP.Optimal
+public import Formal.MDP.Perturbation
 public import Formal.MDP.Regret
 public import Formal.MDP.SoftBackup
 public import Formal.MDP.Telescope

@@ -30,6 +30,8 @@ def test_the_library_passes_the_audit_and_the_shipped_catalogue_is_current(lean)
     report = audit(lean, notions.primitives())
     assert report.problems == []
     assert report.results == catalogue.shipped(), "run `make catalogue`"
+    causes = [trial.cause or "" for trial in coverage.tested(catalogue.shipped()).values()]
+    assert [cause for cause in causes if "probably false" in cause] == []
     assert all(
         result.keys() == catalogue.Result.__annotations__.keys() for result in report.results
     )

@@ -14,6 +14,7 @@ import numpy as np
 
 from harness.hunt import verdict
 from harness.hunt.outcome import Constant, Outcome
+from harness.hunt.search.events import is_probability
 from harness.hunt.statements.goals import Statement
 from harness.hunt.witness import Witness
 
@@ -27,6 +28,8 @@ _LADDER = (1, 3, 6, 9)
 _CLOSE, _BISECTIONS = 1.02, 10
 #: A number is extreme beyond this, or this near 0 or 1. So is a size from its root on.
 _EXTREME = 100
+#: Models that refute values up to this say little about growth: the best constant may be as large.
+_RUN_OFF = 10
 #: A constant grows if far models need this many times what ordinary ones do, or if each doubling
 #: of a size multiplies it by the second number.
 _FAR_GAIN, _GROWTH = 1.5, 1.04
@@ -135,18 +138,22 @@ class _Ladder:
 def _growth(outcome: Outcome, witness: Witness | None, nearness: float) -> str | None:
     """What a constant that stood still grows with, if the ratios at the edge of the search say so.
 
-    `witness` refutes a value that is the share `nearness` of the one that stood.
+    `witness` refutes a value that is the share `nearness` of the one that stood. That is 0 if the
+    value is too modest to suggest growth.
     """
+    # A probability is far from proportional to the constant, so its ratios say nothing of that.
+    is_event = any(is_probability(x) for p in outcome.parts for x in p.goal.conclusion.children)
     for part in outcome.parts:
         if part.plan:
             for name, _, _ in verdict.growing(part.plan, part.evidence, _GROWTH):
                 return f"as {name} grows"
         ordinary = max(part.evidence.closest.values(), default=0)
-        if part.ratio and part.ratio > _FAR_GAIN * ordinary > 0:
+        if not is_event and part.ratio and part.ratio > _FAR_GAIN * ordinary > 0:
             return _along_with(part.witness)
     # The search may have lost sight of the extreme models that refuted the last value.
     ordinary = max((x for p in outcome.parts for x in p.evidence.closest.values()), default=0)
-    return (_along_with(witness) or None) if nearness > _FAR_GAIN * ordinary > 0 else None
+    is_lost = nearness > 0 if is_event else nearness > _FAR_GAIN * ordinary > 0
+    return (_along_with(witness) or None) if is_lost else None
 
 
 def search(
@@ -171,7 +178,11 @@ def search(
     refuted = ladder.safest_refuted(sign, before=stood)
     outcome, witness = ladder.tried[stood or refuted or value], ladder.witness(refuted)
     nearness = float(refuted / stood) ** sign if refuted and stood else 0
-    grows = _growth(outcome, witness, nearness) if stood else _along_with(witness)
+    has_run_off = bool(refuted and refuted**sign > _RUN_OFF)
+    if stood:
+        grows = _growth(outcome, witness, nearness * has_run_off)
+    else:
+        grows = _along_with(witness) if has_run_off or not refuted else None
     constant = Constant(ladder.constant.data, refuted, witness, stood, sign < 0, grows)
     found_any = None if statement.obstacle() else constant
     return replace(outcome, statement=statement, constant=found_any, interrupted=ladder.interrupted)

@@ -27,7 +27,8 @@ class Constant:
     def doubt(self) -> str | None:
         """Why a statement that there is such a constant is inconclusive."""
         if self.grows is None:
-            return None
+            fell = f"each value of {self.name} that stood a short hunt fell to a longer one."
+            return None if self.stood else f"{fell} Try --seconds."
         how = "largest" if self.is_lower else "least"
         change = "shrinking" if self.is_lower else "growing"
         return (

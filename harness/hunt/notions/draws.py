@@ -17,11 +17,13 @@ def generator(scope: Scope, shape: values.Shape, size: int = 1) -> tuple[np.rand
     return np.random.default_rng(scope.evaluation.seed), scope.evaluation.draws
 
 
-def as_laws(w: Array) -> tuple[Array, Array]:
+def as_laws(scope: Scope, w: Array) -> tuple[Array, Array]:
     """Float weights (…, S) as distributions, and their totals, which are NaN if one is negative."""
     totals = np.where((w >= 0).all(axis=-1), numbers.total(w), np.nan)
     usable = (totals > 0)[..., None] & np.isfinite(totals)[..., None]
-    return np.where(usable, w / totals[..., None], 1 / max(w.shape[-1], 1)), totals
+    laws = np.where(usable, w / totals[..., None], 1 / max(w.shape[-1], 1))
+    scope.evaluation.rarest = laws.min(where=laws > 0, initial=scope.evaluation.rarest)
+    return laws, totals
 
 
 def draw(laws: Array, uniform: Array) -> Array:

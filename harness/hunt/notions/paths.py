@@ -39,7 +39,7 @@ def _simulated_paths(
 ) -> tuple[Array, Array]:
     """Random paths (k, …, T + 1) and their weights (k, …), which are NaN unless `P` is a chain."""
     rng, count = generator(scope, shape)
-    (first, mass), (steps, masses) = as_laws(start), as_laws(P.data)
+    (first, mass), (steps, masses) = as_laws(scope, start), as_laws(scope, P.data)
     uniform = rng.random((T + 1, count, *[1] * len(shape)))
     states = [draw(first, uniform[0])]
     for u in uniform[1:]:

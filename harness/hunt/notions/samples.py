@@ -164,7 +164,7 @@ def _exact_counts(scope: Scope, w: Array, n: int, is_event: bool) -> _Counts:
 
 def _random_counts(scope: Scope, w: Array, n: int, shape: values.Shape) -> _Counts:
     rng, draws = generator(scope, shape, math.prod(w.shape[-2:]))
-    laws, totals = as_laws(w)
+    laws, totals = as_laws(scope, w)
     scope.evaluation.spend(draws * laws.size * 20)
     tables = rng.multinomial(n, laws, size=(draws, *laws.shape[:-1]))
     return _Counts(tables, np.broadcast_to((totals**n).prod(axis=-1) / draws, tables.shape[:-2]))
@@ -206,7 +206,7 @@ def _simulated(scope: Scope, node: Node, sample: Sample) -> Table:
     *arguments, outcomes = table.domains
     sizes = [argument.size for argument in arguments]
     rng, draws = generator(scope, shape, math.prod(sizes))
-    laws, totals = as_laws(with_lead(table, shape))
+    laws, totals = as_laws(scope, with_lead(table, shape))
     codes = draw(laws, rng.random((draws, *[1] * len(shape), *sizes)))
     x = values.element(outcomes, codes, False, tuple(arguments))
     terms = values.along(scope.bind(sample.x, x).data(sample.rest), draws, len(shape) + 1)

@@ -72,6 +72,8 @@ class Evaluation:
     nodes: int = 0
     entries: int = 0
     simulated: bool = False
+    #: The least positive probability of an outcome in a simulation.
+    rarest: float = 1
     #: How many conditions were unknown in exact numbers, so that both branches were enclosed.
     open_conditions: int = 0
     #: Why some term had no value.

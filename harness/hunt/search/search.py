@@ -18,6 +18,7 @@ from flint import arb
 from harness.arithmetic import Array
 from harness.hunt.notions.scope import NODE_COST, BatchTooLarge, Unsettled
 from harness.hunt.notions.values import TooLarge
+from harness.hunt.search.events import is_probability
 from harness.hunt.search.evidence import Evidence, Model, Simulated, traits
 from harness.hunt.search.family import TOO_LARGE, Arrays, Batch, Exact, Family, NoModels, Shape
 from harness.hunt.search.islands import Island
@@ -51,6 +52,8 @@ _CLEAR_MARGIN = 1e-3
 _REPEATS, _REPEAT_DRAWS = 16, 256
 #: By how many standard errors it must then fail: to be evaluated exactly, and to be reported.
 _WORTH_CHECKING, _LIKELY = 2, 6
+#: Before it is reported, one run with this many draws must show this share of the gap.
+_MORE_DRAWS, _KEPT_GAP = 8192, 0.5
 
 
 @dataclass
@@ -183,7 +186,8 @@ class Search:
         is_due = has_start and self.ladder_work < _LADDER_SHARE * self.work
         if self.only or self.larger or not is_due or not (rung := next(self.rungs, None)):
             return None
-        (i, count), sizes = rung, list(self._base().sizes)
+        i, count, is_single = rung
+        sizes = [1] * len(self.shapes.kinds) if is_single else list(self._base().sizes)
         sizes[i] = count
         island = self._island(Shape(tuple(sizes)))
         if not island or (not island.family.genes and island.record is not None):
@@ -293,8 +297,9 @@ class Search:
             if simulated and not exact.complete:
                 # Floats are not to be trusted on a far model, and here nothing checks them.
                 is_trusted = exact.satisfied and not family.shape.far
-                if is_trusted and simulated.standard_errors > _LIKELY:
-                    self.evidence.likely = self.evidence.likely or simulated
+                is_new = not self.evidence.likely and simulated.standard_errors > _LIKELY
+                if is_trusted and is_new and self._persists(family, arrays, simulated):
+                    self._suspect(family, simulated)
             elif closeness > 1 + _CLEAR_MARGIN and self._leave_open(family, exact):
                 self.evidence.undecided += 1
         if not self.evidence.counterexample:
@@ -321,6 +326,29 @@ class Search:
         small, large = map(statistics.fmean, zip(*sides, strict=True))
         error = statistics.stdev(a - b for a, b in sides) / math.sqrt(_REPEATS)
         return Simulated(Model.of(family, arrays, 1), small, large, error, _REPEATS * _REPEAT_DRAWS)
+
+    def _persists(self, family: Family, arrays: Arrays, simulated: Simulated) -> bool:
+        """Whether a simulated failure keeps its size with more draws.
+
+        The absolute value or the square of a simulated mean is too large on average. That bias is
+        many standard errors, but it shrinks as the draws grow.
+        """
+        try:
+            batch = family.from_values(arrays, 1, draws=_MORE_DRAWS, seed=_REPEATS + 1)
+        except TooLarge:
+            return True
+        self.work += batch.evaluation.work
+        small, large = batch.sides or (np.zeros(1), np.zeros(1))
+        return bool((small - large).item() > _KEPT_GAP * (simulated.small - simulated.large))
+
+    def _suspect(self, family: Family, simulated: Simulated) -> None:
+        """Report a simulated failure, unless it is of a mean that undrawn outcomes could move."""
+        is_event = any(map(is_probability, self.plan.problem.conclusion.children))
+        if is_event or family.latest.rarest * simulated.draws > 1:
+            self.evidence.likely = simulated
+        else:
+            self.evidence.undecided += 1
+            self.evidence.gaps["some of their outcomes are too rare to simulate"] = None
 
     def _inquire(self, island: Island, batch: Batch) -> None:
         """Follow up a model that floats left open, unless its conclusion holds anyway."""

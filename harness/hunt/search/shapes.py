@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,15 @@ _FAR, _OTHER_METHOD = 0.25, 0.3
 _DIMENSION_RUNGS, _STEP_RUNGS = (5, 7, 10, 14), (12, 48, 192, 768)
 #: Counts that hypotheses ask for are those of this share of the models, and go up to this.
 _LESS_DEMANDING, _LARGEST_NEEDED = 0.9, 10**9
+
+
+class Rung(NamedTuple):
+    """A value for the count at one position of a shape."""
+
+    position: int
+    size: int
+    #: Whether every other size is 1. One state has one path, so a long one is cheap and exact.
+    is_single: bool
 
 
 class Shapes:
@@ -90,8 +100,8 @@ class Shapes:
         pairs = zip(self.kinds, sizes, strict=True)
         return all(size == 2 or (size == 1 and kind != "type") for kind, size in pairs)
 
-    def rungs(self) -> Iterator[tuple[int, int]]:
-        """For ever, the position of a count and a value for it, from the small to the large."""
+    def rungs(self) -> Iterator[Rung]:
+        """The rungs of each count, from the small to the large, and then again, for ever."""
         ladders = [
             [
                 (i, size)
@@ -100,7 +110,11 @@ class Shapes:
             for i, x in enumerate(self.plan.sizes)
             if x.type.op == "nat"
         ]
-        return itertools.cycle([rung for level in zip(*ladders, strict=True) for rung in level])
+        rungs = [Rung(*rung, False) for level in zip(*ladders, strict=True) for rung in level]
+        if "type" in self.kinds:
+            longest = [rung for rung in rungs if rung.size == _STEP_RUNGS[-1]]
+            rungs[:0] = [rung._replace(is_single=True) for rung in longest]
+        return itertools.cycle(rungs)
 
     def large_enough(self, shape: Shape, needed: Array) -> Shape | None:
         """A shape with the counts that one of the less demanding models needs, if they are larger.
