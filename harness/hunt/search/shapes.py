@@ -110,7 +110,7 @@ class Shapes:
             for i, x in enumerate(self.plan.sizes)
             if x.type.op == "nat"
         ]
-        rungs = [Rung(*rung, False) for level in zip(*ladders, strict=True) for rung in level]
+        rungs = [Rung(i, n, False) for level in zip(*ladders, strict=True) for i, n in level]
         if "type" in self.kinds:
             longest = [rung for rung in rungs if rung.size == _STEP_RUNGS[-1]]
             rungs[:0] = [rung._replace(is_single=True) for rung in longest]
