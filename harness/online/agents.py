@@ -15,12 +15,13 @@ import numpy as np
 from harness.arithmetic import Array, Numbers, common, floats, like
 from harness.errors import InputError
 from harness.numerics import checks
-from harness.online import bounds, loops
+from harness.online import bounds, dirichlet, loops, planning
 from harness.online.task import TERM_SECONDS, Task, empty_tables, solve, sparse_rows
 from harness.simulation import Seed
 
 #: Plays one run, and fills the array with the value of each of its episodes.
 Player = Callable[[np.random.Generator, Array], None]
+_NO_BONUS = planning.Bonus(planning.NO_BONUS, 0)
 
 
 class Agent(ABC):
@@ -60,29 +61,23 @@ def _require_homogeneous(task: Task) -> None:
         raise InputError("the bound is proved for transitions that do not depend on the step")
 
 
-def _blank_model(P: Array) -> loops.Model:
-    """No counts, and uniform rows. Only the shape of `P` and its kind of number are read."""
-    counts = like(np.zeros(P.shape), P)
-    return loops.Model(counts, counts[..., 0].copy(), sparse_rows((counts + 1) / P.shape[-1]))
-
-
-def _planner(task: Task, rule: int, size: float, slip: float, seconds: float) -> Player:
+def _planner(task: Task, bonus: planning.Bonus, slip: float, seconds: float) -> Player:
     run, world = loops.PLAY_PLANNER.for_job(seconds), task.world
+    r, bonus = planning.by_pair(world.r), bonus._replace(size=float(bonus.size))
 
     def play(rng: np.random.Generator, values: Array) -> None:
-        model, tables = _blank_model(world.kernel.weight), empty_tables(world.r)
-        run(world, model, tables, rule, float(size), slip, rng, values)
+        model = planning.blank_model(len(task.P), world.r, bonus)
+        run(world, model, r, bonus, planning.blank_plan(world.r), slip, rng, values)
 
     return play
 
 
-def _planned(task: Task, history: Numbers, rule: int, size: float) -> Array:
-    P, r = (floats(task.P), floats(task.r)) if rule == loops.TUNED else (task.P, task.r)
-    model, tables, path = _blank_model(P), empty_tables(r), task.path(history)
-    loops.count(model, path)
-    loops.estimate(model, path)
-    loops.plan(model.kernel, model.visits, r, rule, size, tables)
-    return common(tables.Q, r)[0]
+def _planned(task: Task, history: Numbers, bonus: planning.Bonus) -> Array:
+    r = floats(task.r) if bonus.rule == planning.TUNED else task.r
+    model, plan = planning.blank_model(len(task.P), r, bonus), planning.blank_plan(r)
+    planning.observe(model, bonus, task.horizon, task.path(history))
+    planning.plan(model, planning.by_pair(r), bonus, plan)
+    return common(plan.Q.reshape(task.horizon, task.actions, -1).swapaxes(1, 2), r)[0]
 
 
 class EpsilonGreedy(Agent):
@@ -94,11 +89,11 @@ class EpsilonGreedy(Agent):
 
     def Q(self, task: Task, history: Numbers) -> Array:
         """The planned action values (H, n, m) after `history`."""
-        return _planned(task, history, loops.NO_BONUS, 0)
+        return _planned(task, history, _NO_BONUS)
 
     def _player(self, task: Task, episodes: int, seconds: float) -> Player:
         slip = self.epsilon * (task.actions - 1) / task.actions
-        return _planner(task, loops.NO_BONUS, 0, slip, seconds)
+        return _planner(task, _NO_BONUS, slip, seconds)
 
 
 class _Optimist(Agent):
@@ -143,16 +138,16 @@ class UCBVI(_Optimist):
 
     def Q(self, task: Task, history: Numbers, episodes: int | None = None) -> Array:
         """The optimistic action values (H, n, m) after `history`, in a run of `episodes`."""
-        return _planned(task, history, *self._rule(task, episodes))
+        return _planned(task, history, self._bonus(task, episodes))
 
-    def _rule(self, task: Task, episodes: int | None) -> tuple[int, float]:
+    def _bonus(self, task: Task, episodes: int | None) -> planning.Bonus:
         if not isinstance(self.bonus, str):
-            return loops.TUNED, float(self.bonus)
-        rule = loops.BERNSTEIN if self.bonus == "bernstein" else loops.HOEFFDING
-        return rule, self._level(task, episodes)
+            return planning.Bonus(planning.TUNED, float(self.bonus))
+        rule = planning.BERNSTEIN if self.bonus == "bernstein" else planning.HOEFFDING
+        return planning.Bonus(rule, self._level(task, episodes))
 
     def _player(self, task: Task, episodes: int, seconds: float) -> Player:
-        return _planner(task, *self._rule(task, episodes), 0.0, seconds)
+        return _planner(task, self._bonus(task, episodes), 0.0, seconds)
 
     def _bound(self, task: Task, episodes: int) -> float:
         if not isinstance(self.bonus, str):
@@ -192,7 +187,8 @@ class DirichletPSRL(Agent):
     """Posterior sampling with a uniform prior: each row is drawn from Dirichlet(1 + counts)."""
 
     def _player(self, task: Task, episodes: int, seconds: float) -> Player:
-        return _planner(task, loops.DIRICHLET, 0, 0.0, seconds)
+        run, world, layers = loops.PLAY_DIRICHLET.for_job(seconds), task.world, len(task.P)
+        return lambda rng, values: run(world, dirichlet.blank(layers, world.r), rng, values)
 
 
 class PSRL(Agent):

@@ -1,21 +1,18 @@
 """The agents' inner loops. Each is plain Python, exact on `Fraction`s, and compiles for floats.
 
-They share one file because Numba's cache notices a change to a loop's own file only. A kernel has
-a leading axis of *layers*: one if it is the same at each step, and otherwise one for each step.
-A path is an array of rows (state, action, successor), the first of which is step 0.
+A kernel has a leading axis of *layers*: one if it is the same at each step, and otherwise one for
+each step. A path is an array of rows (state, action, successor), the first of which is step 0.
 """
 
-import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from harness.arithmetic import Array
 from harness.numerics.jit import Loop
+from harness.online import dirichlet, planning
 from harness.simulation import draw
 
-#: How a planner explores: not at all, by one of three bonuses, or by a draw of the model.
-NO_BONUS, HOEFFDING, BERNSTEIN, TUNED, DIRICHLET = range(5)
 #: A likelihood is kept as a number from 1 up to this, and a count of the factors taken out.
 _RADIX = 2**32
 
@@ -40,14 +37,6 @@ class World(NamedTuple):
     alias: Array
 
 
-class Model(NamedTuple):
-    """The `counts` of transitions, the `visits` to each pair, and the kernel that is planned in."""
-
-    counts: Array
-    visits: Array
-    kernel: Rows
-
-
 class Tables(NamedTuple):
     """`Q` (H, n, m), `V` (H + 1, n), and the greedy `policy` (H, n)."""
 
@@ -63,24 +52,11 @@ class Likelihoods(NamedTuple):
     shift: Array
 
 
-def _ceil_sqrt(z: float) -> int:
-    """The least natural number whose square is at least `z`."""
-    root = int(math.sqrt(z)) if z > 0 else 0
-    return root + 1 if root * root < z else root
-
-
 def _mean(kernel: Rows, layer: int, s: int, a: int, V: Array, j: int) -> float:
     """The mean of `V[j]` at the successor of a pair."""
     total = 0
     for k in range(kernel.size[layer, s, a]):
         total += kernel.weight[layer, s, a, k] * V[j, kernel.state[layer, s, a, k]]
-    return total
-
-
-def _variance(kernel: Rows, layer: int, s: int, a: int, V: Array, j: int, mean: float) -> float:
-    total = 0
-    for k in range(kernel.size[layer, s, a]):
-        total += kernel.weight[layer, s, a, k] * (V[j, kernel.state[layer, s, a, k]] - mean) ** 2
     return total
 
 
@@ -93,72 +69,16 @@ def _choose(Q: Array, j: int, s: int) -> int:
     return best
 
 
-def _count_bonus(rule: int, size: float, horizon: int, n: float) -> float:
-    """The part of a bonus that depends on the count alone. `size` is L, or the tuned scale."""
-    if rule == TUNED:
-        return size / math.sqrt(max(n, 1))
-    if rule in (HOEFFDING, BERNSTEIN) and n == 0:
-        return horizon  # Enough to reach the cap.
-    if rule == HOEFFDING:
-        return horizon * _ceil_sqrt(n * size / 2) / n
-    return 5 * horizon * size / n if rule == BERNSTEIN else 0
-
-
-def plan(kernel: Rows, visits: Array, r: Array, rule: int, size: float, out: Tables) -> None:
-    """Fill `out` by backward induction with a bonus, capped at the number of steps left."""
+def solve(kernel: Rows, r: Array, out: Tables) -> None:
+    """Fill `out` with the optimal values and the first optimal policy of a known kernel."""
     (horizon, n, m), (Q, V, policy) = r.shape, out
-    bonus = np.empty_like(visits)
-    for pair in np.ndindex(visits.shape):
-        seen: Any = visits[pair]  # One number, which NumPy's stubs take for an array.
-        bonus[pair] = _count_bonus(rule, size, horizon, seen)
     for j in range(horizon - 1, -1, -1):
-        layer, cap = min(j, len(visits) - 1), horizon - j
+        layer = min(j, len(kernel.size) - 1)
         for s in range(n):
             for a in range(m):
-                q = r[j, s, a] + bonus[layer, s, a]
-                if q < cap:
-                    mean = _mean(kernel, layer, s, a, V, j + 1)
-                    q += mean
-                    if rule == BERNSTEIN and q < cap:
-                        count = visits[layer, s, a]
-                        variance = _variance(kernel, layer, s, a, V, j + 1, mean)
-                        q += _ceil_sqrt(2 * count * size * variance) / count
-                Q[j, s, a] = min(q, cap)
+                Q[j, s, a] = r[j, s, a] + _mean(kernel, layer, s, a, V, j + 1)
             policy[j, s] = best = _choose(Q, j, s)
             V[j, s] = Q[j, s, best]
-
-
-def count(model: Model, path: Array) -> None:
-    """Add the transitions of `path` to the counts."""
-    for step in range(len(path)):
-        layer, s, a = step % len(model.visits), path[step, 0], path[step, 1]
-        model.counts[layer, s, a, path[step, 2]] += 1
-        model.visits[layer, s, a] += 1
-
-
-def estimate(model: Model, path: Array) -> None:
-    """Set the row of each pair that `path` plays to the frequencies of its successors."""
-    counts, visits, (size, state, weight) = model
-    for step in range(len(path)):
-        layer, s, a, k = step % len(visits), path[step, 0], path[step, 1], 0
-        for t in range(counts.shape[3]):
-            if counts[layer, s, a, t] > 0:
-                state[layer, s, a, k] = t
-                weight[layer, s, a, k] = counts[layer, s, a, t] / visits[layer, s, a]
-                k += 1
-        size[layer, s, a] = k
-
-
-def _draw_dirichlet(model: Model, rng: np.random.Generator) -> None:
-    """Draw each row, which must list every state, from Dirichlet(1 + counts)."""
-    counts, weight = model.counts, model.kernel.weight
-    for layer, s, a in np.ndindex(model.visits.shape):
-        total = 0.0
-        for t in range(counts.shape[3]):
-            weight[layer, s, a, t] = rng.standard_gamma(1 + counts[layer, s, a, t])
-            total += weight[layer, s, a, t]
-        for t in range(counts.shape[3]):
-            weight[layer, s, a, t] /= total
 
 
 def update_tables(tables: Tables, visits: Array, r: Array, L: int, path: Array) -> None:
@@ -168,7 +88,8 @@ def update_tables(tables: Tables, visits: Array, r: Array, L: int, path: Array) 
         j, s, a = step % horizon, path[step, 0], path[step, 1]
         visits[j, s, a] += 1
         t = visits[j, s, a]
-        rate, bonus = (horizon + 1) / (horizon + t), _ceil_sqrt(128 * t * horizon**3 * L) / (16 * t)
+        rate = (horizon + 1) / (horizon + t)
+        bonus = planning.ceil_sqrt(128 * t * horizon**3 * L) / (16 * t)
         target = r[j, s, a] + V[j + 1, path[step, 2]] + bonus
         Q[j, s, a] = (1 - rate) * Q[j, s, a] + rate * target
         policy[j, s] = best = _choose(Q, j, s)
@@ -204,13 +125,16 @@ def posterior(weights: Likelihoods, prior: Array, out: Array) -> None:
         out[z] /= total
 
 
-def _value(world: World, policy: Array, slip: float, V: Array) -> float:
-    """The value of the start under `policy`, if another action is played with chance `slip`."""
-    kernel, r, (horizon, n, m) = world.kernel, world.r, world.r.shape
-    for j in range(horizon - 1, -1, -1):
+def _value(world: World, policy: Array, slip: float, V: Array, stale: int) -> float:
+    """The value of the start under `policy`, if another action is played with chance `slip`.
+
+    It fills the first `stale` rows of `V`. The later ones must already be those of `policy`.
+    """
+    kernel, r, (_, n, m) = world.kernel, world.r, world.r.shape
+    for j in range(stale - 1, -1, -1):
         layer = min(j, len(kernel.size) - 1)
         for s in range(n):
-            best = policy[j, s]
+            best = np.uint32(policy[j, s])
             total = (1 - slip) * (r[j, s, best] + _mean(kernel, layer, s, best, V, j + 1))
             for a in range(m if slip else 0):
                 if a != best:
@@ -222,14 +146,16 @@ def _value(world: World, policy: Array, slip: float, V: Array) -> float:
     return value
 
 
-def _adopt(policy: Array, played: Array) -> bool:
-    """Copy `policy` to `played`, and say whether that changed it."""
-    changed = False
+def _adopt(policy: Array, played: Array) -> int:
+    """Copy `policy` to `played`, and return the number of steps up to the last that changed."""
+    steps = 0
     for j in range(policy.shape[0]):
+        changes = 0
         for s in range(policy.shape[1]):
-            changed |= played[j, s] != policy[j, s]
+            changes += played[j, s] != policy[j, s]
             played[j, s] = policy[j, s]
-    return changed
+        steps = j + 1 if changes else steps
+    return steps
 
 
 def _episode(
@@ -250,28 +176,37 @@ def _episode(
 
 def _play_planner(
     world: World,
-    model: Model,
-    tables: Tables,
-    rule: int,
-    size: float,
+    model: planning.Model,
+    r: Array,
+    bonus: planning.Bonus,
+    plan: planning.Plan,
     slip: float,
     rng: np.random.Generator,
     values: Array,
 ) -> None:
-    """Fill `values` with the value of each episode of an agent that plans in a model."""
-    path, V = np.empty((len(world.r), 3), np.int64), np.zeros_like(tables.V)
-    played, value = np.full_like(tables.policy, -1), 0.0
+    """Fill `values` with the value of each episode of an agent that plans in its estimates."""
+    path, V = np.empty((len(r), 3), np.int64), np.zeros_like(plan.V)
+    played = np.full_like(plan.policy, -1)
     for k in range(len(values)):
-        if rule == DIRICHLET:
-            _draw_dirichlet(model, rng)
-        plan(model.kernel, model.visits, world.r, rule, size, tables)
-        if _adopt(tables.policy, played):
-            value = _value(world, played, slip, V)
-        values[k] = value
+        planning.plan(model, r, bonus, plan)
+        stale = _adopt(plan.policy, played)
+        values[k] = _value(world, played, slip, V, stale)
         _episode(world, played, slip, rng, path)
-        count(model, path)
-        if rule != DIRICHLET:
-            estimate(model, path)
+        planning.observe(model, bonus, len(r), path)
+
+
+def _play_dirichlet(
+    world: World, sampler: dirichlet.Sampler, rng: np.random.Generator, values: Array
+) -> None:
+    """Fill `values` with the value of each episode of posterior sampling from Dirichlet rows."""
+    path, V = np.empty((len(world.r), 3), np.int64), np.zeros_like(sampler.V)
+    played = np.full_like(sampler.policy, -1)
+    for k in range(len(values)):
+        dirichlet.plan(sampler, world.r, world.start, rng)
+        stale = _adopt(sampler.policy, played)
+        values[k] = _value(world, played, 0.0, V, stale)
+        _episode(world, played, 0.0, rng, path)
+        dirichlet.observe(sampler, path)
 
 
 def _play_q_learning(
@@ -279,11 +214,10 @@ def _play_q_learning(
 ) -> None:
     """Fill `values` with the value of each episode of Q-learning."""
     path, V = np.empty((len(world.r), 3), np.int64), np.zeros_like(tables.V)
-    played, value = np.full_like(tables.policy, -1), 0.0
+    played = np.full_like(tables.policy, -1)
     for k in range(len(values)):
-        if _adopt(tables.policy, played):
-            value = _value(world, played, 0.0, V)
-        values[k] = value
+        stale = _adopt(tables.policy, played)
+        values[k] = _value(world, played, 0.0, V, stale)
         _episode(world, played, 0.0, rng, path)
         update_tables(tables, visits, world.r, L, path)
 
@@ -302,7 +236,7 @@ def _play_psrl(
     path, V = np.empty((horizon, 3), np.int64), np.zeros((horizon + 1, n))
     law, worth = np.empty_like(prior), np.empty_like(prior)
     for z in range(len(models)):
-        worth[z] = _value(world, policies[z], 0.0, V)
+        worth[z] = _value(world, policies[z], 0.0, V, horizon)
     for k in range(len(values)):
         posterior(weights, prior, law)
         left, drawn = rng.random(), 0
@@ -314,9 +248,9 @@ def _play_psrl(
         reweigh(weights, models, path)
 
 
-_PLANNING = (_ceil_sqrt, _mean, _variance, _choose, _count_bonus)
 _PLAYING = (_mean, _value, _adopt, _episode, draw)
-PLAN = Loop(plan, *_PLANNING)
-PLAY_PLANNER = Loop(_play_planner, *_PLANNING, *_PLAYING, plan, count, estimate, _draw_dirichlet)
-PLAY_Q_LEARNING = Loop(_play_q_learning, *_PLAYING, _ceil_sqrt, _choose, update_tables)
+PLAY_PLANNER = Loop(_play_planner, *_PLAYING, *planning.HELPERS)
+PLAY_DIRICHLET = Loop(_play_dirichlet, *_PLAYING, *dirichlet.HELPERS, reorder=True)
+PLAY_Q_LEARNING = Loop(_play_q_learning, *_PLAYING, planning.ceil_sqrt, _choose, update_tables)
 PLAY_PSRL = Loop(_play_psrl, *_PLAYING, reweigh, posterior)
+SOLVE = Loop(solve, _mean, _choose)

@@ -31,9 +31,9 @@ def empty_tables(r: Array) -> loops.Tables:
 
 
 def solve(kernel: loops.Rows, r: Array) -> loops.Tables:
-    """The optimal values and the first optimal policy, in floats, for rewards in [0, 1]."""
-    run = loops.PLAN.for_job(TERM_SECONDS * len(r) * kernel.size[0].sum())
-    run(kernel, np.zeros(kernel.size.shape), r, loops.NO_BONUS, 0.0, tables := empty_tables(r))
+    """The optimal values and the first optimal policy, in floats."""
+    run = loops.SOLVE.for_job(TERM_SECONDS * len(r) * kernel.size[0].sum())
+    run(kernel, r, tables := empty_tables(r))
     return tables
 
 
