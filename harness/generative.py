@@ -27,7 +27,7 @@ from harness.arithmetic import (
 from harness.errors import InputError
 from harness.mdp import MDP, greedy
 from harness.numerics import checks, q_steps
-from harness.numerics.jit import Loop, aligned
+from harness.numerics.jit import CACHE_LINE, Loop, aligned
 from harness.simulation import Seed
 
 #: How many next states are laid out for the compiled loops at once; it bounds the extra memory.
@@ -103,7 +103,7 @@ class _Tables:
 
     def _tiles(self, table: Array) -> Array:
         """`table` (…, n, m) as tiles (tiles, m, n × width)."""
-        tiles = flatten_batch(table, self.batch, 2)[self.runs].swapaxes(1, 3)
+        tiles = flatten_batch(table, self.batch, 2).take(self.runs, axis=0).swapaxes(1, 3)
         return aligned(tiles.reshape(len(tiles), self.m, -1))
 
     def _checked(self, block: Array) -> Array:
@@ -113,11 +113,16 @@ class _Tables:
         except InputError:  # Check the whole, so that the message names the entry's true place.
             return checks.positions("x", self.x, self.n, "state")
 
-    def _blocks(self, loop: Loop, start: int, stop: int) -> Iterator[tuple[Any, Array, int]]:
-        """The form of `loop` to run, each block of the times, and how many times precede it."""
+    def _blocks(
+        self, loop: Loop, start: int, stop: int, passes: int = 1
+    ) -> Iterator[tuple[Any, Array, int]]:
+        """The form of `loop` to run, each block of the times, and how many times precede it.
+
+        `passes` is how often the loop reads a block.
+        """
         if not self.Q.size:
             return
-        seconds = 2e-6 * self.Q.size * (stop - start)
+        seconds = 2e-6 * passes * self.Q.size * (stop - start)
         run = loop.for_job(seconds, exact=is_exact(self.Q))
         steps = max(1, BLOCK // self.Q.size)
         for first in range(start, stop, steps):
@@ -135,15 +140,22 @@ class _Tables:
     def mean_next(self, V: Array, start: int, stop: int) -> Array:
         """The mean of `V` at the next states of these times."""
         total, V, ahead = map(aligned, (self.Q * 0, V, V[0]))
-        for run, x, _ in self._blocks(q_steps.ADD_UP, start, stop):
+        if not V.any():  # As in the first epoch. There is nothing to look up.
+            self._checked(self.x[..., start:stop])
+            return total
+        wide = self.runs.shape[1] >= CACHE_LINE and not is_exact(V)
+        counted = wide and self.n <= q_steps.COUNTED_STATES
+        loop, passes = (q_steps.ADD_UP_BY_COUNTS, self.n) if counted else (q_steps.ADD_UP, 1)
+        for run, x, _ in self._blocks(loop, start, stop, passes):
             run(total, V, x, self.runs, ahead)
         return total / (stop - start)
 
     def result(self) -> Array:
         """`Q` (…, n, m)."""
-        tables = np.empty((math.prod(self.batch), self.n, self.m), self.Q.dtype)
-        tiles, width = self.runs.shape
-        tables[self.runs] = self.Q.reshape(tiles, self.m, self.n, width).swapaxes(1, 3)
+        (tiles, width), place = self.runs.shape, np.empty(math.prod(self.batch), int)
+        place[self.runs.ravel()] = np.arange(self.runs.size)
+        tables = self.Q.reshape(tiles, self.m, self.n, width).swapaxes(1, 3)
+        tables = tables.reshape(-1, self.n, self.m).take(place, axis=0)
         return tables.reshape(*self.batch, self.n, self.m)
 
 

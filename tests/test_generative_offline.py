@@ -110,6 +110,20 @@ def test_q_learning_goes_on_where_it_stopped():
     )
 
 
+@pytest.mark.parametrize(("runs", "N"), [(70, 300), (700, 3)], ids=["past a byte", "two tiles"])
+def test_variance_reduction_may_count_the_next_states(monkeypatch, runs, N):
+    monkeypatch.setattr(jit.Loop, "repays", lambda *_: True)
+    rng = np.random.default_rng(0)
+    x, r = rng.choice(3, (runs, 3, 2, 2 * (N + 2)), p=[0.05, 0.9, 0.05]), rng.random((3, 2))
+    alone = [generative.variance_reduced(one, r, 0.8, N, 2) for one in x]
+    assert close(generative.variance_reduced(x, r, 0.8, N, 2), alone)
+
+
+def test_variance_reduction_checks_the_samples_that_it_need_not_look_up():
+    with pytest.raises(InputError, match="no such state"):
+        generative.variance_reduced([[[1, 0]]], [[1]], 0.5, 1, 1)
+
+
 def test_states_past_255_are_told_apart(loops):
     x, r = np.full((300, 1, 2), 299), np.arange(300)[:, None]
     assert close(generative.q_learning(x, r, 0.5), r + 299 / 3)

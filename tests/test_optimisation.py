@@ -69,15 +69,17 @@ def test_npg_repeats_its_update(either_form, batch, n):
     assert np.allclose(policy.npg(model, start, TAU, ETA, 3), expected, rtol=1e-10, atol=0)
 
 
-@pytest.mark.parametrize("stay", [0, 0.99], ids=["sweeps", "elimination"])
-def test_compiled_npg_on_a_large_model_agrees_with_numpy(monkeypatch, stay):
+@pytest.mark.parametrize(
+    ("stay", "gamma"), [(0, 0.9), (0.99, 0.9), (0.99, 0.9999)], ids=["sweeps", "refined", "long"]
+)
+def test_compiled_npg_on_a_large_model_agrees_with_numpy(monkeypatch, stay, gamma):
     fast = random_model(n=80)
-    model = MDP(stay * np.eye(80)[:, None] + (1 - stay) * fast.P, fast.r, 0.9)
+    model = MDP(stay * np.eye(80)[:, None] + (1 - stay) * fast.P, fast.r, gamma)
     answers = []
     for compiled in (False, True):
         monkeypatch.setattr(Loop, "repays", lambda *_, compiled=compiled: compiled)
-        answers.append(policy.npg(model, model.uniform(), TAU, ETA, 200))
-    assert np.allclose(*answers, rtol=1e-10, atol=0)
+        answers.append(policy.npg(model, model.uniform(), TAU, 1 - gamma, 200))
+    assert np.allclose(*answers, rtol=1e-11 / (1 - gamma), atol=0)
 
 
 @pytest.mark.parametrize("batch", [(), (64,)])
@@ -153,7 +155,7 @@ def test_lsvi_on_exact_numbers_and_without_data():
     assert close(untaught.Q[0], [0.5 * np.linalg.norm(model.phi, axis=-1)] * 2)
 
 
-@pytest.mark.parametrize(("d", "beta", "H"), [(2, 0.3, 3), (5, 2, 3), (2, 0.3, 1)])
+@pytest.mark.parametrize(("d", "beta", "H"), [(2, 0.3, 3), (5, 2, 3), (9, 1, 3), (2, 0.3, 1)])
 def test_each_episode_is_greedy_for_lsvi_on_those_before(either_form, d, beta, H):
     model = linear.random_mixture(5, 3, d, H)
     regret, data = model.simulate(beta, 25, runs=2, start=1)

@@ -11,6 +11,7 @@ import numpy as np
 
 from harness.arithmetic import Array
 from harness.numerics import solvers
+from harness.numerics.checks import ROUNDING
 from harness.numerics.jit import Loop
 from harness.numerics.solvers import LANES, LEAD, LEAVE, REWARD, solve_lanes, values_by_rows
 
@@ -19,6 +20,13 @@ _CACHED_ENTRIES = 2**15
 
 #: Eliminating `n` states costs about as much as `n` over this many sweeps of value iteration.
 _STATES_PER_SWEEP = 4
+#: Inverting a system costs about as much as this many eliminations. It is done only after so many
+#: steps, and with as many still to come.
+_INVERSE_COST = 16
+#: With fewer states, elimination is cheaper than the sweeps that refinement needs.
+_REFINED_STATES = 48
+#: Up to this discount, the system of a chain that is stochastic within rounding has an inverse.
+_INVERTIBLE = 1 - 100 * ROUNDING
 #: A sweep that moves the values apart by no more than this share of their size only rounds them.
 _SETTLED = 8 * float(np.finfo(float).eps)
 
@@ -57,23 +65,37 @@ def _follow(P: Array, policy: Array, chain: Array) -> None:
                 chain[s, t] += p * P[s, a, t] + q * P[s, a + 1, t]
 
 
-def _sweep(chain: Array, reward: Array, gamma: float, V: Array, ahead: Array) -> bool:
+def _sweep(
+    chain: Array, reward: Array, gamma: float, inverse: Array, V: Array, space: Array
+) -> bool:
     """Relative value iteration from `V`. Says whether it found the value, up to a constant.
 
-    That takes a few sweeps if the chain mixes fast and `V` is the last policy's value. It gives up
-    once it has cost about as much as elimination would.
+    That takes a few sweeps if the chain mixes fast and `V` is the last policy's value. If it mixes
+    slowly, the `inverse` of a recent policy's system turns each move into nearly the whole error
+    (iterative refinement); an empty one is not used. It gives up if the moves double, or once it
+    has cost about as much as elimination would.
     """
-    n = len(V)
-    for _ in range(n // _STATES_PER_SWEEP):
+    n, ahead, move, spread = len(V), space[0], space[1], np.inf
+    for _ in range(n // _STATES_PER_SWEEP // (2 if len(inverse) else 1)):
         np.dot(chain, V, ahead)
         low, high, size = np.inf, -np.inf, 0.0
         for s in range(n):
             ahead[s] = reward[s] + gamma * ahead[s]
             low, high = min(low, ahead[s] - V[s]), max(high, ahead[s] - V[s])
             size = max(size, abs(ahead[s]), abs(V[s]))
+        if high - low > 2 * spread:  # A stale inverse can make it diverge.
+            return False
+        spread = high - low
+        settled = spread <= _SETTLED * size
+        if len(inverse) and not settled:
+            for s in range(n):
+                move[s] = ahead[s] - V[s] - low  # A constant would only be magnified.
+            np.dot(inverse, move, ahead)
+            for s in range(n):
+                ahead[s] += V[s]
         for s in range(n):
             V[s] = ahead[s] - ahead[0]
-        if high - low <= _SETTLED * size:
+        if settled:
             return True
     return False
 
@@ -83,9 +105,10 @@ def _ascend_by_rows(P: Array, r: Array, constants: _Constants, steps: int, logit
     (gamma, tau, keep, rate), (models, n, m) = constants, r.shape
     chains, rewards, values = np.empty((1, n, n)), np.empty((1, n)), np.empty((1, n))
     chain, reward, V = chains[0], rewards[0], values[0]
-    policy, ahead, future = np.empty((n, m)), np.empty(n), np.empty(n * m)
+    policy, space, future = np.empty((n, m)), np.empty((2, n)), np.empty(n * m)
     for i in range(models):
         kernel, pairs, table, next_try = P[i], P[i].reshape(n * m, n), logits[i], 1
+        inverse = np.empty((0, 0))
         for step in range(steps):
             _normalise(table, policy)
             _follow(kernel, policy, chain)
@@ -93,7 +116,11 @@ def _ascend_by_rows(P: Array, r: Array, constants: _Constants, steps: int, logit
                 reward[s] = 0
                 for a in range(m):
                     reward[s] += policy[s, a] * (r[i, s, a] - tau * table[s, a])
-            if step < next_try or not _sweep(chain, reward, gamma, V, ahead):
+            repays = n >= _REFINED_STATES and _INVERSE_COST <= step < steps - _INVERSE_COST
+            if step == next_try and repays:
+                system = np.eye(n) - min(gamma, _INVERTIBLE) * chain
+                inverse = np.ascontiguousarray(np.linalg.inv(system))
+            if step < next_try or not _sweep(chain, reward, gamma, inverse, V, space):
                 if step >= next_try:  # Sweeps that fail are tried ever more rarely.
                     next_try = 2 * step
                 if values_by_rows(chains, rewards, gamma, values) == solvers.INVALID:

@@ -15,6 +15,9 @@ from harness.numerics.jit import CACHE_LINE, Loop
 
 #: The entries of a tile that fit in the first-level cache, with as many rewards.
 _TILE_ENTRIES = 2560
+#: Up to this many states, counting a wide tile's next states is faster than looking them up.
+COUNTED_STATES = 12
+_LARGEST_BYTE = 255
 #: Numba does not test an unsigned index for being negative.
 _index = np.uint64
 
@@ -109,6 +112,29 @@ def _add_up(total: Array, V: Array, x: Array, runs: Array, ahead: Array) -> None
                     total[k, a, i] += ahead[i]
 
 
+def _add_up_by_counts(total: Array, V: Array, x: Array, runs: Array, ahead: Array) -> None:
+    """`_add_up`, by counting in bytes how often each state comes next. It needs no `ahead`.
+
+    That takes a pass over `x` for each state, but one instruction compares many runs.
+    """
+    (times, m, n, batch), width = x.shape, _index(runs.shape[1])
+    rows, counts = x.reshape(times, m, n * batch), np.empty(n * batch, np.uint8)
+    for start in range(0, times, _LARGEST_BYTE):
+        for a in range(m):
+            for state in range(n):
+                counts[:] = 0
+                for t in range(start, min(start + _LARGEST_BYTE, times)):
+                    for i in range(len(counts)):
+                        counts[i] += rows[t, a, i] == np.uint8(state)
+                for k in range(len(total)):
+                    for s in range(n):
+                        first = _index(s * batch + runs[k, 0])
+                        here, there = _index(s) * width, _index(state) * width
+                        for p in range(width):
+                            total[k, a, here + p] += counts[first + p] * V[k, there + p]
+
+
 LEARN = Loop(_learn, _best_values, _look_up, _gather, reorder=True)
 LEARN_TWO_STATES = Loop(_learn_two_states, _best_values, reorder=True)
 ADD_UP = Loop(_add_up, _look_up, _gather)
+ADD_UP_BY_COUNTS = Loop(_add_up_by_counts)
