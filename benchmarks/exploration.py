@@ -2,7 +2,8 @@
 
 The peer plays the same agent, vectorised over states and actions, and like ours it evaluates a
 policy only when it has changed. A run is sequential, so neither side can vectorise over episodes.
-Both draw the same random numbers.
+Both draw the same random numbers, except in PSRL, where ours leaves out the rows that it does not
+need. There the mean regrets of further runs, which are not timed, are compared.
 """
 
 from collections.abc import Callable, Iterator
@@ -20,6 +21,8 @@ from harness.simulation import _TICKS
 LEVEL, EPSILON = 1, 0.1  # At the proved level, runs this short would leave every value at its cap.
 #: Rounding can break a tie differently, after which the two runs part.
 TOLERANCE = 0.1
+#: Where the draws differ, the means of so many runs must agree within so many standard errors.
+RUNS, STANDARD_ERRORS = 12, 4
 AGENTS: dict[str, online.Agent] = {
     "ε-greedy": online.EpsilonGreedy(EPSILON),
     "UCBVI, Hoeffding": online.UCBVI("hoeffding", L=LEVEL),
@@ -61,9 +64,9 @@ def _value(P: Array, r: Array, policy: Array, epsilon: float) -> float:
     return float(V[0])
 
 
-def peer(name: str, task: online.Task, episodes: int) -> Array:
+def peer(name: str, task: online.Task, episodes: int, seed: int = 0) -> Array:
     """The regret of each episode of one run from state 0, in NumPy."""
-    rng, P, r, H = np.random.default_rng(0), task.P[0], task.r[0], task.horizon
+    rng, P, r, H = np.random.default_rng(seed), task.P[0], task.r[0], task.horizon
     counts, epsilon, m = np.zeros(P.shape), EPSILON * (name == "ε-greedy"), task.actions
     slip, cut, alias = epsilon * (m - 1) / m, task.world.cut.tolist(), task.world.alias.tolist()
     Q, visits = np.full((H + 1, *r.shape), float(H)), np.zeros((H, *r.shape))
@@ -101,6 +104,13 @@ TASKS: dict[str, Callable[[], online.Task]] = {
 }
 
 
+def _check_mean_regrets(name: str, task: online.Task, episodes: int) -> None:
+    ours = AGENTS[name].regrets(task, episodes, RUNS).sum(axis=1)
+    theirs = np.array([peer(name, task, episodes, seed).sum() for seed in range(1, RUNS + 1)])
+    error = np.sqrt((ours.var(ddof=1) + theirs.var(ddof=1)) / RUNS)
+    np.testing.assert_allclose(ours.mean(), theirs.mean(), 0, STANDARD_ERRORS * error, err_msg=name)
+
+
 def rows(episodes: int = 2000) -> Iterator[Row]:
     """Each agent on each task. The total regrets of the two sides are compared."""
     with threadpool_limits(1):
@@ -111,4 +121,8 @@ def rows(episodes: int = 2000) -> Iterator[Row]:
                     partial(agent.regrets, task, episodes),
                     partial(peer, name, task, episodes),
                 )
-                yield compare(f"{name}; {title}", "NumPy", ours, theirs, np.sum, TOLERANCE)
+                same_draws = not isinstance(agent, online.DirichletPSRL)
+                if not same_draws:
+                    _check_mean_regrets(name, task, episodes)
+                summary = np.sum if same_draws else np.size
+                yield compare(f"{name}; {title}", "NumPy", ours, theirs, summary, TOLERANCE)

@@ -8,13 +8,14 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from models import close, evaluate, laws, numbers, same
+from scipy import stats
 from test_against_lean import PRELUDE, literal, program
 
 from harness import InputError, episodic, exact, online
 from harness.lean.project import output
 from harness.mdp import MDP
 from harness.numerics.jit import Loop
-from harness.online import bounds
+from harness.online import bounds, dirichlet
 
 MODULES = [f"Formal.Online.{name}" for name in ("UCBVI", "QLearning", "PSRL", "EpsilonGreedy")]
 SEEDS = range(2)
@@ -155,6 +156,48 @@ def test_compiled_and_plain_loops_agree(monkeypatch, kind):
         monkeypatch.setattr(Loop, "repays", lambda *_, answer=compiled: answer)
         runs.append(agent[kind].regrets(task, 200, 2))
     assert close(*runs) and runs[0].any()
+
+
+@pytest.mark.parametrize("layers", [1, 3])
+def test_the_planner_agrees_with_backward_induction_in_the_frequencies(layers):
+    rng, H = np.random.default_rng(2), 3
+    task = online.Task(laws(rng, layers, 4, 3, 4).repeat(H // layers, 0), laws(rng, H, 4, 3), H)
+    history, counts = random_history(rng, task, 60), np.zeros((layers, 4, 3, 4), int)
+    for step, (s, a, t) in enumerate(history):
+        counts[step % layers, s, a, t] += 1
+    counts = exact(counts + (counts.sum(axis=-1, keepdims=True) == 0))
+    P = (counts / counts.sum(axis=-1, keepdims=True)).repeat(H // layers, 0)
+    assert same(online.EpsilonGreedy().Q(task, history), episodic.optimal_values(P, task.r).Q)
+
+
+@pytest.mark.parametrize("layers", [1, 4])
+def test_no_row_that_psrl_leaves_undrawn_could_change_its_policy(layers):
+    rng, H = np.random.default_rng(0), 4
+    r = rng.random((H, 5, 4))
+    sampler = dirichlet.blank(layers, r)
+    left_out = 0
+    for _ in range(20):
+        dirichlet.plan(sampler, r, np.full(5, 0.2), rng)
+        undrawn = sampler.scale == 0
+        left_out += undrawn.sum()
+        for state in range(5):  # One of these is the best that an undrawn row could do.
+            P = sampler.weights * sampler.scale[..., None]
+            P[undrawn] = np.eye(5)[state]
+            best = episodic.optimal_values(P.repeat(H // layers, 0), r)
+            assert close(sampler.V, best.V) and (sampler.policy == best.Q.argmax(axis=-1)).all()
+    assert left_out
+
+
+def test_psrl_draws_each_row_afresh_from_its_posterior():
+    rng, r = np.random.default_rng(0), np.zeros((1, 3, 1))
+    sampler, rows = dirichlet.blank(1, r), []
+    dirichlet.observe(sampler, np.array([(0, 0, 1)] + [(0, 0, 2)] * 4))
+    for _ in range(2000):
+        dirichlet.plan(sampler, r, np.eye(3)[0], rng)
+        rows.append(sampler.weights[0, 0, 0] * sampler.scale[0, 0, 0])
+    for entries, shape in zip(np.transpose(rows), (1, 2, 5), strict=True):
+        assert stats.kstest(entries, stats.beta(shape, 8 - shape).cdf).pvalue > 0.001
+        assert stats.kstest(entries, stats.beta(shape + 1, 8 - shape).cdf).pvalue < 0.001
 
 
 def test_epsilon_greedy_spreads_its_draws_over_all_actions():

@@ -21,14 +21,14 @@ class Sampler(NamedTuple):
     #: The row of a pair is its `weights` times its `scale`, which is 0 until the row is drawn.
     weights: Array
     scale: Array
-    #: The actions (H, n, m) by falling reward, in which order the most of them can be left out.
+    #: The actions (H, n, m) by falling reward: once one can be left out, so can the rest.
     order: Array
     V: Array
     policy: Array
 
 
 def blank(layers: int, r: Array) -> Sampler:
-    """The sampler before any episode, for the rewards `r` (H, n, m)."""
+    """The sampler before any episode, for the rewards `r` (H, n, m), which are not negative."""
     horizon, n, m = r.shape
     counts, weights = np.zeros((2, layers, n, m, n))
     order = np.argsort(-r, axis=-1, kind="stable").astype(np.uint32)
@@ -46,7 +46,7 @@ def observe(sampler: Sampler, path: Array) -> None:
 def _draw_row(sampler: Sampler, layer: int, s: int, a: int, rng: np.random.Generator) -> None:
     """Draw a pair's row: independent Gamma(1 + count) weights, and one over their sum.
 
-    Gamma(1) is the exponential law, which is cheaper to ask for by name.
+    Gamma(1) is the exponential law, whose own sampler is faster.
     """
     counts, weights = sampler.counts[layer, s, a], sampler.weights[layer, s, a]
     for t in range(len(weights)):

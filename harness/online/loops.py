@@ -1,10 +1,12 @@
 """The agents' inner loops. Each is plain Python, exact on `Fraction`s, and compiles for floats.
 
+Those that plan in an estimated or a drawn kernel call `planning` or `dirichlet`.
+
 A kernel has a leading axis of *layers*: one if it is the same at each step, and otherwise one for
 each step. A path is an array of rows (state, action, successor), the first of which is step 0.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -134,7 +136,7 @@ def _value(world: World, policy: Array, slip: float, V: Array, stale: int) -> fl
     for j in range(stale - 1, -1, -1):
         layer = min(j, len(kernel.size) - 1)
         for s in range(n):
-            best = np.uint32(policy[j, s])
+            best: Any = np.uint32(policy[j, s])  # Numba need not test it for being negative.
             total = (1 - slip) * (r[j, s, best] + _mean(kernel, layer, s, best, V, j + 1))
             for a in range(m if slip else 0):
                 if a != best:

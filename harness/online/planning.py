@@ -128,7 +128,7 @@ def observe(model: Model, bonus: Bonus, horizon: int, path: Array) -> None:
     for step in range(len(path)):
         layer, pair = _index(step % layers), _index(path[step, 1] * n + path[step, 0])
         if counts[layer, pair, path[step, 2]] == 0:
-            _insert(model, layer, pair, path[step, 2])
+            _insert(model, int(layer), int(pair), path[step, 2])
         counts[layer, pair, path[step, 2]] += 1
         model.visits[layer, pair] = visits = model.visits[layer, pair] + 1
         model.bonus[layer, pair] = _count_bonus(bonus, horizon, visits)
