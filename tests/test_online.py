@@ -15,7 +15,7 @@ from harness import InputError, episodic, exact, online
 from harness.lean.project import output
 from harness.mdp import MDP
 from harness.numerics.jit import Loop
-from harness.online import bounds, dirichlet
+from harness.online import bounds, dirichlet, planning
 
 MODULES = [f"Formal.Online.{name}" for name in ("UCBVI", "QLearning", "PSRL", "EpsilonGreedy")]
 SEEDS = range(2)
@@ -156,6 +156,17 @@ def test_compiled_and_plain_loops_agree(monkeypatch, kind):
         monkeypatch.setattr(Loop, "repays", lambda *_, answer=compiled: answer)
         runs.append(agent[kind].regrets(task, 200, 2))
     assert close(*runs) and runs[0].any()
+
+
+@pytest.mark.parametrize("agent", OPTIMISTS[:2] + PLANNERS[3:])
+def test_sums_through_the_list_equal_those_over_all_states(monkeypatch, agent):
+    rng, tables = np.random.default_rng(3), []
+    task = online.Task(rng.dirichlet(np.ones(3), (3, 2)), rng.random((3, 2)) / 2, 3)
+    history = random_history(rng, task, 900)
+    for cost in (0, math.inf):
+        monkeypatch.setattr(planning, "_LISTED_COST", cost)
+        tables.append(agent.Q(task, history))
+    assert np.array_equal(*tables) and (tables[0][0] < 3).any()
 
 
 @pytest.mark.parametrize("layers", [1, 3])

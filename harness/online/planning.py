@@ -1,8 +1,8 @@
 """Backward induction in the empirical model, with a bonus. It is exact on `Fraction`s.
 
-A step costs one term for each transition that has been seen, and a few passes over the pairs. The
-pair of the state `s` and the action `a` has the number `a n + s`, and comes last in a table, so
-that those passes vectorise. Layers and paths are as in `loops`.
+The pair of the state `s` and the action `a` has the number `a n + s`, and comes last in a table, so
+that passes over the pairs vectorise. While few transitions have been seen, a sum over next states
+runs through a list of those alone. Layers and paths are as in `loops`.
 """
 
 import math
@@ -14,6 +14,8 @@ from harness.arithmetic import Array, Number, like
 
 #: The rule of a bonus.
 NO_BONUS, HOEFFDING, BERNSTEIN, TUNED = range(4)
+#: A term of a sum costs about this many times more from a list than in a pass over the pairs.
+_LISTED_COST = 5
 #: Numba does not test an unsigned index for being negative.
 _index = np.uint64
 
@@ -25,26 +27,25 @@ class Bonus(NamedTuple):
     size: float
 
 
-class Transitions(NamedTuple):
-    """A sparse kernel: in each layer, the first `size` of `pair`, next `state` and `weight`.
+class Seen(NamedTuple):
+    """The transitions seen in each layer: the first `size` entries of `pair` and next `state`.
 
-    They are sorted by next state, so that the rounding of a sum does not depend on the order in
-    which its terms were first seen.
+    They are sorted by next state, so that a sum through them rounds as one over all states does.
     """
 
     size: Array
     pair: Array
     state: Array
-    weight: Array
 
 
 class Model(NamedTuple):
     """What a planner knows. Each array has a leading axis of layers."""
 
-    kernel: Transitions
-    #: How often each pair has led to each state, and the place of that transition in `kernel`.
+    seen: Seen
+    #: How often each pair has led to each state (layers, pairs, n), and with what `frequency`
+    #: (layers, n, pairs).
     counts: Array
-    place: Array
+    frequency: Array
     #: The visits to each pair, and the part of its bonus that depends on them alone.
     visits: Array
     bonus: Array
@@ -60,6 +61,8 @@ class Plan(NamedTuple):
     policy: Array
     mean: Array
     variance: Array
+    #: The steps from last to first. Inside a falling `range`, the compiler would not use vectors.
+    backward: Array
 
 
 def by_pair(r: Array) -> Array:
@@ -72,19 +75,20 @@ def blank_plan(r: Array) -> Plan:
     horizon, n, m = r.shape
     shapes = (horizon, n * m), (horizon + 1, n), n * m, n * m
     Q, V, mean, variance = (like(np.zeros(shape), r) for shape in shapes)
-    return Plan(Q, V, np.zeros((horizon, n), np.int64), mean, variance)
+    policy, backward = np.zeros((horizon, n), np.int64), np.arange(horizon - 1, -1, -1)
+    return Plan(Q, V, policy, mean, variance, backward)
 
 
 def blank_model(layers: int, r: Array, bonus: Bonus) -> Model:
     """The model before any visit, for the rewards `r` (H, n, m), in their kind of number."""
     horizon, n, m = r.shape
-    pair, state, place = np.zeros((3, layers, n * m * n), np.uint32)
-    weight, counts = like(np.zeros((2, layers, n * m * n)), r)
-    visits, shape = like(np.zeros((layers, n * m)), r), (layers, n * m, n)
+    pair, state = np.zeros((2, layers, n * m * n), np.uint32)
+    shapes = (layers, n * m, n), (layers, n, n * m), (layers, n * m)
+    counts, frequency, visits = (like(np.zeros(shape), r) for shape in shapes)
     return Model(
-        Transitions(np.zeros(layers, np.int64), pair, state, weight),
-        counts.reshape(shape),
-        place.reshape(shape),
+        Seen(np.zeros(layers, np.int64), pair, state),
+        counts,
+        frequency,
         visits,
         visits + _count_bonus(bonus, horizon, 0),
         like(np.ones(1), r)[0] / n,
@@ -109,53 +113,84 @@ def _count_bonus(bonus: Bonus, horizon: int, n: float) -> float:
     return 5 * horizon * size / n if rule == BERNSTEIN else 0
 
 
-def _insert(model: Model, layer: int, new_pair: int, new_state: int) -> None:
+def _insert(seen: Seen, layer: int, new_pair: int, new_state: int) -> None:
     """List a transition that is seen for the first time."""
-    (size, pair, state, weight), place = model.kernel, model.place
-    k = size[layer]
+    (size, pair, state), k = seen, seen.size[layer]
     while k > 0 and state[layer, k - 1] > new_state:
         pair[layer, k], state[layer, k] = pair[layer, k - 1], state[layer, k - 1]
-        weight[layer, k] = weight[layer, k - 1]
-        place[layer, pair[layer, k], state[layer, k]] = k
         k -= 1
-    pair[layer, k], state[layer, k], place[layer, new_pair, new_state] = new_pair, new_state, k
+    pair[layer, k], state[layer, k] = new_pair, new_state
     size[layer] += 1
 
 
 def observe(model: Model, bonus: Bonus, horizon: int, path: Array) -> None:
     """Count each step of `path`, and bring its pair's frequencies and bonus up to date."""
-    counts, weight, (layers, _, n) = model.counts, model.kernel.weight, model.counts.shape
+    counts, (layers, _, n) = model.counts, model.counts.shape
     for step in range(len(path)):
         layer, pair = _index(step % layers), _index(path[step, 1] * n + path[step, 0])
         if counts[layer, pair, path[step, 2]] == 0:
-            _insert(model, int(layer), int(pair), path[step, 2])
+            _insert(model.seen, int(layer), int(pair), path[step, 2])
         counts[layer, pair, path[step, 2]] += 1
         model.visits[layer, pair] = visits = model.visits[layer, pair] + 1
         model.bonus[layer, pair] = _count_bonus(bonus, horizon, visits)
         for t in range(n):
             if counts[layer, pair, t] > 0:
-                weight[layer, model.place[layer, pair, t]] = counts[layer, pair, t] / visits
+                model.frequency[layer, t, pair] = counts[layer, pair, t] / visits
+
+
+def _terms(model: Model, layer: int, V: Array, j: int) -> tuple[int, int]:
+    """How many listed transitions a sum of `V[j]` runs through, and how many states.
+
+    The slower way gets 0. An `if` around the two loops would make Numba count references.
+    """
+    size, (_, pairs, n) = model.seen.size[layer], model.counts.shape
+    size = 0 if j == len(V) - 1 else size  # After the last step, every value is 0.
+    return (size, 0) if _LISTED_COST * size < pairs * n else (0, n)
 
 
 def _means(model: Model, layer: int, V: Array, j: int, mean: Array) -> None:
     """Write each pair's `mean` of `V[j]` at its next state."""
-    (size, pair, state, weight), visits, uniform_mean = model.kernel, model.visits, 0
+    seen, frequency, uniform_mean = model.seen, model.frequency, 0
+    listed, states = _terms(model, layer, V, j)
     for t in range(V.shape[1]):
         uniform_mean += model.uniform * V[j, t]
     for p in range(len(mean)):
-        mean[p] = 0 if visits[layer, p] else uniform_mean
-    for k in range(size[layer]):
-        mean[pair[layer, k]] += weight[layer, k] * V[j, state[layer, k]]
+        mean[p] = 0 if model.visits[layer, p] else uniform_mean
+    for k in range(listed):
+        pair, state = seen.pair[layer, k], seen.state[layer, k]
+        mean[pair] += frequency[layer, state, pair] * V[j, state]
+    for t in range(states):
+        value = V[j, t]
+        for p in range(len(mean)):
+            mean[p] += frequency[layer, t, p] * value
+
+
+def _variances(model: Model, layer: int, V: Array, j: int, mean: Array, variance: Array) -> None:
+    """Write each visited pair's `variance` of `V[j]` at its next state, about its `mean`."""
+    seen, frequency, (listed, states) = model.seen, model.frequency, _terms(model, layer, V, j)
+    for p in range(len(mean)):
+        variance[p] = 0
+    for k in range(listed):
+        pair, state = seen.pair[layer, k], seen.state[layer, k]
+        variance[pair] += frequency[layer, state, pair] * (V[j, state] - mean[pair]) ** 2
+    for t in range(states):
+        value = V[j, t]
+        for p in range(len(mean)):
+            variance[p] += frequency[layer, t, p] * (value - mean[p]) ** 2
+
+
+def _below_cap(Q: Array, j: int, cap: int) -> int:
+    """How many entries of `Q[j]` a further bonus could change."""
+    count = 0
+    for p in range(Q.shape[1]):
+        count += Q[j, p] < cap
+    return count
 
 
 def _add_variance_bonus(model: Model, layer: int, L: float, j: int, out: Plan) -> None:
     """Add to `Q[j]` the part of Bernstein's bonus that depends on the next value."""
-    (size, pair, state, weight), (Q, V, _, mean, variance) = model.kernel, out
-    for p in range(len(variance)):
-        variance[p] = 0
-    for k in range(size[layer]):
-        p = pair[layer, k]
-        variance[p] += weight[layer, k] * (V[j + 1, state[layer, k]] - mean[p]) ** 2
+    Q, V, mean, variance = out.Q, out.V, out.mean, out.variance
+    _variances(model, layer, V, j + 1, mean, variance)
     for p in range(len(variance)):
         visits = model.visits[layer, p]
         count = visits if visits else visits + 1
@@ -177,14 +212,14 @@ def _cap_and_choose(out: Plan, j: int, cap: int) -> None:
 
 def plan(model: Model, r: Array, bonus: Bonus, out: Plan) -> None:
     """Fill `out` for the rewards `r` (H, pairs). Each value is capped at the steps left."""
-    Q, mean, horizon = out.Q, out.mean, len(r)
-    for j in range(horizon - 1, -1, -1):
-        layer, cap, below_cap = min(j, len(model.visits) - 1), horizon - j, 0
-        _means(model, layer, out.V, j + 1, mean)
+    Q, V, mean, horizon = out.Q, out.V, out.mean, len(r)
+    for step in range(horizon):
+        j = int(out.backward[step])
+        layer, cap = min(j, len(model.visits) - 1), horizon - j
+        _means(model, layer, V, j + 1, mean)
         for p in range(len(mean)):
-            Q[j, p] = q = r[j, p] + model.bonus[layer, p] + mean[p]
-            below_cap += q < cap
-        if bonus.rule == BERNSTEIN and below_cap:
+            Q[j, p] = r[j, p] + model.bonus[layer, p] + mean[p]
+        if bonus.rule == BERNSTEIN and _below_cap(Q, j, cap):
             _add_variance_bonus(model, layer, bonus.size, j, out)
         _cap_and_choose(out, j, cap)
 
@@ -192,5 +227,5 @@ def plan(model: Model, r: Array, bonus: Bonus, out: Plan) -> None:
 #: What a loop that calls `observe` and `plan` lists.
 HELPERS = (
     *(observe, _insert, _count_bonus, ceil_sqrt),
-    *(plan, _means, _add_variance_bonus, _cap_and_choose),
+    *(plan, _terms, _means, _variances, _below_cap, _add_variance_bonus, _cap_and_choose),
 )
