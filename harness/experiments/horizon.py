@@ -32,14 +32,16 @@ def _q_learning(p: float, gamma: float, N: int, runs: int, rng: np.random.Genera
     rate `-log p` hits, which misses each independently with probability `p`.
     """
     steps = max(1, generative.BLOCK // runs)
-    Q, x = np.zeros((2, 2)), np.ones((steps, 2, 2, runs), np.uint8)  # State 1 absorbs.
+    Q, x = np.zeros((2, 2)), np.zeros((steps, 2, 2, runs), np.uint8)
+    x[:, :, 1] = 1  # State 1 absorbs.
     for done in range(0, N, steps):
         block = x[: N - done]
-        leaves = np.zeros((len(block), 2, runs), np.uint8)
-        hits = rng.poisson(-np.log(p) * leaves.size)
-        leaves.ravel()[rng.integers(leaves.size, size=hits)] = 1
-        block[:, :, 0] = leaves
+        samples = block[:, :, 0].size
+        hits = rng.integers(samples, size=rng.poisson(-np.log(p) * samples))
+        leaves = hits + hits // runs * runs  # In memory, a row of state 1 follows each of state 0.
+        block.ravel()[leaves] = 1
         Q = generative.q_learning(block.T, [[1, 1], [0, 0]], gamma, Q, done)
+        block.ravel()[leaves] = 0
     return Q[:, 0].max(axis=-1)
 
 
