@@ -47,6 +47,6 @@ instances that it is stated with.
 
 ## Implementation notes
 
-Each module below imports as little of Mathlib as it can. The command `formal-rl` adds to a file
-just those that bring in nothing that the file does not import already.
+Each module below marks with `-- trigger` the imports that define its notions. The command
+`formal-rl` adds the module to a file that has those imports, directly or not.
 -/

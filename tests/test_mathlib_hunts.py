@@ -85,18 +85,17 @@ def test_the_rules_need_no_module_of_the_library():
     assert own | {export.MATHLIB_RULES} == set(source_modules(ROOT, export.MATHLIB_RULES))
 
 
-def test_only_rules_that_bring_in_no_more_of_mathlib_are_added():
-    def needs(*parts):
-        files = (ROOT / f"FormalMathlib/Hunt/{part}.lean" for part in parts)
-        return {m for file in files for m in source_imports(file.read_text(encoding="utf-8"))}
+def test_a_file_gets_the_rules_for_what_it_imports():
+    def added(*imported):
+        modules = export.mathlib_rules(ROOT, [f"Mathlib.{module}" for module in imported])
+        return [module.rpartition(".")[2] for module in modules]
 
-    def added(imported):
-        return [module.rpartition(".")[2] for module in export.mathlib_rules(ROOT, imported)]
-
-    assert added(needs("Floor")) == []
-    assert added(needs("Numbers", "Floor", "Matrix")) == ["Floor"]
-    assert added(needs("Numbers", "Floor", "Finset", "Matrix")) == ["Floor", "Matrix"]
-    assert added(needs(*(file.stem for file in RULE_FILES[1:]))) == ["Hunt"]
+    assert added("Logic.Basic") == []
+    assert added("Algebra.Ring.Defs", "Algebra.Order.Floor.Defs") == ["Floor"]
+    assert added("Data.Real.Basic", "LinearAlgebra.Matrix.Defs") == ["Matrix"]
+    assert added("Data.Real.Basic", "Data.Matrix.Mul") == ["Mixing"]
+    everything = [m for file in RULE_FILES for m in source_imports(file.read_text("utf-8"))]
+    assert export.mathlib_rules(ROOT, everything) == [export.MATHLIB_RULES]
 
 
 @pytest.mark.parametrize("size", range(6))

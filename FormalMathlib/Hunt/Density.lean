@@ -1,7 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Lebesgue
-public import Mathlib.MeasureTheory.Measure.WithDensity
+public import Mathlib.MeasureTheory.Measure.WithDensity  -- trigger
 
 /-! # Hunting with densities on finite types -/
 

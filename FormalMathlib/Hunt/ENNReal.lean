@@ -1,6 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.NNReal
+public import Mathlib.Data.ENNReal.Basic  -- trigger
 public import Mathlib.Data.ENNReal.BigOperators
 
 /-!

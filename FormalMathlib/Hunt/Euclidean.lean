@@ -4,6 +4,7 @@ public import FormalMathlib.Hunt.Matrix
 public import FormalMathlib.Hunt.Norm
 public import FormalMathlib.Hunt.Sqrt
 public import Mathlib.Analysis.InnerProductSpace.PiL2
+public import Mathlib.Analysis.Normed.Lp.PiLp  -- trigger
 
 /-!
 # Hunting with `EuclideanSpace`

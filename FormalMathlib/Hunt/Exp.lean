@@ -1,7 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Sqrt
-public import Mathlib.Analysis.Complex.Exponential
+public import Mathlib.Analysis.Complex.Exponential  -- trigger
 
 /-!
 # Hunting with the exponential

@@ -1,6 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Numbers
+public import Mathlib.Data.Finset.Defs  -- trigger
 public import Mathlib.Data.Finset.Max
 public import Mathlib.Data.Fintype.BigOperators
 

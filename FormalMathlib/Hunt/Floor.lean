@@ -1,6 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Numbers
+public import Mathlib.Algebra.Order.Floor.Defs  -- trigger
 public import Mathlib.Algebra.Order.Floor.Ring
 
 /-! # Hunting with floors and ceilings -/

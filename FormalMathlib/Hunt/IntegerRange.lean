@@ -1,7 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Range
-public import Mathlib.Data.Int.Interval
+public import Mathlib.Data.Int.Interval  -- trigger
 
 /-! # Hunting with intervals of integers -/
 

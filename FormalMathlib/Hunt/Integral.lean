@@ -1,6 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Lebesgue
+public import Mathlib.MeasureTheory.Integral.Bochner.Basic  -- trigger
 public import Mathlib.MeasureTheory.Integral.Bochner.SumMeasure
 
 /-!

@@ -1,6 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Matrix
+public import Mathlib.LinearAlgebra.Matrix.Determinant.Basic  -- trigger
 public import Mathlib.LinearAlgebra.Matrix.NonsingularInverse
 public meta import Hunt.Certificate.Polynomial
 

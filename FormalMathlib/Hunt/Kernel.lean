@@ -2,6 +2,7 @@ module
 
 public import FormalMathlib.Hunt.Lebesgue
 public import Mathlib.Probability.Kernel.Composition.MeasureComp
+public import Mathlib.Probability.Kernel.Defs  -- trigger
 
 /-!
 # Hunting with kernels on finite types

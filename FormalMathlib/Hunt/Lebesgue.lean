@@ -1,6 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Measure
+public import Mathlib.MeasureTheory.Integral.Lebesgue.Basic  -- trigger
 public import Mathlib.MeasureTheory.Measure.Prod
 
 /-! # Hunting with `∫⁻`, `bind` and products of measures on finite types -/

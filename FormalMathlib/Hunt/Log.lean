@@ -1,7 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Exp
-public import Mathlib.Analysis.SpecialFunctions.Log.Basic
+public import Mathlib.Analysis.SpecialFunctions.Log.Basic  -- trigger
 
 /-! # Hunting with the logarithm -/
 

@@ -2,6 +2,7 @@ module
 
 public import FormalMathlib.Hunt.Finset
 public import Mathlib.Data.Matrix.Mul
+public import Mathlib.LinearAlgebra.Matrix.Defs  -- trigger
 
 /-!
 # Hunting with matrices

@@ -1,7 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Euclidean
-public import Mathlib.Analysis.Matrix.Normed
+public import Mathlib.Analysis.Matrix.Normed  -- trigger
 
 /-!
 # Hunting with the norms of a matrix

@@ -2,7 +2,7 @@ module
 
 public import FormalMathlib.Hunt.Matrix
 public import FormalMathlib.Hunt.Series
-public import Mathlib.Topology.Instances.Matrix
+public import Mathlib.Topology.Instances.Matrix  -- trigger
 
 /-! # Hunting with series of matrices -/
 

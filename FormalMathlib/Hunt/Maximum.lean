@@ -2,6 +2,7 @@ module
 
 public import FormalMathlib.Hunt.Finset
 public import Mathlib.Algebra.Order.BigOperators.Group.Finset
+public import Mathlib.Data.Finset.Lattice.Fold  -- trigger
 
 /-!
 # Hunting with maxima over finite sets

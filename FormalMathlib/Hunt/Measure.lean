@@ -2,6 +2,7 @@ module
 
 public import FormalMathlib.Hunt.ENNReal
 public import Mathlib.MeasureTheory.Measure.Dirac
+public import Mathlib.MeasureTheory.Measure.MeasureSpaceDef  -- trigger
 
 /-!
 # Hunting with measures on finite types

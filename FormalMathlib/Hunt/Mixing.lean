@@ -2,6 +2,8 @@ module
 
 public import FormalMathlib.Hunt.Matrix
 public import FormalMathlib.Hunt.Supremum
+public import Mathlib.Data.Matrix.Mul  -- trigger
+public import Mathlib.Data.Real.Basic  -- trigger
 
 /-!
 # Hunting with geometric mixing

@@ -2,6 +2,7 @@ module
 
 public import FormalMathlib.Hunt.Maximum
 public import Mathlib.Data.NNReal.Basic
+public import Mathlib.Data.NNReal.Defs  -- trigger
 
 /-!
 # Hunting with `ℝ≥0`

@@ -2,7 +2,7 @@ module
 
 public import FormalMathlib.Hunt.ENNReal
 public import FormalMathlib.Hunt.Power
-public import Mathlib.Analysis.SpecialFunctions.Pow.NNReal
+public import Mathlib.Analysis.SpecialFunctions.Pow.NNReal  -- trigger
 
 /-! # Hunting with real powers in `ℝ≥0` and `ℝ≥0∞` -/
 

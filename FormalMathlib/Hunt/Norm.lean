@@ -2,7 +2,7 @@ module
 
 public import FormalMathlib.Hunt.ENNReal
 public import Mathlib.Analysis.Normed.Group.Constructions
-public import Mathlib.Analysis.Normed.Group.Real
+public import Mathlib.Analysis.Normed.Group.Real  -- trigger
 
 /-!
 # Hunting with norms and distances

@@ -3,6 +3,7 @@ module
 public import Hunt
 public import Mathlib.Algebra.Field.Basic
 public import Mathlib.Algebra.Order.Ring.Abs
+public import Mathlib.Algebra.Ring.Defs  -- trigger
 public import Mathlib.Data.Rat.Cast.Defs
 
 /-!

@@ -2,6 +2,7 @@ module
 
 public import FormalMathlib.Hunt.Measure
 public import FormalMathlib.Hunt.Series
+public import Mathlib.Probability.ProbabilityMassFunction.Basic  -- trigger
 public import Mathlib.Probability.ProbabilityMassFunction.Constructions
 
 /-! # Hunting with probability mass functions on finite types -/

@@ -2,7 +2,7 @@ module
 
 public import FormalMathlib.Hunt.Inverse
 public import Mathlib.Data.Real.Star
-public import Mathlib.LinearAlgebra.Matrix.PosDef
+public import Mathlib.LinearAlgebra.Matrix.PosDef  -- trigger
 
 /-!
 # Hunting with positive semidefinite matrices

@@ -2,7 +2,7 @@ module
 
 public import FormalMathlib.Hunt.Floor
 public import FormalMathlib.Hunt.Log
-public import Mathlib.Analysis.SpecialFunctions.Pow.Real
+public import Mathlib.Analysis.SpecialFunctions.Pow.Real  -- trigger
 
 /-!
 # Hunting with real powers

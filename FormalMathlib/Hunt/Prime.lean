@@ -1,7 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Numbers
-public import Mathlib.Data.Nat.Prime.Defs
+public import Mathlib.Data.Nat.Prime.Defs  -- trigger
 
 /-! # Hunting with primes -/
 

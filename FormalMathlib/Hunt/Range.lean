@@ -1,6 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Finset
+public import Mathlib.Order.Interval.Finset.Defs  -- trigger
 public import Mathlib.Order.Interval.Finset.Nat
 
 /-!

@@ -2,6 +2,7 @@ module
 
 public import FormalMathlib.Hunt.ENNReal
 public import FormalMathlib.Hunt.Recurrence
+public import Mathlib.Topology.Algebra.InfiniteSum.Defs  -- trigger
 
 /-!
 # Hunting with `∑'`

@@ -1,7 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.NNReal
-public import Mathlib.Analysis.Real.Sqrt
+public import Mathlib.Analysis.Real.Sqrt  -- trigger
 
 /-! # Hunting with square roots -/
 

@@ -1,7 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Matrix
-public import Mathlib.LinearAlgebra.Matrix.Stochastic
+public import Mathlib.LinearAlgebra.Matrix.Stochastic  -- trigger
 
 /-! # Hunting with stochastic matrices -/
 

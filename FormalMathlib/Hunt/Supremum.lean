@@ -1,7 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Maximum
-public import Mathlib.Algebra.Order.Archimedean.Real.Basic
+public import Mathlib.Algebra.Order.Archimedean.Real.Basic  -- trigger
 
 /-!
 # Hunting with suprema and infima of real numbers

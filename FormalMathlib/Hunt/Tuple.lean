@@ -1,7 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Numbers
-public import Mathlib.Data.Fin.VecNotation
+public import Mathlib.Data.Fin.VecNotation  -- trigger
 
 /-! # Hunting with `![a, b, c]` -/
 

@@ -2,7 +2,7 @@ module
 
 public import FormalMathlib.Hunt.Integral
 public import FormalMathlib.Hunt.Norm
-public import Mathlib.Probability.Moments.Variance
+public import Mathlib.Probability.Moments.Variance  -- trigger
 
 /-! # Hunting with variances on finite types -/
 

@@ -4,7 +4,6 @@ import json
 import os
 import re
 from collections.abc import Collection, Sequence
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -21,6 +20,8 @@ RULES = {"Formal": "Formal.Meta.Certificate"}
 #: The rules for Mathlib's notions are in this module and in those below it.
 MATHLIB_RULES = "FormalMathlib.Hunt"
 
+#: A module of rules marks the imports that define its notions.
+_TRIGGER = re.compile(r"^public import (\S+) +-- trigger$", re.MULTILINE)
 _ANSWER = "hunt tree: "
 _COMMENT = r"--[^\n]*|/-(?![-!]).*?-/"
 _HEADER = re.compile(rf"(?:\s|{_COMMENT})*(?:module\b)?", re.DOTALL)
@@ -65,24 +66,18 @@ def split_header(source: str) -> tuple[str, str]:
 
 
 def mathlib_rules(root: Path, imported: Collection[str]) -> list[str]:
-    """The modules of rules, in the sources of formal-rl at `root`, that need no more of Mathlib
-    than is `imported`. So they change no statement, and nothing of Mathlib has to be built.
-
-    One that another of them imports is left out.
-    """
-    imports = {
-        module: source_imports((root / f"{module_path(module)}.lean").read_text(encoding="utf-8"))
+    """The modules of rules for the notions of Mathlib that are `imported`, from the sources of
+    formal-rl at `root`. One that another of them imports is left out."""
+    texts = {
+        module: (root / f"{module_path(module)}.lean").read_text(encoding="utf-8")
         for module in source_modules(root, MATHLIB_RULES)
     }
-
-    @cache
-    def fits(module: str) -> bool:
-        if module in imports:
-            return all(map(fits, imports[module]))
-        return module in imported or not module.startswith("Mathlib.")
-
-    fitting = list(filter(fits, imports))
-    return [module for module in fitting if not any(module in imports[m] for m in fitting)]
+    triggers = {module: found for module in texts if (found := _TRIGGER.findall(texts[module]))}
+    wanted = [module for module in triggers if all(m in imported for m in triggers[module])]
+    if wanted and len(wanted) == len(triggers):
+        return [MATHLIB_RULES]
+    implied = {other for module in wanted for other in source_imports(texts[module])}
+    return [module for module in wanted if module not in implied]
 
 
 def rule_modules(lean: Lean, source: str) -> list[str]:
