@@ -1,6 +1,7 @@
 module
 
 public import FormalMathlib.Hunt.Density
+public import FormalMathlib.Hunt.Divisors
 public import FormalMathlib.Hunt.ENNReal
 public import FormalMathlib.Hunt.Euclidean
 public import FormalMathlib.Hunt.Exp

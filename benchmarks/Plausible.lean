@@ -1,4 +1,5 @@
 import Mathlib.Algebra.BigOperators.Intervals
+import Mathlib.Data.Fin.VecNotation
 import Mathlib.Data.Int.Interval
 import Mathlib.Data.Matrix.Mul
 import Mathlib.Data.Nat.Prime.Defs
@@ -14,15 +15,15 @@ model-labelled as false. `mathlib_hunts.py` puts each tactic in the place of `so
 
 open Finset Matrix
 
-theorem sub_add (m n : ℕ) : m - n + n = m := by sorry
-theorem div_mul (m n : ℕ) (h : 0 < n) : m / n * n = m := by sorry
+theorem sub_then_add (m n : ℕ) : m - n + n = m := by sorry
+theorem div_then_mul (m n : ℕ) (h : 0 < n) : m / n * n = m := by sorry
 theorem div_add (a b c : ℕ) : (a + b) / c = a / c + b / c := by sorry
 theorem pow_grows (n : ℕ) : n ^ 2 ≤ 2 ^ n := by sorry
 theorem pow_cubed (n : ℕ) (h : 5 ≤ n) : n ^ 3 ≤ 2 ^ n := by sorry
 theorem factorial_le (n : ℕ) : n.factorial ≤ 4 ^ n := by sorry
 theorem choose_le (n k : ℕ) : n.choose k ≤ n ^ 2 + 1 := by sorry
 theorem gcd_mul (a b c : ℕ) : Nat.gcd (a * b) c = Nat.gcd a c * Nat.gcd b c := by sorry
-theorem dvd_mul (a b c : ℕ) (h : c ∣ a * b) : c ∣ a ∨ c ∣ b := by sorry
+theorem dvd_product (a b c : ℕ) (h : c ∣ a * b) : c ∣ a ∨ c ∣ b := by sorry
 theorem euler (n : ℕ) : (n ^ 2 + n + 41).Prime := by sorry
 theorem odd_prime (p : ℕ) (h : p.Prime) : Odd p := by sorry
 theorem no_triple (a b c : ℕ) (ha : 0 < a) (hb : 0 < b) : a ^ 2 + b ^ 2 ≠ c ^ 2 := by sorry
@@ -40,7 +41,7 @@ theorem product_le (n : ℕ) : ∏ k ∈ Icc 1 n, (1 + 1 / k ^ 2 : ℚ) ≤ 7 / 
 theorem evens (n : ℕ) : #{k ∈ range n | Even k} = n / 2 := by sorry
 theorem interval (a b : ℤ) : (#(Icc a b) : ℤ) = b - a + 1 := by sorry
 theorem reverse_eq (l : List ℕ) : l.reverse = l := by sorry
-theorem sum_le_prod (l : List ℕ) (h : ∀ x ∈ l, 0 < x) : l.sum ≤ l.prod := by sorry
+theorem sum_le_prod (l : List ℕ) (h : 0 ∉ l) : l.sum ≤ l.prod := by sorry
 theorem distinct (l : List ℕ) : #l.toFinset = l.length := by sorry
 
 theorem commute (a b c : ℤ) :

@@ -98,6 +98,12 @@ def test_a_file_gets_the_rules_for_what_it_imports():
     assert export.mathlib_rules(ROOT, everything) == [export.MATHLIB_RULES]
 
 
+def test_no_rational_solution_is_sought_near_an_irrational_point():
+    A, b = numbers.constant([[2]], exact=True), numbers.constant([-3], exact=True)
+    assert numbers.solution_near(A, b, -b)[0] * 2 == 3
+    assert numbers.solution_near(A, b, numbers.sqrt(-b)) is None
+
+
 @pytest.mark.parametrize("size", range(6))
 def test_the_determinant_is_flints(size):
     entries = np.random.default_rng(size).integers(-9, 10, (3, size, size))
@@ -202,9 +208,11 @@ def test_the_command_certifies_the_manuals_file(folder, capsys, library):
 def test_a_statement_may_mix_both_vocabularies(folder):
     (mine := folder / "Mine.lean").write_text(
         """import Formal.Chain.Stochastic
-        import Mathlib.Data.Real.Basic
-        theorem mixed (p : Fin 2 → ℚ) (h : Formal.IsDist p) : |(p 0 : ℝ) - p 1| ≤ 0.5 := sorry
-        """.replace("theorem", "open scoped Formal in theorem"),
+        import FormalMathlib.Real
+        import Mathlib.Analysis.Real.Sqrt
+        open FormalMathlib.Bridge
+        theorem mixed (p : Fin 2 → ℝ) (h : Formal.IsDist p) : ∑ i, √(p i) ≤ 1.4 := sorry
+        """,
         encoding="utf-8",
     )
     assert main(["hunt", f"{mine}:mixed", "--certificate", str(folder / "Out.lean")]) == 1

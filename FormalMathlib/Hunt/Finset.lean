@@ -43,6 +43,8 @@ variable {_ : DecidableEq α} (s t : Finset α) (a : α)
 @[hunt_rule] theorem erase_eq : s.erase a = {x ∈ s | x ≠ a} := (filter_ne' s a).symm
 @[hunt_rule] theorem compl_eq [Fintype α] : sᶜ = ({x | x ∉ s} : Finset α) := by ext; simp
 
+@[hunt_rule] theorem toFinset_eq (l : List α) : l.toFinset = ofItems l.dedup l.nodup_dedup := rfl
+
 @[hunt_rule] theorem offDiag_eq : s.offDiag = {p ∈ s ×ˢ s | p.1 ≠ p.2} := by ext; simp [and_assoc]
 
 end
@@ -189,6 +191,11 @@ variable {_ : DecidableEq α} [CommMonoid M] (s t : Finset α) (a : α) (f : α 
 @[to_additive] theorem prod_entries (f : α → β → M) : ∏ a ∈ s, f a = fun b => ∏ a ∈ s, f a b := by
   induction s using Finset.cons_induction <;> simp [*] <;> rfl
 
+/-- For a monoid that is no type of numbers. -/
+@[to_additive /-- For a monoid that is no type of numbers. -/]
+theorem prod_range_fold (n : ℕ) (f : ℕ → M) :
+    ∏ k ∈ range n, f k = (List.range n).foldr (fun k rest => f k * rest) 1 := List.foldr_map
+
 /-- Each value counts once, at the least point that has it. -/
 @[to_additive /-- Each value counts once, at the least point that has it. -/]
 theorem prod_image_eq [LinearOrder β] (s : Finset β) (g : β → α) :
@@ -203,6 +210,8 @@ end
 
 attribute [hunt_rule] sum_insert_eq prod_insert_eq sum_union_eq prod_union_eq sum_image_eq
   prod_image_eq sum_entries prod_entries
+
+attribute [hunt_rule low] sum_range_fold prod_range_fold
 
 meta section
 

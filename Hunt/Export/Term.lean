@@ -410,7 +410,8 @@ partial def constant (name : Name) (e : Expr) : ExportM Nat := do
 partial def projection (name : Name) (i : Nat) (x e : Expr) : ExportM Nat := do
   let isInstance := isClass (← getEnv) name
   if name == ``Fin then return ← term (← mkAppM ``Fin.val #[x])
-  if ← isField (← inferType x) then return ← unknown (← text e)
+  if ← isField (← inferType x) then
+    return ← unknown (name ++ (getStructureFields (← getEnv) name)[i]!).toString
   let reduced ← if isInstance then withTransparency .all (whnf x) else whnfR x
   if let some field ← projectCore? reduced i then
     if !isInstance && (← isLookup e) then return ← application e

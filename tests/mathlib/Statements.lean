@@ -35,6 +35,8 @@ theorem toReal_mono (x y : ℝ≥0∞) (h : x ≤ y) : x.toReal ≤ y.toReal := 
 theorem toReal_sum (f : S → ℝ≥0∞) : (∑ s, f s).toReal = ∑ s, (f s).toReal := sorry
 
 theorem gauss (n : ℕ) : ∑ k ∈ range n, k = n * (n + 1) / 2 := sorry
+theorem divisors (n : ℕ) : #n.divisors ≤ 5 := sorry
+theorem distinct (l : List ℕ) : #l.toFinset = l.length := sorry
 theorem subset (s t : Finset S) (f : S → ℝ) (h : s ⊆ t) : ∑ i ∈ s, f i ≤ ∑ i ∈ t, f i := sorry
 theorem numbers (s : Finset ℕ) : #s ≤ ∑ k ∈ s, k := sorry
 theorem set_of (s : Set S) (a b : S) (h : a ∈ s) : b ∈ s := sorry
@@ -70,6 +72,18 @@ theorem linear (μ : Measure S) (f g : S → ℝ) :
 theorem reversible (κ : Kernel S S) [IsMarkovKernel κ] (μ : Measure S) [IsProbabilityMeasure μ]
     (h : κ ∘ₘ μ = μ) (s t : S) : μ {s} * κ s {t} = μ {t} * κ t {s} := sorry
 theorem any_kernel (κ : Kernel S S) (s : S) : κ s .univ < ∞ := sorry
+
+/-- `+` is `max` here. -/
+@[instance_reducible] def tropical : AddCommMonoid ℕ where
+  add := max
+  zero := 0
+  add_assoc := Nat.max_assoc
+  add_comm := Nat.max_comm
+  zero_add := Nat.zero_max
+  add_zero := Nat.max_zero
+  nsmul := @nsmulRec ℕ ⟨0⟩ ⟨max⟩
+
+theorem other_sum (n : ℕ) : @Finset.sum _ _ tropical (range n) (fun _ => 1) = n := sorry
 
 end Refuted
 
@@ -115,26 +129,15 @@ def negative_base : Prop := ∀ x : ℝ, x ≤ 0 → 0 ≤ x ^ (1 / 3 : ℝ)
 def alternating : Prop := ∑' n : ℕ, (-1 : ℝ) ^ n / (n + 1) = Real.log 2
 /-- supremum -/
 def unbounded : Prop := ∀ a : ℝ, a ≤ sSup (Set.Ici a)
-/-- divisors -/
-def divisors : Prop := ∀ n : ℕ, #n.divisors ≤ 2
+/-- powerset -/
+def subsets : Prop := ∀ n : ℕ, #(range n).powerset ≤ n + 1
+/-- Rat.den -/
+def denominator : Prop := ∀ q : ℚ, q.den ≤ 7
 /-- Monoid -/
 def monoid : Prop := ∀ (M : Type) [Monoid M] (a b : M), a * b = b * a
 /-- PartialOrder -/
 def order : Prop := ∀ (α : Type) [PartialOrder α] (a b : α), a ≤ b ∨ b ≤ a
 /-- μ {0} -/
 def on_reals : Prop := ∀ μ : Measure ℝ, μ {0} = 0
-
--- `+` is `max` here.
-@[instance_reducible] def tropical : AddCommMonoid ℕ where
-  add := max
-  zero := 0
-  add_assoc := Nat.max_assoc
-  add_comm := Nat.max_comm
-  zero_add := Nat.zero_max
-  add_zero := Nat.max_zero
-  nsmul := @nsmulRec ℕ ⟨0⟩ ⟨max⟩
-
-/-- ∑ x ∈ range n -/
-def other_sum : Prop := ∀ n : ℕ, @Finset.sum _ _ tropical (range n) (fun _ => 1) = n
 
 end Inconclusive

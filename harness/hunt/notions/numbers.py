@@ -394,6 +394,8 @@ def solution_near(A: Array, b: Array, x: Array) -> Array | None:
         return y
     order = np.argsort(-abs(x), kind="stable")
     system = np.concatenate([A[:, order], (total(A * x) + b)[:, None]], axis=1)
+    if not is_rational(system):
+        return None
     for *row, excess in fmpq_mat(system.tolist()).rref()[0].tolist():
         pivot = next((i for i, entry in enumerate(row) if entry != 0), None)
         if pivot is not None:
