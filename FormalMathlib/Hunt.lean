@@ -29,6 +29,7 @@ public import FormalMathlib.Hunt.Power
 public import FormalMathlib.Hunt.Prime
 public import FormalMathlib.Hunt.Range
 public import FormalMathlib.Hunt.Recurrence
+public import FormalMathlib.Hunt.Sample
 public import FormalMathlib.Hunt.Series
 public import FormalMathlib.Hunt.Sqrt
 public import FormalMathlib.Hunt.Stochastic

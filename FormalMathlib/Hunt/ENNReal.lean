@@ -102,6 +102,9 @@ attribute [hunt_rule] toReal_top coe_toReal toReal_mul toReal_inv toReal_div toR
 @[hunt_rule] theorem ennreal_div_eq : a / b = a * b⁻¹ := rfl
 @[hunt_rule] theorem ennreal_smul_eq : a • b = a * b := rfl
 
+@[hunt_rule] theorem indicator_eq {α : Type _} (s : Set α) (f : α → ℝ≥0∞) (i : α) :
+    s.indicator f i = if i ∈ s then f i else 0 := rfl
+
 /-! ### Sums and products -/
 
 variable {α : Type _} (s : Finset α) (f : α → ℝ≥0∞)

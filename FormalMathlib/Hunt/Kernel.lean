@@ -34,6 +34,7 @@ variable (κ η : Kernel α β) (a : α)
 @[hunt_rule] theorem row_add : row (κ + η) a = κ a + η a := rfl
 @[hunt_rule] theorem row_const (μ : Measure β) : row (.const α μ) a = μ := rfl
 @[hunt_rule] theorem row_id : row .id a = .dirac a := rfl
+@[hunt_rule] theorem row_copy : row (.copy α) a = .dirac (a, a) := rfl
 @[hunt_rule] theorem row_comp (η : Kernel β γ) : row (η ∘ₖ κ) a = (κ a).bind η := rfl
 @[hunt_rule low] theorem row_mk (f : α → Measure β) (h) : row ⟨f, h⟩ a = f a := rfl
 

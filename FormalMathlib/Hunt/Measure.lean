@@ -18,6 +18,7 @@ namespace FormalMathlib.Hunting
 open MeasureTheory ENNReal NNReal Classical
 
 attribute [hunt_standard] Fin.instMeasurableSpace
+attribute [hunt_tame_if_finite] MeasurableSpace
 
 variable {α β : Type _} [MeasurableSpace α] [MeasurableSpace β]
 

@@ -13,6 +13,8 @@ namespace FormalMathlib.Hunting
 
 open ENNReal NNReal Classical
 
+attribute [hunt_tame_if_finite] PMF
+
 variable {α β : Type _} (p q : PMF α) (a : α)
 
 /-- Observer: the mass of a point. -/

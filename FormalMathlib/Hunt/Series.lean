@@ -49,6 +49,7 @@ variable {α ι M : Type _} [AddCommMonoid M] [TopologicalSpace M]
 
 end
 
+attribute [hunt_tame_if_finite] tsum Summable HasSum
 attribute [hunt_rule] NNReal.coe_tsum ENNReal.summable
 
 @[hunt_rule] theorem summable_nnreal (f : ℕ → ℝ≥0) : Summable f ↔ Summable fun n => (f n : ℝ) :=

@@ -13,6 +13,8 @@ Each is `0` for an empty set. So `⨆ i ∈ s, f i` counts a `0` for every `i` o
 
 namespace FormalMathlib.Hunting
 
+attribute [hunt_tame_if_finite] iSup iInf BddAbove BddBelow Set.range
+
 variable {α : Type _}
 
 /-- Primitive: the supremum of the numbers of which `p` holds. -/

@@ -84,6 +84,7 @@ The statement assumes the predicates `assumed` of it. -/
 partial def withValue (name : Name) (domain : Expr) (assumed : List Name)
     (k : Expr → Array Nat → Json → ExportM Nat) : ExportM Nat := do
   let (domains, result) ← signature domain
+  noteIfTamed result
   let isFamily := !domains.isEmpty
   let head := result.getAppFn.constName
   let finite ← finiteModel? result assumed
@@ -133,8 +134,13 @@ partial def overTypes (p : Expr) : ExportM Nat := do
   withLocalDeclD name Nat.mkType fun n => do
     let size ← remember n (← newVariable name (← node "type"))
     withLetDecl name domain (.app (mkConst ``Fin) n) fun S => do
-      node "forall" #[size, ← term (body.instantiate1 S)]
-        (← describe name "type" domain (toJson size))
+      let isFinite := (assumedOf body).any fun p => [`Fintype, `Finite].any (·.isSuffixOf p)
+      let more := if isFinite then [] else [(S.fvarId!, n.fvarId!)]
+      let rest ← withReader (fun c => { c with anyTypes := more ++ c.anyTypes }) do
+        term (body.instantiate1 S)
+      let tamed := ((← get).tamed[S.fvarId!]?.map fun notion => ("tamed", toJson notion)).toList
+      let described ← describe name "type" domain (toJson size)
+      node "forall" #[size, rest] (described.mergeObj (.mkObj tamed))
 
 /-- A statement about every instance of a class, at the instance that is known, if one is. -/
 partial def overInstances? (p : Expr) (class_ : Name) : ExportM (Option Nat) := do
@@ -165,6 +171,7 @@ partial def overInstances? (p : Expr) (class_ : Name) : ExportM (Option Nat) := 
 partial def universal (p : Expr) : ExportM Nat := do
   let .forallE name domain body info := p | unreachable!
   if let some class_ ← isClass? domain then
+    noteIfTamed domain
     if class_ == ``Decidable then
       return ← withLocalDecl name info domain fun x => term (body.instantiate1 x)
     if let some i ← overInstances? p class_ then return i
@@ -394,6 +401,7 @@ partial def isSharedEntry (name : Name) (e : Expr) : ExportM Bool := do
 
 /-- A constant applied to arguments. -/
 partial def constant (name : Name) (e : Expr) : ExportM Nat := do
+  noteIfTamed e
   if ← isLookup e <&&> isSharedEntry name e then return ← application e
   byRules e do
     if let some i ← special? e then return i

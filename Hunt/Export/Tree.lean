@@ -48,6 +48,8 @@ structure Context where
   /-- Whether this is part of the statement's outline: the binders and conjuncts on the way to its
   conclusions. Those are printed for the reader. -/
   outline : Bool := true
+  /-- The type variables that the statement does not assume to be finite, each with its size. -/
+  anyTypes : List (FVarId × FVarId) := []
 
 /-- The tree so far. -/
 structure State where
@@ -63,6 +65,8 @@ structure State where
   operations : Std.HashMap Expr Bool := {}
   /-- Nodes, each with a definition that was unfolded to give it. -/
   origins : Array (Nat × Name) := #[]
+  /-- For some of the `anyTypes`, a notion that is used on it and is tame if it is finite. -/
+  tamed : Std.HashMap FVarId Name := {}
 
 /-- The monad of the export. -/
 abbrev ExportM := ReaderT Context <| StateRefT State MetaM

@@ -156,6 +156,20 @@ def assumedOf (p : Expr) (i : Nat := 0) : List Name :=
   | .forallE _ domain body _ => asserted i domain ++ assumedOf body (i + 1)
   | _ => []
 
+/-- `@[hunt_tame_if_finite]` marks a notion whose hard cases arise only on infinite types, as a
+series diverges only there. A statement that uses it on an arbitrary type can be refuted by a finite
+model, but has not *held* if none refutes it. -/
+initialize tameIfFinite : Tag ← registerTag `hunt_tame_if_finite "is too simple on finite types"
+
+/-- Records it if `e` is such a notion, on a type that the statement does not assume to be finite. -/
+def noteIfTamed (e : Expr) : ExportM Unit := do
+  let name := e.getAppFn.constName
+  unless (← tameIfFinite.names).contains name do return
+  for type in ← e.getAppArgs.filterM (isType ·) do
+    for (S, size) in (← read).anyTypes do
+      if type.containsFVar S || type.containsFVar size then
+        modify fun s => { s with tamed := s.tamed.insertIfNew S name }
+
 /-- The function of a finite object and its validity that a model gives for `type`, if `assumed`
 holds of the variable. A type that the model leaves open gets two elements. -/
 def finiteModel? (type : Expr) (assumed : List Name) : MetaM (Option (Name × Expr)) := do

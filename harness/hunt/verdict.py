@@ -12,6 +12,7 @@ from harness.hunt.notions.series import free_sequences
 from harness.hunt.search.events import is_high_probability, is_probability
 from harness.hunt.search.evidence import Evidence
 from harness.hunt.search.plan import Plan
+from harness.hunt.statements.goals import Binder
 
 #: A ratio keeps growing if each of the last two doublings of a size multiplied it by this much,
 _GROWTH = 1.15
@@ -133,6 +134,12 @@ def doubt(plan: Plan, evidence: Evidence) -> str | None:
         name = plan.goal.variables[position].data
         how = f"{name} was below 2" if is_size else f"{name} was 0"
         return f"only degenerate models put it to a test: in each of them {how}. Try --seconds."
+    for step in plan.goal.path:
+        if isinstance(step, Binder) and step.tamed:
+            return (
+                f"no finite {step.name} refutes it, but the hard cases of {step.tamed} arise only "
+                f"on infinite types. Assume [Fintype {step.name}] if you mean a finite one."
+            )
     for x in free_sequences(plan.roots):
         if x not in plan.problem.definitions:
             return (

@@ -105,7 +105,7 @@ theorem cauchy_schwarz (x y : EuclideanSpace ℝ S) : inner ℝ x y ≤ ‖x‖ 
   real_inner_le_norm x y
 theorem geometric (γ : ℝ) (h0 : 0 ≤ γ) (h1 : γ < 1) : ∑' n : ℕ, γ ^ n = (1 - γ)⁻¹ :=
   tsum_geometric_of_lt_one h0 h1
-theorem mass_le (p : PMF S) (s : S) : p s ≤ 1 := p.coe_le_one s
+theorem mass_le {n : ℕ} (p : PMF (Fin n)) (s : Fin n) : p s ≤ 1 := p.coe_le_one s
 
 variable [MeasurableSpace S] [MeasurableSingletonClass S]
 
@@ -137,6 +137,13 @@ def denominator : Prop := ∀ q : ℚ, q.den ≤ 7
 def monoid : Prop := ∀ (M : Type) [Monoid M] (a b : M), a * b = b * a
 /-- PartialOrder -/
 def order : Prop := ∀ (α : Type) [PartialOrder α] (a b : α), a ≤ b ∨ b ≤ a
+/-- tsum -/
+def any_series : Prop := ∀ (α : Type) (f g : α → ℝ), ∑' a, (f a + g a) = ∑' a, f a + ∑' a, g a
+/-- iSup -/
+def any_supremum : Prop := ∀ (α : Type) (f : α → ℝ) (a : α), f a ≤ ⨆ b, f b
+/-- MeasurableSpace -/
+def any_integral : Prop := ∀ (α : Type) [MeasurableSpace α] (μ : Measure α) [IsFiniteMeasure μ]
+  (f g : α → ℝ), ∫ a, f a + g a ∂μ = ∫ a, f a ∂μ + ∫ a, g a ∂μ
 /-- μ {0} -/
 def on_reals : Prop := ∀ μ : Measure ℝ, μ {0} = 0
 

@@ -26,6 +26,7 @@ theorem extremes : |v 0| + max (v 0) 1 + min (v 0) 1 + |(-2 : ℤ)| + (max 2 3 :
 theorem multiples : 2 • v 0 + (-1 : ℤ) • v 1 + ((2 : ℝ) • v) 1 = -2 := by evaluate
 theorem parity : Even 4 ∧ Odd (-3 : ℤ) ∧ ¬Even 7 ∧ (3 : ℤ) ∣ -6 := by evaluate
 theorem counts : Nat.factorial 5 + Nat.choose 5 2 + Nat.lcm 4 6 = 142 := by evaluate
+theorem divisors : ∑ d ∈ Nat.divisors 12, d = 28 ∧ Nat.properDivisors 4 = {1, 2} := by evaluate
 theorem primes : Nat.Prime 13 ∧ ¬Nat.Prime 1 ∧ ¬Nat.Prime 15 := by evaluate
 theorem bases : Real.logb 2 8 ∈ Set.Ioo 2.99 3.01 := by evaluate
 theorem floors : ⌊v 0 / 2⌋ = -2 ∧ ⌈v 0 / 2⌉ = -1 ∧ ⌊v 0⌋₊ = 0 ∧ ⌈√2⌉₊ = 2 := by evaluate
@@ -133,6 +134,8 @@ theorem lower_integral : ∫⁻ i, ‖v i‖ₑ ∂heavy = ∞ ∧ ∫⁻ i, ‖
 theorem variances : variance v μ = 98 / 9 := by evaluate
 theorem null_sets : (∀ᵐ i ∂κ 0, 0 < v i) ∧ κ 0 ≪ μ ∧ ¬μ ≪ κ 0 := by evaluate
 theorem images_of_measures : (μ.prod μ).map (fun p => p.1 + p.2) {1} = 4 / 9 := by evaluate
+theorem samples : Measure.pi (fun _ : Fin 2 => μ) {x | x 0 = x 1} = 5 / 9 := by evaluate
+theorem indicators : ∫⁻ i, Set.indicator {0} 1 i ∂μ = 1 / 3 := by evaluate
 theorem densities : μ.withDensity ![3, 0] = .dirac 0 ∧ μ ≤ .count := by evaluate
 theorem kernels : (κ ∘ₘ μ) {0} = 2 / 9 ∧ (κ ∘ₖ κ) 0 = μ ∧ (μ ⊗ₘ κ) {(0, 1)} = 1 / 3 := by evaluate
 theorem laws : coin.bind ![.pure 1, coin] 0 = 3 / 16 ∧ coin.map (· + 1) 0 = 3 / 4 := by evaluate

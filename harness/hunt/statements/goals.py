@@ -29,6 +29,8 @@ class Binder:
     kind: str
     type: str
     pattern: Any = None
+    #: For a type that may be infinite: a notion that is used on it, and is tame on finite types.
+    tamed: str | None = None
 
 
 @dataclass(frozen=True)
@@ -241,7 +243,8 @@ class _Outline:
             return None if pattern is None else self.made[pattern]
 
         data = self.data(i)
-        return Binder(data["name"], data["kind"], data["type"], resolve(data["pattern"]))
+        pattern = resolve(data["pattern"])
+        return Binder(data["name"], data["kind"], data["type"], pattern, data.get("tamed"))
 
     def goals(self, i: int, goal: Goal) -> Iterator[Goal]:
         """The goals of the node `i`, each continuing `goal`."""
