@@ -8,8 +8,8 @@ public import Mathlib.Data.ENNReal.BigOperators
 # Hunting with `ℝ≥0∞`
 
 Such a number is known by two observers: whether it is `∞`, and `ENNReal.toReal`, which is `0` if it
-is. The rules are written with conditionals. Where nothing can be `∞` these fall away, and the search
-is left with a plain inequality.
+is. The rules are written with conditionals. Where nothing can be `∞` these fall away, and the
+search is left with a plain inequality.
 -/
 
 @[expose] public section
@@ -58,8 +58,8 @@ local macro "by_infinity " a:ident b:ident : tactic => `(tactic|
     a < b ↔ if Infinite a then False else if Infinite b then True else a.toReal < b.toReal := by
   by_infinity a b
 
-@[hunt_rule] theorem ennreal_eq_iff :
-    a = b ↔ if Infinite a then Infinite b else if Infinite b then False else a.toReal = b.toReal := by
+@[hunt_rule] theorem ennreal_eq_iff : a = b ↔
+    if Infinite a then Infinite b else if Infinite b then False else a.toReal = b.toReal := by
   by_infinity a b
 
 /-! ### The basic numbers and operations -/
@@ -70,7 +70,8 @@ local macro "by_infinity " a:ident b:ident : tactic => `(tactic|
 @[hunt_rule] theorem infinite_add : Infinite (a + b) ↔ if Infinite a then True else Infinite b := by
   by_infinity a b
 
-@[hunt_rule] theorem infinite_sub : Infinite (a - b) ↔ if Infinite b then False else Infinite a := by
+@[hunt_rule] theorem infinite_sub :
+    Infinite (a - b) ↔ if Infinite b then False else Infinite a := by
   by_infinity a b
 
 @[hunt_rule] theorem infinite_mul : Infinite (a * b) ↔

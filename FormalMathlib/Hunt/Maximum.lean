@@ -20,7 +20,8 @@ open Finset
 variable {α β : Type _}
 
 /-- Observer: the largest of `start` and the values of `f` on `s`. -/
-@[hunt_observer] def maxOver {K : Type} [LinearOrder K] (s : Finset α) (f : α → K) (start : K) : K :=
+@[hunt_observer]
+def maxOver {K : Type} [LinearOrder K] (s : Finset α) (f : α → K) (start : K) : K :=
   s.fold max start f
 
 section
@@ -86,8 +87,8 @@ theorem largest_of_isEmpty [Fintype α] [IsEmpty α] : largest α f = 0 := by si
 
 open Classical in
 @[hunt_rule low] theorem maxOver_eq_largest [Fintype α] (s : Finset α) (start : K) :
-    maxOver s f start =
-      if Nonempty α then max start (largest α fun a => if a ∈ s then f a else start) else start := by
+    maxOver s f start = if Nonempty α
+      then max start (largest α fun a => if a ∈ s then f a else start) else start := by
   refine eq_of_forall_ge_iff fun c => ?_
   rcases isEmpty_or_nonempty α with h | h
   · simp [maxOver_le, not_nonempty_iff.2 h]

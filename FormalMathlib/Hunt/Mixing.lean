@@ -9,8 +9,8 @@ public import Mathlib.Data.Real.Basic  -- trigger
 # Hunting with geometric mixing
 
 `∀ t s, ∑ s', |(P ^ t) s s' - ρ s'| ≤ C * r ^ t` speaks of all powers of a chain, and no number of
-cases settles it. It is read as one primitive, in either order of its quantifiers and with or without
-the half of the total variation. A certificate finds a power that contracts (Dobrushin).
+cases settles it. It is read as one primitive, in either order of its quantifiers and with or
+without the half of the total variation. A certificate finds a power that contracts (Dobrushin).
 -/
 
 @[expose] public section
@@ -42,7 +42,8 @@ theorem sum_abs_vecMul_le [Nonempty S] {Q : Matrix S S ℝ} {x : S → ℝ} {δ 
         rw [sum_mul]
         refine sum_le_sum fun s _ => (le_abs_self _).trans ?_
         rw [abs_mul]
-        exact mul_le_mul_of_nonneg_left (by grind [highest s (mem_univ s), gap top s]) (abs_nonneg _)
+        refine mul_le_mul_of_nonneg_left ?_ (abs_nonneg _)
+        grind [highest s (mem_univ s), gap top s]
 
 /-- Primitive: the rows of `P ^ t` are within `C * r ^ t` of `ρ`, and `0 < r < 1`. -/
 def RowMixes [DecidableEq S] (P : Matrix S S ℝ) (ρ : S → ℝ) (C r : ℝ) : Prop :=

@@ -7,8 +7,8 @@ public import Mathlib.Analysis.SpecialFunctions.Pow.Real  -- trigger
 /-!
 # Hunting with real powers
 
-A whole exponent gives a rational power of a rational, and half of one a square root. A negative number
-has a value here only at a whole exponent and at `1 / 2`; its other powers have a cosine in them.
+A whole exponent gives a rational power of a rational, and half of one a square root. A negative
+number has a value here only at a whole exponent and at `1 / 2`. Its other powers involve a cosine.
 -/
 
 public section

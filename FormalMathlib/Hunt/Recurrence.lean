@@ -6,8 +6,8 @@ public import Mathlib.Topology.Algebra.InfiniteSum.Real
 # Series whose terms follow a linear recurrence
 
 These are the lemmas with which a certificate sums a series, in Mathlib's unconditional sense. A
-recurrence `q` is proved for all terms. Then any linear identity between shifts of the sequence holds
-once it holds `q.length` times.
+recurrence `q` is proved for all terms. Then any linear identity between shifts of the sequence
+holds once it holds `q.length` times.
 -/
 
 @[expose] public section

@@ -161,7 +161,7 @@ series diverges only there. A statement that uses it on an arbitrary type can be
 model, but has not *held* if none refutes it. -/
 initialize tameIfFinite : Tag ← registerTag `hunt_tame_if_finite "is too simple on finite types"
 
-/-- Records it if `e` is such a notion, on a type that the statement does not assume to be finite. -/
+/-- Records it if `e` is such a notion, on a type that is not assumed to be finite. -/
 def noteIfTamed (e : Expr) : ExportM Unit := do
   let name := e.getAppFn.constName
   unless (← tameIfFinite.names).contains name do return

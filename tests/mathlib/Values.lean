@@ -40,7 +40,8 @@ theorem roots : √(9 / 4) + √(-1) = 3 / 2 ∧ √2 ∈ Set.Ioo 1.414 1.415 :=
 theorem exps : Real.exp 0 = 1 ∧ Real.exp (7 / 2) ∈ Set.Ioo 33.11 33.12 := by evaluate
 theorem logs : Real.log 0 = 0 ∧ Real.log (-3) ∈ Set.Ioo 1.098 1.099 := by evaluate
 theorem whole_powers : v 0 ^ (3 : ℝ) + (0 : ℝ) ^ (0 : ℝ) + v 1 ^ (-1 : ℝ) = -25.75 := by evaluate
-theorem half_powers : v 1 ^ (3 / 2 : ℝ) + v 0 ^ (1 / 2 : ℝ) + (0 : ℝ) ^ (-0.3 : ℝ) = 8 := by evaluate
+theorem half_powers : v 1 ^ (3 / 2 : ℝ) + v 0 ^ (1 / 2 : ℝ) + (0 : ℝ) ^ (-0.3 : ℝ) = 8 := by
+  evaluate
 theorem cube_root : (2 : ℝ) ^ (1 / 3 : ℝ) ∈ Set.Ioo 1.259 1.26 := by evaluate
 
 /-! ### Finite sets -/
@@ -48,7 +49,8 @@ theorem cube_root : (2 : ℝ) ^ (1 / 3 : ℝ) ∈ Set.Ioo 1.259 1.26 := by evalu
 theorem sums : ∑ i, v i + ∑ k ∈ range 4, (k : ℝ) ^ 2 + ∑ k ∈ evens, (k : ℝ) = 27 := by evaluate
 theorem products : (∏ i, v i) * (∏ k ∈ Icc 1 4, k : ℕ) * ∏ _ ∈ (∅ : Finset ℕ), 2 = -288 := by
   evaluate
-theorem ranges : ∑ k ∈ Ico 2 5, k + ∑ k ∈ Ioc 5 2, k + ∑ k ∈ Ioo 1 4, k + #(Iic 3) = 18 := by evaluate
+theorem ranges : ∑ k ∈ Ico 2 5, k + ∑ k ∈ Ioc 5 2, k + ∑ k ∈ Ioo 1 4, k + #(Iic 3) = 18 := by
+  evaluate
 theorem integers : ∑ k ∈ Icc (-2 : ℤ) 1, k + ∑ k ∈ Ioo (-2 : ℤ) 1, k = -3 := by evaluate
 theorem repeats : ∑ x ∈ ({v 0, -3, 1} : Finset ℝ), x = -2 ∧ #(evens ∪ {1, 2}) = 5 := by evaluate
 theorem images : ∑ k ∈ (range 5).image (· % 2 + 1), k = 3 := by evaluate
@@ -56,7 +58,8 @@ theorem set_algebra : #(evens \ {2} ∩ range 5) = 2 ∧ ∑ i ∈ {0}ᶜ, v i =
 theorem subsets : evens ⊆ range 7 ∧ ¬Disjoint evens {4} ∧ evens.erase 0 = {2, 4, 6} := by evaluate
 theorem pairs : ∑ p ∈ range 2 ×ˢ range 3, p.1 * p.2 + Fintype.card (Fin 2 × Bool) = 7 := by evaluate
 theorem tuples : ∑ f : Fin 2 → Fin 2, v (f 0) * v (f 1) = 1 := by evaluate
-theorem vector_sum : ∑ i, A i = ![16 / 3, -13 / 7] ∧ (∑ k ∈ range 3, P ^ k) 0 0 = 3 / 2 := by evaluate
+theorem vector_sum : ∑ i, A i = ![16 / 3, -13 / 7] ∧ (∑ k ∈ range 3, P ^ k) 0 0 = 3 / 2 := by
+  evaluate
 theorem subtypes : Fintype.card {i : Fin 2 // v i < 0} = 1 := by evaluate
 
 theorem maxima : univ.sup' univ_nonempty v = 4 ∧ univ.inf' univ_nonempty v = -3 := by evaluate
@@ -73,7 +76,8 @@ theorem empty_set : sSup (Set.Icc 0 (v 0)) = 0 ∧ sInf (Set.range v) = -3 := by
 theorem products_of_matrices : (A * P) 0 1 = -2 / 3 ∧ (v * v) 0 = 9 ∧ v ⬝ᵥ v = 25 := by evaluate
 theorem sides : (A *ᵥ v) 0 = -9 ∧ (v ᵥ* A) 0 = 19 ∧ Aᵀ 0 1 = 5 := by evaluate
 theorem powers : (P ^ 3) 0 0 = 1 / 4 ∧ P ^ 0 = 1 ∧ (v ^ 2) 1 = 16 := by evaluate
-theorem ones : (1 : Matrix (Fin 2) (Fin 2) ℝ) 0 1 = 0 ∧ (1 : Fin 2 → Fin 2 → ℝ) 0 1 = 1 := by evaluate
+theorem ones : (1 : Matrix (Fin 2) (Fin 2) ℝ) 0 1 = 0 ∧ (1 : Fin 2 → Fin 2 → ℝ) 0 1 = 1 := by
+  evaluate
 theorem traces : A.trace = 10 / 21 ∧ (diagonal v - 2).trace = -3 := by evaluate
 theorem determinants : A.det = 211 / 21 ∧ B.det = 39 := by evaluate
 theorem inverses : P⁻¹ = !![-1, 2; 1, 0] ∧ v⁻¹ 1 = 1 / 4 ∧ IsUnit P := by evaluate
@@ -83,9 +87,11 @@ theorem definite : (Aᵀ * A).PosDef ∧ ¬(diagonal v).PosSemidef := by evaluat
 theorem asymmetric : ¬(!![1, 1; 0, 1] : Matrix _ _ ℝ).PosSemidef := by evaluate
 theorem simplex : P 1 ∈ stdSimplex ℝ (Fin 2) ∧ v ∉ stdSimplex ℝ (Fin 2) := by evaluate
 theorem stochastic : P ∈ rowStochastic ℝ (Fin 2) ∧ P ∉ colStochastic ℝ (Fin 2) := by evaluate
-theorem mixes : ∀ (t : ℕ) s, ∑ u, |(P ^ t) s u - ![1 / 3, 2 / 3] u| ≤ 4 / 3 * (1 / 2) ^ t := by evaluate
+theorem mixes : ∀ (t : ℕ) s, ∑ u, |(P ^ t) s u - ![1 / 3, 2 / 3] u| ≤ 4 / 3 * (1 / 2) ^ t := by
+  evaluate
 
-theorem sup_norm : ‖v‖ = 4 ∧ ‖(v 0, v 0)‖ = 3 ∧ dist v 1 = 4 ∧ ‖(![] : Fin 0 → ℝ)‖ = 0 := by evaluate
+theorem sup_norm : ‖v‖ = 4 ∧ ‖(v 0, v 0)‖ = 3 ∧ dist v 1 = 4 ∧ ‖(![] : Fin 0 → ℝ)‖ = 0 := by
+  evaluate
 open scoped Matrix.Norms.Elementwise in
 theorem entrywise_norm : ‖A‖ = 5 := by evaluate
 open scoped Matrix.Norms.Operator in
