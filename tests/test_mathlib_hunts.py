@@ -184,13 +184,17 @@ def test_each_refutation_is_certified(project, fresh, key, chosen):  # noqa: F81
 
 
 def test_the_rules_rest_on_the_standard_axioms(project):  # noqa: F811
-    text = """import Formal.Meta.Audit
-        import FormalMathlib.Hunt
-        run_meta do
-          let report ← Formal.Meta.audit `FormalMathlib
-          unless report.problems.isEmpty && 200 < report.declarations do
-            throwError "{report.problems} in {report.declarations} declarations"
-        """
+    text = """import FormalMathlib.Hunt
+import Hunt.Axioms
+open Lean in
+run_meta do
+  let env ← getEnv
+  let ours := (env.header.moduleNames.zip env.header.moduleData).flatMap fun (module, data) =>
+    if module.getRoot == `FormalMathlib then data.constNames else #[]
+  guard (200 < ours.size)
+  for name in ours do
+    unless (← collectAxioms name).all Hunt.standardAxioms.contains do throwError "{name}"
+"""
     assert project.elaborate(text, "Audit.lean").errors == ""
 
 

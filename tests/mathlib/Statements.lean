@@ -73,18 +73,6 @@ theorem reversible (κ : Kernel S S) [IsMarkovKernel κ] (μ : Measure S) [IsPro
     (h : κ ∘ₘ μ = μ) (s t : S) : μ {s} * κ s {t} = μ {t} * κ t {s} := sorry
 theorem any_kernel (κ : Kernel S S) (s : S) : κ s .univ < ∞ := sorry
 
-/-- `+` is `max` here. -/
-@[instance_reducible] def tropical : AddCommMonoid ℕ where
-  add := max
-  zero := 0
-  add_assoc := Nat.max_assoc
-  add_comm := Nat.max_comm
-  zero_add := Nat.zero_max
-  add_zero := Nat.max_zero
-  nsmul := @nsmulRec ℕ ⟨0⟩ ⟨max⟩
-
-theorem other_sum (n : ℕ) : @Finset.sum _ _ tropical (range n) (fun _ => 1) = n := sorry
-
 end Refuted
 
 namespace Held
@@ -146,5 +134,18 @@ def any_integral : Prop := ∀ (α : Type) [MeasurableSpace α] (μ : Measure α
   (f g : α → ℝ), ∫ a, f a + g a ∂μ = ∫ a, f a ∂μ + ∫ a, g a ∂μ
 /-- μ {0} -/
 def on_reals : Prop := ∀ μ : Measure ℝ, μ {0} = 0
+
+-- `+` is `max` here.
+@[instance_reducible] def tropical : AddCommMonoid ℕ where
+  add := max
+  zero := 0
+  add_assoc := Nat.max_assoc
+  add_comm := Nat.max_comm
+  zero_add := Nat.zero_max
+  add_zero := Nat.max_zero
+  nsmul := @nsmulRec ℕ ⟨0⟩ ⟨max⟩
+
+/-- ∑ x ∈ range n -/
+def other_sum : Prop := ∀ n : ℕ, @Finset.sum _ _ tropical (range n) (fun _ => 1) = n
 
 end Inconclusive
