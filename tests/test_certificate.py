@@ -52,8 +52,8 @@ open Formal
 theorem t {ℝ : Type} [RealField ℝ] (x : ℝ) : Φ x ≤ 3 / 4 := sorry
 """
 
-#: It has too many samples.
-UNCERTIFIED = {"SampleSize.lean"}
+#: One has too many samples, and the other speaks of first times and unique solutions.
+UNCERTIFIED = {"SampleSize.lean", "Kinds.lean"}
 FALSE_CASES = {}
 for case in csv.DictReader(
     (CASES / "expected.tsv").read_text("utf-8").splitlines(), delimiter="\t"

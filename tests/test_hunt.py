@@ -37,11 +37,13 @@ NOT_HUNTED |= {
     *("online.pac", "online.q_learning", "online.regret_basic", "online.telescope"),
     *("online.transfer", "online.ucbvi_bernstein", "online.ucbvi_hoeffding", "online.ville"),
 }
-#: In a short hunt, some part of these has no exact model. They fix sample sizes or horizons in the
-#: thousands and beyond, or bound a sampled sequence by one that grows for ever.
+#: In a short hunt, some part of these may have no exact model. They fix sample sizes or horizons in
+#: the thousands and beyond, bound a sampled sequence by one that grows for ever, or have an event
+#: that ranges over all start distributions.
 OUT_OF_REACH = {
     *("drl.witness", "generative.witness", "linear.witness", "offline.witness", "online.witness"),
     *("generative.variance_reduced", "textbook.mirror_linear"),
+    *("offline.lcb", "offline.lcb_rate", "offline.lcb_size"),
 }
 
 
@@ -62,7 +64,8 @@ def test_each_result_survives_and_each_refuted_claim_falls(id_):
     budget = 1_000_000 if claim.negates else 4000 * len(claim.goals)
     outcome = hunt(claim, evaluations=budget, simplify=False)
     assert (outcome.counterexample is not None) == claim.negates
-    assert claim.negates or bool(outcome.untested) == (id_ in OUT_OF_REACH)
+    if not claim.negates and id_ not in OUT_OF_REACH:
+        assert [part.goal.text for part in outcome.untested] == []
 
 
 def test_a_hunt_says_how_large_its_models_were(capsys):

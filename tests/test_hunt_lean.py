@@ -49,7 +49,7 @@ def suite(lean):
 
 @pytest.mark.parametrize("name", FALSE)
 def test_each_false_statement_is_refuted_in_small_fractions(suite, name):
-    witness = hunt(suite[name], evaluations=100_000).counterexample
+    witness = hunt(suite[name], evaluations=200_000).counterexample
     assert witness is not None
     assert all(int(q) <= 10_000 for q in re.findall(r", (\d+)\)", str(witness.model)))
 

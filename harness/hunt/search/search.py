@@ -34,8 +34,9 @@ _PLAIN_STEPS = 4
 _EXPLOIT, _CLIMB = 0.65, 0.3
 #: The share of steps that try a tiny shape, while all that were tried were too large to confirm.
 _TINY = 0.6
-#: The share of the work that takes counts up their ladder.
-_LADDER_SHARE = 0.4
+#: The share of the work that takes counts up their ladder. It drops to the second after this many
+#: steps, unless the highest rung comes closer than the lowest by this factor.
+_LADDER_SHARE, _IDLE_LADDER_SHARE, _FIRST_RUNGS, _RISE = 0.4, 0.05, 20, 1.05
 #: From this ratio on a bound is attained. This many such batches halve the promise of their sizes.
 _ATTAINED, _ATTEMPTS = 0.9995, 2
 #: Each size's chance of being a rare one: when models meet the hypotheses, and when none does.
@@ -81,8 +82,10 @@ class Search:
     #: The shape to try next, where the last one had too few samples or steps for the hypotheses.
     larger: Shape | None = None
 
-    #: The work that went to the ladder of counts.
+    #: The work and the steps that went to the ladder of counts, and the best closeness by count.
     ladder_work: int = 0
+    rungs_tried: int = 0
+    on_rungs: dict[int, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.shapes = Shapes(self.plan, self.rng)
@@ -176,6 +179,13 @@ class Search:
         }
         return Shape(max(small, key=small.__getitem__)) if small else self.shapes.first()
 
+    def _ladder_share(self) -> float:
+        """A large share at first, and later only while models come closer on the higher rungs."""
+        if self.rungs_tried < _FIRST_RUNGS:
+            return _LADDER_SHARE
+        best = [closeness for _, closeness in sorted(self.on_rungs.items())]
+        return _LADDER_SHARE if best and best[-1] > _RISE * best[0] > 0 else _IDLE_LADDER_SHARE
+
     def _next_rung(self) -> Island | None:
         """An island of the ladder, if it is the ladder's turn.
 
@@ -183,7 +193,7 @@ class Search:
         share of the work takes each count up a ladder of values, with the other sizes small.
         """
         has_start = self.evidence.confirmed or self.evidence.real
-        is_due = has_start and self.ladder_work < _LADDER_SHARE * self.work
+        is_due = has_start and self.ladder_work < self._ladder_share() * self.work
         if self.only or self.larger or not is_due or not (rung := next(self.rungs, None)):
             return None
         i, count, is_single = rung
@@ -210,7 +220,11 @@ class Search:
             self.evidence.evaluations += int(min(limit, 20))
         else:
             self._visit(island, limit)
-        self.ladder_work += (self.work - before) * bool(rung)
+        if rung:
+            self.ladder_work += self.work - before
+            self.rungs_tried += 1
+            size = max(rung.family.shape.sizes)
+            self.on_rungs[size] = max(rung.record_closeness, self.on_rungs.get(size, -math.inf))
 
     def _visit(self, island: Island, limit: float) -> None:
         family, evidence = island.family, self.evidence
