@@ -1,12 +1,17 @@
 """The record of what the bridge to Mathlib was checked against. No Lean is needed."""
 
+import json
 import re
 from pathlib import Path
 
 import pytest
 
+from harness.cli import main
 from harness.lean import mathlib
+from harness.lean.audit import Audit
+from harness.lean.project import Lean
 
+ROOT = Path(__file__).parent.parent
 FILES = {
     "lean-toolchain": "leanprover/lean4:v4.33.0\n",
     "FormalMathlib/Real.lean": "module\npublic import Formal.Field\nimport Mathlib.Data.Real\n",
@@ -67,4 +72,38 @@ def test_many_changes_are_counted(describe):
 
 def test_the_shipped_record_names_the_mathlib_that_the_manual_names():
     (commit,) = re.findall(r"\b[0-9a-f]{10,40}\b", mathlib.describe(None))
-    assert commit in (Path(__file__).parent.parent / "docs/mathlib.md").read_text(encoding="utf-8")
+    assert commit in (ROOT / "docs/mathlib.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def status(monkeypatch, capsys):
+    """Run `formal-rl status` in a folder, with no results and no Lean. Return what it prints."""
+    monkeypatch.setattr(Lean, "find", lambda root: None)
+    monkeypatch.setattr("harness.lean.audit.audit", lambda *_, wfail: Audit([], [], 0, [], []))
+    monkeypatch.setattr("harness.lean.catalogue.shipped", list)
+    monkeypatch.setattr("harness.hunt.coverage.remembered_coverage", lambda *_: {})
+
+    def status(folder, *options):
+        monkeypatch.chdir(folder)
+        assert main(["status", *options]) == 0
+        return capsys.readouterr()
+
+    return status
+
+
+@pytest.mark.parametrize("options", [[], ["--shipped"]], ids=["live", "shipped"])
+def test_status_says_what_has_changed_since_the_check(status, monkeypatch, options):
+    recorded = json.loads(mathlib.RECORD.read_bytes())["sources"]
+    monkeypatch.setattr(mathlib, "sources", lambda root: recorded)
+    assert status(ROOT, *options).out.endswith("Its sources are the same as then.\n")
+    recorded["FormalMathlib/Main.lean"] = "another hash"
+    changed = "Its sources have changed since: FormalMathlib/Main.lean.\n"
+    assert status(ROOT, *options).out.endswith(changed)
+    out, err = status(ROOT, *options, "--json")
+    assert json.loads(out) == [] and err.endswith(changed)
+
+
+def test_status_of_another_project_does_not_speak_of_the_bridge(status, tmp_path):
+    (tmp_path / "lakefile.toml").write_text('name = "mine"')
+    out = status(tmp_path).out
+    assert "Checked now" in out and mathlib.BRIDGE not in out

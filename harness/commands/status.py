@@ -2,7 +2,8 @@
 
 In a Lake project, this builds and audits that project's own sources as they are now. Elsewhere it
 does so for the checkout of formal-rl that it runs from. Without one, or without Lean, it shows the
-copy of the library's table that ships with the package, and says so.
+copy of the library's table that ships with the package, and says so. With the library's table it
+also says against which Mathlib the bridge was last checked, and which sources have changed since.
 """
 
 import argparse
@@ -12,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from harness.lean import catalogue
+from harness.lean import catalogue, mathlib
 from harness.lean.project import (
     Lean,
     LeanError,
@@ -26,7 +27,7 @@ Row = dict[str, Any]
 
 
 class _Findings(NamedTuple):
-    """The results, the audit's problems, and a sentence on where they come from."""
+    """The results, the audit's problems, and a few sentences on where they come from."""
 
     results: list[catalogue.Result]
     problems: list[str]
@@ -88,11 +89,13 @@ def _current(wfail: bool) -> _Findings:
     source = f"Checked now: {extent} {verdict}."
     if not report.results:
         source = f'This project has no results. Mark a theorem with @[result "id"].\n{source}'
+    if is_formal_rl(root):
+        source = f"{source}\n{mathlib.describe(root)}"
     return _Findings(report.results, report.problems, source, root)
 
 
 def _shipped(reason: str) -> _Findings:
-    source = f"Shipped table; no proof was checked now ({reason})."
+    source = f"Shipped table; no proof was checked now ({reason}).\n{mathlib.describe(checkout())}"
     return _Findings(catalogue.shipped(), [], source)
 
 
