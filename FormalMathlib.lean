@@ -2,6 +2,7 @@ module
 
 public import FormalMathlib.Exp
 public import FormalMathlib.Limit
+public import FormalMathlib.Log
 public import FormalMathlib.MDP
 public import FormalMathlib.Main
 public import FormalMathlib.Matrix

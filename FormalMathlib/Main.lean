@@ -2,11 +2,13 @@ module
 
 import Formal.Main
 import FormalMathlib.Exp
+import FormalMathlib.Log
 import FormalMathlib.MDP
 import FormalMathlib.Norm
 public import Mathlib.Analysis.Complex.Exponential
 public import Mathlib.Analysis.Normed.Group.Constructions
 public import Mathlib.Analysis.Normed.Group.Real
+public import Mathlib.Analysis.SpecialFunctions.Log.Basic
 public import Mathlib.Data.Matrix.Mul
 public import Mathlib.Topology.Algebra.InfiniteSum.Real
 
@@ -115,6 +117,22 @@ end Translation
 /-! ## Theorems -/
 
 /-! ### Plug-in policy evaluation (Li, Wei, Chi and Chen, Theorem 3) -/
+
+/-- There is one constant `c₀` such that, for every discounted MDP and every policy fixed in
+advance, this many samples per pair make the value in the empirical MDP accurate to `ε`, except with
+probability `δ`. -/
+theorem plugin_theorem3 : ∃ c₀ : ℝ, 0 < c₀ ∧
+    ∀ (S : Type u) (A : Type v) [Fintype S] [DecidableEq S] [Nonempty S] [Fintype A] [DecidableEq A]
+      (M : MDP S A) (policy : S → A) (δ ε : ℝ) (N : ℕ),
+      M.IsStandard → 0 < δ → δ < 1 → 0 < ε → ε ≤ 1 / (1 - M.γ) → 0 < N →
+      c₀ * log (Fintype.card S * log (exp 1 / (1 - M.γ)) / δ) / ((1 - M.γ) ^ 3 * ε ^ 2) ≤ N →
+      M.failureProb policy N ε ≤ δ := by
+  open Bridge in
+  obtain ⟨c₀, pos, bound⟩ := Formal.Main.plugin_theorem3.{u, v} («ℝ» := ℝ)
+  refine ⟨c₀, pos, fun S A _ _ _ _ _ M policy δ ε N h δ_pos δ_lt ε_pos ε_le hN enough => ?_⟩
+  simp only [log_eq, exp_eq, Bridge.card_eq] at enough
+  rw [MDP.failureProb_eq h hN]
+  exact bound S A M.toFormal policy δ ε N h.toFormal δ_pos δ_lt ε_pos ε_le hN enough
 
 /-- The sharp form: a tail bound for every `N` and `ε`, with no iterated logarithm. -/
 theorem plugin_sharp {S : Type u} {A : Type v} [Fintype S] [DecidableEq S] [Fintype A]

@@ -19,9 +19,10 @@ partial def libraryConstants (name : Name) : StateT NameSet MetaM (Array Name) :
 
 -- Every declaration rests on the three standard axioms alone.
 run_meta do
-  let report ← Formal.Meta.audit `FormalMathlib
-  unless report.problems.isEmpty && 50 < report.declarations do
-    throwError "{report.problems} in {report.declarations} declarations"
+  let modules := (← getEnv).header.moduleNames.filter (·.getRoot == `FormalMathlib)
+  let report ← Formal.Meta.audit { modules, primitives := #[] }
+  guard (report.declarations.any fun (name, count) => name == `FormalMathlib.Main && 0 < count)
+  unless report.problems.isEmpty do throwError "{report.problems}"
 
 -- Nothing public in `Main` needs a constant of the library.
 run_meta do
