@@ -1,6 +1,9 @@
 module
 
+public import FormalMathlib.Chain
+public import FormalMathlib.Euclid
 public import FormalMathlib.Exp
+public import FormalMathlib.Inverse
 public import FormalMathlib.Limit
 public import FormalMathlib.Log
 public import FormalMathlib.MDP
