@@ -52,6 +52,13 @@ def test_the_axioms_are_standard_and_the_statements_are_in_mathlibs_words(projec
     assert output(project.run_file(ROOT / "tests/mathlib/Audit.lean")) == ""
 
 
+def test_the_finite_theorems_apply_to_concrete_models(project, tmp_path):
+    models = (ROOT / "tests/mathlib/Models.lean").read_text(encoding="utf-8")
+    assert output(compile_text(project, tmp_path, models)) == ""
+    not_fixed = models.replace("θstar := .single 0 1", "θstar := 0")
+    assert "unsolved goals" in compile_text(project, tmp_path, not_fixed).stdout
+
+
 def test_the_kernel_accepts_every_module_again(project):
     replay = project.run("leanchecker", "--verbose", BRIDGE, env={"LEAN_NUM_THREADS": "1"})
     assert set(source_modules(ROOT, BRIDGE)) <= set(output(replay).split())
