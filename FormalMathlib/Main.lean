@@ -6,19 +6,22 @@ import FormalMathlib.Euclid
 import FormalMathlib.Exp
 import FormalMathlib.Log
 import FormalMathlib.MDP
+import FormalMathlib.Measure.Density
 import FormalMathlib.Norm
-public import Mathlib.Analysis.Complex.Exponential
+import FormalMathlib.Probability.InDistribution
+import FormalMathlib.Probability.InMeasure
+import FormalMathlib.Probability.Independence
+import FormalMathlib.Probability.Normal
 public import Mathlib.Analysis.Convex.StdSimplex
 public import Mathlib.Analysis.InnerProductSpace.PiL2
-public import Mathlib.Analysis.Normed.Group.Constructions
-public import Mathlib.Analysis.Normed.Group.Real
-public import Mathlib.Analysis.SpecialFunctions.Log.Basic
-public import Mathlib.Data.Matrix.Mul
 public import Mathlib.LinearAlgebra.Matrix.Irreducible.Defs
 public import Mathlib.LinearAlgebra.Matrix.NonsingularInverse
 public import Mathlib.LinearAlgebra.Matrix.Stochastic
+public import Mathlib.MeasureTheory.Function.ConvergenceInDistribution
 public import Mathlib.NumberTheory.Harmonic.Defs
-public import Mathlib.Topology.Algebra.InfiniteSum.Real
+public import Mathlib.Probability.Distributions.Gaussian.Real
+public import Mathlib.Probability.Kernel.Composition.MeasureComp
+public import Mathlib.Probability.Kernel.RadonNikodym
 
 /-!
 # The headline theorems, in Mathlib's words
@@ -29,18 +32,22 @@ definitions into the library's, from whose theorems these are derived.
 
 The library is imported privately, so Lean itself refuses a definition or a statement here that
 mentions one of its constants.
+
+The hypotheses can all hold: `FormalMathlib.Witness` has a model for `drl_theorem6`, and
+`tests/mathlib/Models.lean` one for each of the other three theorems.
 -/
 
-@[expose] public noncomputable section
+noncomputable section
 
 universe u v
 
 namespace FormalMathlib
 
-open Finset Real
-open Matrix
+open Filter Finset Matrix MeasureTheory ProbabilityTheory Real
 
 /-! ## Definitions -/
+
+@[expose] public section Definitions
 
 /-! ### Finite Markov chains -/
 
@@ -214,9 +221,154 @@ def failureProb [Fintype A] [DecidableEq A] (policy : S → A) (N : ℕ) (ε : �
 
 end MDP
 
+/-! ### Double reinforcement learning -/
+
+/-- The variables `O i` are independent, and each has the law `P`. -/
+def IsIID {ι Ω α : Type*} [MeasurableSpace Ω] [MeasurableSpace α] (O : ι → Ω → α) (Pr : Measure Ω)
+    (P : Measure α) : Prop := (∀ i, Measurable (O i)) ∧ iIndepFun O Pr ∧ ∀ i, Pr.map (O i) = P
+
+namespace DRL
+
+/-- An observation `((s, a), r, s')`: a state, an action, the reward and the next state. -/
+abbrev Obs (S A : Type*) := (S × A) × ℝ × S
+
+/-- A decision process, a target policy and the way in which the data are drawn. -/
+structure Model (S A : Type*) [MeasurableSpace S] [MeasurableSpace A] where
+  /-- The law of the next state. -/
+  p : Kernel (S × A) S
+  /-- The law of the reward. -/
+  R : Kernel (S × A) ℝ
+  /-- The target policy. -/
+  πe : Kernel S A
+  /-- The behaviour policy. -/
+  πb : Kernel S A
+  /-- The initial law of the target policy. -/
+  ν : Measure S
+  /-- The law of the state in the data. -/
+  μ : Measure S
+  /-- The discount. -/
+  γ : ℝ
+  /-- A bound on the rewards. -/
+  Rmax : ℝ
+  /-- The four kernels are Markov. -/
+  markov : IsMarkovKernel p ∧ IsMarkovKernel R ∧ IsMarkovKernel πe ∧ IsMarkovKernel πb
+  /-- The two laws have mass one. -/
+  probability : IsProbabilityMeasure ν ∧ IsProbabilityMeasure μ
+
+/-- Fold `0` is the first `n / 2` observations, and fold `1` the rest. -/
+def foldSize (n : ℕ) (j : Fin 2) : ℕ := if j = 0 then n / 2 else n - n / 2
+
+/-- Fold `j` of a sample. -/
+def fold {α : Type*} {n : ℕ} (j : Fin 2) (sample : Fin n → α) (i : Fin (foldSize n j)) : α :=
+  sample ⟨if j = 0 then i else n / 2 + i, by have := i.2; grind [foldSize]⟩
+
+/-- For each sample size and fold, a jointly measurable rule that makes a function on `β` from the
+observations of that fold alone. -/
+structure Learner (α β : Type*) [MeasurableSpace α] [MeasurableSpace β] where
+  /-- The rule. -/
+  rule (n : ℕ) (j : Fin 2) : (Fin (foldSize n j) → α) → β → ℝ
+  /-- It is measurable in the data and the argument together. -/
+  measurable (n : ℕ) (j : Fin 2) : Measurable (rule n j).uncurry
+
+/-- The function that `L` learns from fold `j` of a sample. -/
+def Learner.fit {α β : Type*} [MeasurableSpace α] [MeasurableSpace β] (L : Learner α β) {n : ℕ}
+    (j : Fin 2) (sample : Fin n → α) : β → ℝ := L.rule n j (fold j sample)
+
+namespace Model
+
+variable {S A : Type*} [MeasurableSpace S] [MeasurableSpace A] (M : Model S A)
+
+/-- The law of one observation: `s` from `μ`, `a` from `πb`, then `r` and `s'` independently. -/
+def P : Measure (Obs S A) := M.μ ⊗ₘ M.πb ⊗ₘ (M.R ×ₖ M.p)
+
+/-- The mean reward of a state and an action. -/
+def meanReward (x : S × A) : ℝ := ∫ r, r ∂M.R x
+
+/-- The law of the state at time `t` under the target policy. -/
+def stateLaw : ℕ → Measure S
+  | 0 => M.ν
+  | t + 1 => M.p ∘ₘ (stateLaw t ⊗ₘ M.πe)
+
+/-- The discounted visitation of the target policy. -/
+def d : Measure S := .sum fun t => ENNReal.ofReal ((1 - M.γ) * M.γ ^ t) • M.stateLaw t
+
+/-- The value of the target policy: the limit of its normalised expected discounted rewards. -/
+def ρ : ℝ := limUnder atTop fun T =>
+  (∑ t ∈ range (T + 1), M.γ ^ t * ∫ x, M.meanReward x ∂M.stateLaw t ⊗ₘ M.πe) /
+    ∑ t ∈ range (T + 1), M.γ ^ t
+
+/-- The action value: the series of expected discounted rewards from a state and an action. -/
+def q (x : S × A) : ℝ :=
+  ∑' k : ℕ, M.γ ^ k * ∫ y, M.meanReward y ∂(((Kernel.id ×ₖ M.πe) ∘ₖ M.p) ^ k) x
+
+/-- The state value that an action value `q'` induces under the target policy. -/
+def v (q' : S × A → ℝ) (s : S) : ℝ := ∫ a, q' (s, a) ∂M.πe s
+
+/-- The ratio of the visitation to the law of the state in the data. -/
+def w (s : S) : ℝ := (M.d.rnDeriv M.μ s).toReal
+
+/-- The error of a candidate for `w`, in `L²` of the data. -/
+def errW (w' : S → ℝ) : ℝ := √(∫ s, (w' s - M.w s) ^ 2 ∂M.μ)
+
+/-- The error of a candidate for `q`, in `L²` of the data. -/
+def errQ (q' : S × A → ℝ) : ℝ := √(∫ x, (q' x - M.q x) ^ 2 ∂M.μ ⊗ₘ M.πb)
+
+/-- The standing assumptions: discounting, bounded rewards and overlap. -/
+structure IsValid : Prop where
+  /-- The discount is in `[0, 1)`. -/
+  discount : M.γ ∈ Set.Ico 0 1
+  /-- The rewards are in `[0, Rmax]` almost surely. -/
+  reward : ∀ x, ∀ᵐ r ∂M.R x, r ∈ Set.Icc 0 M.Rmax
+  /-- The behaviour policy takes the actions of the target policy. -/
+  policy : ∀ s, M.πe s ≪ M.πb s
+  /-- The data visit the states of the target policy. -/
+  visitation : M.d ≪ M.μ
+
+/-- The paper's (6b): the candidates lie in the ranges of the true functions. -/
+def InRange (Cw : ℝ) (w' : S → ℝ) (q' : S × A → ℝ) : Prop :=
+  (∀ s, w' s ∈ Set.Icc 0 Cw) ∧ ∀ x, q' x ∈ Set.Icc 0 (M.Rmax / (1 - M.γ))
+
+variable [MeasurableSpace.CountableOrCountablyGenerated S A]
+
+/-- The ratio of the target policy to the behaviour policy. -/
+def η (x : S × A) : ℝ := (M.πe.rnDeriv M.πb x.1 x.2).toReal
+
+/-- The paper's (6a), and a bound on `η`, which is added to the paper's hypotheses. -/
+structure HasBounds (Cw Cs Cη : ℝ) : Prop where
+  /-- `w` is at most `Cw` almost everywhere. -/
+  state : ∀ᵐ s ∂M.μ, M.w s ≤ Cw
+  /-- In the data, the law of the next state is at most `Cs` times the law of the state. -/
+  next : ∀ B, MeasurableSet B → M.P.real {o | o.2.2 ∈ B} ≤ Cs * M.μ.real B
+  /-- `η` is at most `Cη` almost everywhere. -/
+  action : ∀ᵐ x ∂M.μ ⊗ₘ M.πb, M.η x ≤ Cη
+
+/-- The efficient influence function. -/
+def φ (o : Obs S A) : ℝ := M.w o.1.1 * M.η o.1 * (o.2.1 + M.γ * M.v M.q o.2.2 - M.q o.1)
+
+/-- The estimating function at the candidates `w'` and `q'`. -/
+def ψ (w' : S → ℝ) (q' : S × A → ℝ) (o : Obs S A) : ℝ :=
+  (1 - M.γ) * ∫ s, M.v q' s ∂M.ν + w' o.1.1 * M.η o.1 * (o.2.1 + M.γ * M.v q' o.2.2 - q' o.1)
+
+/-- The mean of `ψ` over the sample, each observation at the candidates of the other fold. -/
+def estimate (Lw : Learner (Obs S A) S) (Lq : Learner (Obs S A) (S × A)) {n : ℕ}
+    (sample : Fin n → Obs S A) : ℝ :=
+  (∑ i : Fin n, let other : Fin 2 := if i < n / 2 then 1 else 0
+    M.ψ (Lw.fit other sample) (Lq.fit other sample) (sample i)) / n
+
+/-- What is left of `√n (estimate - ρ)` after its linear part. -/
+def remainder (Lw : Learner (Obs S A) S) (Lq : Learner (Obs S A) (S × A)) {n : ℕ}
+    (sample : Fin n → Obs S A) : ℝ :=
+  √n * (M.estimate Lw Lq sample - M.ρ) - (∑ i, M.φ (sample i)) / √n
+
+end Model
+
+end DRL
+
+end Definitions
+
 /-! ## Translation
 
-Nothing here is public, and no statement below depends on it. -/
+This section is private, and no statement below depends on it. -/
 
 section Translation
 
@@ -226,18 +378,18 @@ section Chain
 
 variable {S : Type*} [Fintype S] {P : Matrix S S ℝ} {ρ : S → ℝ} {C lam : ℝ}
 
-private theorem tvDist_eq (μ ν : S → ℝ) : tvDist μ ν = Formal.tvDist μ ν := by
+theorem tvDist_eq (μ ν : S → ℝ) : tvDist μ ν = Formal.tvDist μ ν := by
   simp only [tvDist, sum_eq, Bridge.abs_eq]
   rfl
 
-private theorem clippedLog_eq (x : ℝ) : clippedLog x = Formal.clippedLog x := by
+theorem clippedLog_eq (x : ℝ) : clippedLog x = Formal.clippedLog x := by
   rw [clippedLog, log_eq]
   rfl
 
-private theorem IsStationary.toFormal (h : IsStationary P ρ) : Formal.IsStationary (entries P) ρ :=
+theorem IsStationary.toFormal (h : IsStationary P ρ) : Formal.IsStationary (entries P) ρ :=
   ⟨(mem_stdSimplex_iff ρ).1 h.1, (vecMul_eq ρ P).symm.trans h.2⟩
 
-private theorem Mixes.toFormal [DecidableEq S] (h : Mixes P ρ C lam) :
+theorem Mixes.toFormal [DecidableEq S] (h : Mixes P ρ C lam) :
     Formal.Mixes (entries P) ρ C lam := by
   simp only [Mixes, tvDist_eq, pow_eq] at h
   exact ⟨h.1, h.2.1, h.2.2⟩
@@ -248,17 +400,17 @@ namespace DQ.Model
 
 variable {S : Type*} [Fintype S] [DecidableEq S] {M : Model S} {ρ : S → ℝ} {C lam : ℝ}
 
-private def toFormal (M : Model S) : Formal.DQ.Model S ℝ :=
+def toFormal (M : Model S) : Formal.DQ.Model S ℝ :=
   ⟨entries (M.P 0), entries (M.P 1), M.r 0, M.r 1, M.ρ 0, M.ρ 1⟩
 
-private theorem bias_eq (hP : ∀ a, M.P a ∈ rowStochastic ℝ S) (hmix : Mixes M.meanP ρ C lam) :
+theorem bias_eq (hP : ∀ a, M.P a ∈ rowStochastic ℝ S) (hmix : Mixes M.meanP ρ C lam) :
     M.bias ρ = M.toFormal.ATE - M.toFormal.D ρ := by
-  have Q_eq (s : S) (a : Fin 2) :
-      M.Q ρ s a = Formal.DQ.actionValue (entries M.meanP) M.meanR ρ (entries (M.P a)) (M.r a) s := by
-    simp only [Q, pow_eq, mulVec_eq, dotProduct_eq]
+  have Q_eq (s : S) (a : Fin 2) : M.Q ρ s a =
+      Formal.DQ.actionValue (entries M.meanP) M.meanR ρ (entries (M.P a)) (M.r a) s := by
+    simp only [Q, pow_eq, mulVec_eq, Bridge.dotProduct_eq]
     exact congrArg (_ + ·) <|
       Bridge.tsum_eq (summable_excess hmix.toFormal ((mem_rowStochastic_iff _).1 (hP a)) _ s)
-  simp only [bias, Q_eq, dotProduct_eq, sum_eq]
+  simp only [bias, Q_eq, Bridge.dotProduct_eq, sum_eq]
   rfl
 
 end DQ.Model
@@ -267,7 +419,7 @@ namespace TD.Problem
 
 variable {S : Type*} {d : ℕ} (M : Problem S d)
 
-private def toFormal : Formal.TD.Problem S d ℝ where
+def toFormal : Formal.TD.Problem S d ℝ where
   P := entries M.P
   «π» := M.law
   reward := M.reward
@@ -278,12 +430,12 @@ private def toFormal : Formal.TD.Problem S d ℝ where
   θ₀ := M.θ₀.ofLp
   θstar := M.θstar.ofLp
 
-private theorem g_eq (θ : EuclideanSpace ℝ (Fin d)) (s s' : S) :
+theorem g_eq (θ : EuclideanSpace ℝ (Fin d)) (s s' : S) :
     (M.g θ s s').ofLp = M.toFormal.g θ.ofLp s s' := by
   simp only [g, inner_eq]
   rfl
 
-private theorem θ_eq (α : ℕ → ℝ) (s : ℕ → S) (t : ℕ) : (M.θ α s t).ofLp = M.toFormal.θ α s t := by
+theorem θ_eq (α : ℕ → ℝ) (s : ℕ → S) (t : ℕ) : (M.θ α s t).ofLp = M.toFormal.θ α s t := by
   have project_eq (y : EuclideanSpace ℝ (Fin d)) :
       (M.project y).ofLp = Formal.projBall M.R y.ofLp := by
     rw [project, apply_ite WithLp.ofLp, euclideanNorm_eq]
@@ -294,22 +446,22 @@ private theorem θ_eq (α : ℕ → ℝ) (s : ℕ → S) (t : ℕ) : (M.θ α s 
 
 variable [Fintype S]
 
-private theorem valueNormSq_eq (x : EuclideanSpace ℝ (Fin d)) :
+theorem valueNormSq_eq (x : EuclideanSpace ℝ (Fin d)) :
     M.valueNormSq x = M.toFormal.valueNormSq x.ofLp := by
   simp only [valueNormSq, inner_eq, sum_eq]
   rfl
 
-private theorem pathMean_eq (T : ℕ) (F : (ℕ → S) → ℝ) :
+theorem pathMean_eq (T : ℕ) (F : (ℕ → S) → ℝ) :
     M.pathMean T F = Formal.pathExpect M.law (entries M.P) T F := by
   simp only [pathMean, sum_eq, Bridge.prod_eq]
   rfl
 
-private theorem lastError_eq (α : ℕ → ℝ) (T : ℕ) :
+theorem lastError_eq (α : ℕ → ℝ) (T : ℕ) :
     M.lastError α T = M.toFormal.lastError M.law α T := by
   simp only [lastError, pathMean_eq, euclideanNorm_eq, WithLp.ofLp_sub, θ_eq]
   rfl
 
-private theorem averageError_eq (α : ℕ → ℝ) (T : ℕ) :
+theorem averageError_eq (α : ℕ → ℝ) (T : ℕ) :
     M.averageError α T = M.toFormal.averageError M.law α T := by
   have average (s : ℕ → S) : ((T : ℝ)⁻¹ • ∑ t ∈ range T, M.θ α s t).ofLp =
       Formal.TD.average (M.toFormal.θ α s) T := funext fun i => by
@@ -319,7 +471,7 @@ private theorem averageError_eq (α : ℕ → ℝ) (T : ℕ) :
   simp only [averageError, pathMean_eq, valueNormSq_eq, WithLp.ofLp_sub, average]
   rfl
 
-private theorem IsValid.toFormal [DecidableEq S] {M : Problem S d} (h : M.IsValid) :
+theorem IsValid.toFormal [DecidableEq S] {M : Problem S d} (h : M.IsValid) :
     M.toFormal.IsValid where
   stochastic := (mem_rowStochastic_iff _).1 h.stochastic
   stationary := h.stationary.toFormal
@@ -341,9 +493,9 @@ namespace MDP
 
 variable {S A : Type*} [Fintype S] {M : MDP S A}
 
-private def toFormal (M : MDP S A) : Formal.MDP S A ℝ := ⟨M.P, M.r, M.γ⟩
+def toFormal (M : MDP S A) : Formal.MDP S A ℝ := ⟨M.P, M.r, M.γ⟩
 
-private theorem IsStandard.toFormal (h : M.IsStandard) : M.toFormal.IsStandard where
+theorem IsStandard.toFormal (h : M.IsStandard) : M.toFormal.IsStandard where
   kernel := ⟨fun s a => ⟨(h.kernel s a).1, (sum_eq _).symm.trans (h.kernel s a).2⟩⟩
   nonneg := h.discount.1.le
   lt_one := h.discount.2
@@ -351,7 +503,7 @@ private theorem IsStandard.toFormal (h : M.IsStandard) : M.toFormal.IsStandard w
   r_nonneg s a := (h.reward s a).1
   r_le_one s a := (h.reward s a).2
 
-private theorem failureProb_eq [DecidableEq S] [Fintype A] [DecidableEq A] {N : ℕ}
+theorem failureProb_eq [DecidableEq S] [Fintype A] [DecidableEq A] {N : ℕ}
     (h : M.IsStandard) (hN : 0 < N) (policy : S → A) (ε : ℝ) :
     M.failureProb policy N ε = Formal.PlugIn.failureProb M.toFormal policy N ε := by
   have truth : M.value policy = M.toFormal.V (Formal.MDP.deterministic policy) :=
@@ -366,9 +518,163 @@ private theorem failureProb_eq [DecidableEq S] [Fintype A] [DecidableEq A] {N : 
 
 end MDP
 
+namespace DRL
+
+section Learner
+
+variable {α β : Type*} [MeasurableSpace α] [MeasurableSpace β]
+
+def Learner.toFormal (L : Learner α β) : Formal.Learner α β ℝ := L.rule
+
+theorem Learner.measurable_fit (L : Learner α β) {n : ℕ} (j : Fin 2) (sample : Fin n → α) :
+    Measurable (L.fit j sample) := (L.measurable n j).of_uncurry_left
+
+theorem Learner.isMeasurable [Formal.MeasurableSpace α] [Formal.MeasurableSpace β] [Agree α]
+    [Agree β] (L : Learner α β) : L.toFormal.IsMeasurable :=
+  ⟨fun n j => (measurable_iff (α := (Fin (foldSize n j) → α) × β)).1 (L.measurable n j)⟩
+
+end Learner
+
+variable {S A : Type*} [MeasurableSpace S] [MeasurableSpace A] {M : Formal.DRL.Model S A ℝ}
+
+def ofFormal (M : Formal.DRL.Model S A ℝ) : Model S A :=
+  ⟨toKernel M.p, toKernel M.R, toKernel M.πe, toKernel M.πb, toMeasure M.ν, toMeasure M.μ, M.γ,
+    M.Rmax, by refine ⟨?_, ?_, ?_, ?_⟩ <;> infer_instance, ⟨inferInstance, inferInstance⟩⟩
+
+theorem exists_ofFormal_eq (M : Model S A) : ∃ M', ofFormal M' = M := by
+  obtain ⟨p, R, πe, πb, ν, μ, γ, Rmax, ⟨_, _, _, _⟩, hν, hμ⟩ := M
+  obtain ⟨p, rfl⟩ := exists_toKernel_eq p
+  obtain ⟨R, rfl⟩ := exists_toKernel_eq R
+  obtain ⟨πe, rfl⟩ := exists_toKernel_eq πe
+  obtain ⟨πb, rfl⟩ := exists_toKernel_eq πb
+  obtain ⟨ν, rfl⟩ := exists_toMeasure_eq ν
+  obtain ⟨μ, rfl⟩ := exists_toMeasure_eq μ
+  have := Bridge.isProbabilityMeasure_iff.1 hν
+  have := Bridge.isProbabilityMeasure_iff.1 hμ
+  exact ⟨{ p, R, πe, πb, ν, μ, γ, Rmax }, rfl⟩
+
+theorem P_eq : (ofFormal M).P = toMeasure M.P := by
+  simp only [Model.P, ofFormal, compProd_eq, kernel_prod_eq]
+
+theorem meanReward_eq : (ofFormal M).meanReward = M.meanReward :=
+  funext fun x => Bridge.integral_eq (μ := M.R x) measurable_id
+
+theorem stateLaw_eq (t : ℕ) : (ofFormal M).stateLaw t = toMeasure (M.stateLaw t) := by
+  induction t with
+  | zero => rfl
+  | succ t ih =>
+    rw [Model.stateLaw, ih]
+    simp only [ofFormal, compProd_eq, Bridge.comp_eq, Formal.DRL.Model.stateLaw]
+
+theorem v_eq {q' : S × A → ℝ} (hq : Measurable q') : (ofFormal M).v q' = M.v q' :=
+  funext fun s => Bridge.integral_eq (μ := M.πe s) (hq.comp measurable_prodMk_left)
+
+section Valid
+
+variable (h : (ofFormal M).IsValid)
+include h
+
+theorem d_eq : (ofFormal M).d = toMeasure M.d := by
+  simp only [Model.d, stateLaw_eq]
+  exact geometricMixture_eq h.discount.1 h.discount.2 M.stateLaw
+
+theorem isValid : M.IsValid where
+  nonneg := h.discount.1
+  lt_one := h.discount.2
+  reward x := Bridge.ae_iff.1 (h.reward x)
+  policy s := absolutelyContinuous_iff.1 (h.policy s)
+  visitation := absolutelyContinuous_iff.1 (d_eq h ▸ h.visitation)
+
+theorem integral_meanReward (P : Formal.Measure ℝ (S × A)) :
+    ∫ x, (ofFormal M).meanReward x ∂toMeasure P = Formal.integral P M.meanReward := by
+  rw [meanReward_eq]
+  exact Bridge.integral_eq (measurable_iff.2 (isValid h).bddMeasurable_meanReward.measurable)
+
+theorem ρ_eq : (ofFormal M).ρ = M.ρ := by
+  refine (tendsto_iff.2 ((isValid h).tendsto_valueUpTo.congr fun T => ?_)).limUnder_eq
+  simp only [stateLaw_eq, show (ofFormal M).πe = toKernel M.πe from rfl, compProd_eq,
+    integral_meanReward h, sum_range_eq]
+  rfl
+
+theorem q_eq : (ofFormal M).q = M.q := funext fun x => by
+  have step : (Kernel.id ×ₖ (ofFormal M).πe) ∘ₖ (ofFormal M).p = toKernel M.step := by
+    simp only [ofFormal, kernel_id_eq, kernel_prod_eq, kernel_comp_eq, Formal.DRL.Model.step]
+  simp only [Model.q, step, kernel_pow_eq, toKernel_apply, integral_meanReward h]
+  exact tsum_eq_of_nonneg fun k => mul_nonneg (pow_nonneg h.discount.1 k) <|
+    Formal.integral_nonneg fun y => ((isValid h).meanReward_mem y).1
+
+theorem measurable_q : Measurable M.q :=
+  measurable_iff.2 (isValid h).bddMeasurable_q.measurable
+
+theorem errQ_eq (Lq : Learner (Obs S A) (S × A)) {n : ℕ} (j : Fin 2)
+    (sample : Fin n → Obs S A) :
+    (ofFormal M).errQ (Lq.fit j sample) = M.errQ (Lq.toFormal.fit j sample) := by
+  rw [Model.errQ, q_eq h, show (ofFormal M).μ ⊗ₘ (ofFormal M).πb = _ from compProd_eq M.μ M.πb]
+  exact (sqrt_eq _).trans <| congrArg Formal.sqrt <|
+    Bridge.integral_eq (((Lq.measurable_fit j sample).sub (measurable_q h)).pow_const 2)
+
+omit h in
+theorem errW_eq (Lw : Learner (Obs S A) S) {n : ℕ} (j : Fin 2) (sample : Fin n → Obs S A) :
+    (ofFormal M).errW (Lw.fit j sample) = M.errW (ofFormal M).w (Lw.toFormal.fit j sample) := by
+  have hw : Measurable (ofFormal M).w := (Measure.measurable_rnDeriv _ _).ennreal_toReal
+  exact (sqrt_eq _).trans <| congrArg Formal.sqrt <|
+    Bridge.integral_eq (μ := M.μ) (((Lw.measurable_fit j sample).sub hw).pow_const 2)
+
+variable [MeasurableSpace.CountableOrCountablyGenerated S A]
+
+theorem hasRatios : M.HasRatios (ofFormal M).w (ofFormal M).η where
+  state := by
+    unfold Model.w
+    rw [d_eq h]
+    exact isDensity_rnDeriv (d_eq h ▸ h.visitation)
+  action := isDensity_kernel_rnDeriv (κ' := M.πe) (κ := M.πb) h.policy M.μ
+
+omit h in
+theorem hasBounds {Cw Cs Cη : ℝ} (hB : (ofFormal M).HasBounds Cw Cs Cη) :
+    M.HasBounds (ofFormal M).w (ofFormal M).η Cw Cs Cη where
+  state := Bridge.ae_iff.1 hB.state
+  next B measurable := by
+    have := hB.next _ (measurableSet_setOf measurable)
+    rwa [P_eq, toMeasure_real, show (ofFormal M).μ = toMeasure M.μ from rfl, toMeasure_real] at this
+  action := Bridge.ae_iff.1 (compProd_eq M.μ M.πb ▸ hB.action)
+
+theorem φ_eq : (ofFormal M).φ = M.φ (ofFormal M).w (ofFormal M).η := funext fun o => by
+  rw [Model.φ, q_eq h, v_eq (measurable_q h)]
+  rfl
+
+variable (Lw : Learner (Obs S A) S) (Lq : Learner (Obs S A) (S × A)) {n : ℕ}
+  (sample : Fin n → Obs S A)
+
+omit h in
+theorem estimate_eq : (ofFormal M).estimate Lw Lq sample =
+    M.estimate (ofFormal M).η ⟨Lw.toFormal, Lq.toFormal⟩ sample := by
+  have ψ_eq (w' : S → ℝ) {q' : S × A → ℝ} (hq : Measurable q') (o : Obs S A) :
+      (ofFormal M).ψ w' q' o = M.ψ (ofFormal M).η w' q' o := by
+    have hv : Measurable (M.v q') := measurable_iff.2 <| Formal.DRL.Model.measurable_v
+      (g := fun _ => q') ((measurable_iff.1 hq).comp Formal.measurable_id.snd) Formal.measurable_id
+    rw [Model.ψ, v_eq hq, show (ofFormal M).ν = toMeasure M.ν from rfl, Bridge.integral_eq hv]
+    rfl
+  have other (i : Fin n) : (if i < n / 2 then 1 else 0 : Fin 2) = (Formal.foldOf i).rev := by
+    unfold Formal.foldOf
+    split <;> rfl
+  simp only [Model.estimate, other, ψ_eq _ (Lq.measurable_fit _ _), sum_eq]
+  rfl
+
+theorem remainder_eq : (ofFormal M).remainder Lw Lq sample =
+    Formal.sqrt (n : ℝ) * (M.estimate (ofFormal M).η ⟨Lw.toFormal, Lq.toFormal⟩ sample - M.ρ) -
+      Formal.sum Formal.univ (fun i => M.φ (ofFormal M).w (ofFormal M).η (sample i)) /
+        Formal.sqrt (n : ℝ) := by
+  rw [Model.remainder, estimate_eq, ρ_eq h, φ_eq h, sum_eq, sqrt_eq]
+
+end Valid
+
+end DRL
+
 end Translation
 
 /-! ## Theorems -/
+
+public section Theorems
 
 /-! ### Differences-in-Q (Farias, Li, Peng and Zheng, Theorem 1) -/
 
@@ -495,5 +801,89 @@ theorem plugin_sharp {S : Type u} {A : Type v} [Fintype S] [DecidableEq S] [Fint
   open Bridge in
   rw [MDP.failureProb_eq h hN, exp_eq, Bridge.card_eq]
   exact Formal.Main.plugin_sharp h.toFormal policy hN hε
+
+/-! ### Double reinforcement learning (Kallus and Uehara, Theorem 6) -/
+
+section DRL
+
+open DRL
+
+variable {S : Type u} {A : Type v} {Ω : Type*} [MeasurableSpace S] [MeasurableSpace A]
+  [MeasurableSpace.CountableOrCountablyGenerated S A] [MeasurableSpace Ω] {Pr : Measure Ω}
+  [IsProbabilityMeasure Pr] {M : Model S A} {Lw : Learner (Obs S A) S}
+  {Lq : Learner (Obs S A) (S × A)} {Cw Cs Cη : ℝ}
+
+/-- From the first `n` of a sequence of independent transitions, the cross-fitted estimate of the
+target's value `ρ` is asymptotically linear in `φ`, and normal with the variance `∫ φ²`, which may
+be zero. -/
+theorem drl_theorem6 {O : ℕ → Ω → Obs S A} (hO : IsIID O Pr M.P) (h : M.IsValid)
+    (hB : M.HasBounds Cw Cs Cη) :
+    let sample (n : ℕ) (ω : Ω) (i : Fin n) := O i ω
+    let errW j n ω := M.errW (Lw.fit j (sample n ω))
+    let errQ j n ω := M.errQ (Lq.fit j (sample n ω))
+    let Vanishes (X : ℕ → Ω → ℝ) := TendstoInMeasure Pr X atTop fun _ => 0
+    -- (6b): the candidates lie in the ranges of the true functions.
+    (∀ j n, ∀ᵐ ω ∂Pr, M.InRange Cw (Lw.fit j (sample n ω)) (Lq.fit j (sample n ω))) →
+    -- (6c): both learners are consistent.
+    (∀ j, Vanishes (errW j)) → (∀ j, Vanishes (errQ j)) →
+    -- (6d), needed only within each fold: the product of the errors is `o(1 / √n)`.
+    (∀ j, Vanishes fun n ω => √n * (errW j n ω * errQ j n ω)) →
+    Vanishes (fun n ω => M.remainder Lw Lq (sample n ω)) ∧
+      TendstoInDistribution (fun (n : ℕ) ω => √n * (M.estimate Lw Lq (sample n ω) - M.ρ)) atTop id
+        (fun _ => Pr) (gaussianReal 0 (∫ o, M.φ o ^ 2 ∂M.P).toNNReal) := by
+  open Bridge in
+  obtain ⟨M, rfl⟩ := exists_ofFormal_eq M
+  obtain ⟨Pr, rfl⟩ := exists_toMeasure_eq Pr
+  have := Bridge.isProbabilityMeasure_iff (μ := Pr).1 ‹_›
+  have iid (n : ℕ) := (isIID_iff.1 (P_eq (M := M) ▸ hO)).take n
+  have hL : Formal.DRL.Learners.IsMeasurable ⟨Lw.toFormal, Lq.toFormal⟩ :=
+    ⟨Lw.isMeasurable, Lq.isMeasurable⟩
+  have sample (n : ℕ) := Formal.measurable_pi_lambda (iid n).measurable
+  have mw (j : Fin 2) (n : ℕ) := measurable_iff.2 <|
+    (Formal.DRL.Model.measurable_errW (M := M) (hasRatios h).state.measurable hL j).comp (sample n)
+  have mq (j : Fin 2) (n : ℕ) := measurable_iff.2 <|
+    ((isValid h).measurable_errQ hL j).comp (sample n)
+  have variance : (∫ o, (ofFormal M).φ o ^ 2 ∂(ofFormal M).P).toNNReal =
+      M.EB (ofFormal M).w (ofFormal M).η := by
+    have hφ := measurable_iff.2 (Formal.DRL.influence (isValid h) (hasRatios h)).2.1.measurable
+    rw [coe_toNNReal _ (integral_nonneg fun _ => sq_nonneg _), P_eq, φ_eq h]
+    exact Bridge.integral_eq (hφ.pow_const 2)
+  simp only [errW_eq, errQ_eq h, remainder_eq h, estimate_eq, ρ_eq h, sqrt_eq]
+  intro range errW errQ product
+  obtain ⟨state, next, action⟩ := hasBounds hB
+  obtain ⟨linear, normal⟩ := Formal.Main.drl_theorem6 (Pr := fun _ => Pr) iid (isValid h)
+    (hasRatios h).state (hasRatios h).action hL state next action
+    (fun j n => Bridge.ae_iff.1 (range j n))
+    (fun j => tendstoInMeasure_iff.1 ⟨mw j, errW j⟩)
+    (fun j => tendstoInMeasure_iff.1 ⟨mq j, errQ j⟩)
+    fun j => tendstoInMeasure_iff.1 ⟨fun n => ((mw j n).mul (mq j n)).const_mul _, product j⟩
+  refine ⟨(tendstoInMeasure_iff.2 linear).2,
+    ((tendstoInDistribution_iff (P := fun _ => Pr)).2 ?_).2⟩
+  rw [funext (cdf_eq_normalCDF _), variance]
+  exact normal
+
+/-- Sharper: a tail bound on the remainder for every `n`. The learners enter only through the
+probability that in some fold their errors exceed `x` or `y`, or the product exceeds `z`. -/
+theorem drl_sharp {n : ℕ} {O : Fin n → Ω → Obs S A} {t : ℝ} (hO : IsIID O Pr M.P) (h : M.IsValid)
+    (hB : M.HasBounds Cw Cs Cη)
+    (range : ∀ j, ∀ᵐ ω ∂Pr, M.InRange Cw (Lw.fit j (O · ω)) (Lq.fit j (O · ω))) (hn : 0 < n)
+    (ht : 0 < t) (x y z : ℝ) :
+    let κ := 1 + M.γ * √(Cs * Cη)
+    let errW j ω := M.errW (Lw.fit j (O · ω))
+    let errQ j ω := M.errQ (Lq.fit j (O · ω))
+    Pr.real {ω | t + √Cη * κ * √n * z < |M.remainder Lw Lq (O · ω)|} ≤
+      Pr.real {ω | ∃ j, x < errW j ω ∨ y < errQ j ω ∨ z < errW j ω * errQ j ω} +
+        4 * ((√Cη * (M.Rmax / (1 - M.γ))) ^ 2 * x ^ 2 + (Cw * Cη * κ) ^ 2 * y ^ 2) / t ^ 2 := by
+  open Bridge in
+  obtain ⟨M, rfl⟩ := exists_ofFormal_eq M
+  obtain ⟨Pr, rfl⟩ := exists_toMeasure_eq Pr
+  simp only [errW_eq, errQ_eq h, remainder_eq h, toMeasure_real, sqrt_eq, Bridge.abs_eq]
+  exact Formal.Main.drl_sharp (L := ⟨Lw.toFormal, Lq.toFormal⟩) (isIID_iff.1 (P_eq (M := M) ▸ hO))
+    (isValid h) (hasRatios h) (hasBounds hB) ⟨Lw.isMeasurable, Lq.isMeasurable⟩
+    (fun j => (Bridge.ae_iff.1 (range j)).mono fun _ h => ⟨h.1, h.2⟩) hn ht x y z
+
+end DRL
+
+end Theorems
 
 end FormalMathlib

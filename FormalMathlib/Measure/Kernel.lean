@@ -8,8 +8,8 @@ public import Mathlib.Probability.Kernel.Composition.MeasureComp
 /-!
 # Kernels, and the ways to build a measure
 
-`toKernel` turns a kernel of the library's into a Markov kernel of Mathlib's, and every Markov kernel
-arises so. Point masses, images, products, compositions, powers and mixtures all correspond.
+`toKernel` turns a kernel of the library's into a Markov kernel of Mathlib's, and every Markov
+kernel arises so. Point masses, images, products, compositions, powers and mixtures all correspond.
 -/
 
 @[expose] public section

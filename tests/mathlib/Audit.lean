@@ -24,12 +24,24 @@ run_meta do
   guard (report.declarations.any fun (name, count) => name == `FormalMathlib.Main && 0 < count)
   unless report.problems.isEmpty do throwError "{report.problems}"
 
+/-- The theorems that `FormalMathlib.Main` restates from `Formal.Main`. -/
+def headlines : List Name :=
+  [`dq_bias, `dq_bias_sharp, `td_theorem3, `td_sharp, `plugin_theorem3, `plugin_sharp,
+    `drl_theorem6, `drl_sharp]
+
+-- Each is derived from the library's theorem of its name.
+run_meta do
+  for name in headlines do
+    let .thmInfo info ← getConstInfo (`FormalMathlib ++ name) | throwError "{name} is no theorem"
+    unless info.value.getUsedConstants.contains (`Formal.Main ++ name) do
+      throwError "{name} does not use the library's theorem"
+
 -- Nothing public in `Main` needs a constant of the library.
 run_meta do
   let env ← getEnv
   let some main := env.getModuleIdx? `FormalMathlib.Main | throwError "`Main` is not imported"
   let names := env.header.moduleData[main]!.constNames.filter (!·.isInternal)
-  guard (names.contains ``FormalMathlib.plugin_sharp)
+  guard (headlines.all fun name => names.contains (`FormalMathlib ++ name))
   for name in names do
     let found ← (libraryConstants name).run' {}
     unless found.isEmpty do throwError "{name} mentions {found}"
