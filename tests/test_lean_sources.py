@@ -78,6 +78,7 @@ def test_errors_and_warnings_are_both_noticed(lean, tmp_path):
 
 def test_lines_fit_in_100_characters():
     files = [*SOURCES, *LEAN_TESTS, *ROOT.glob("examples/**/*.lean")]
+    files += ROOT.glob("tests/mathlib/*.lean")
     assert lines_where(lambda line: len(line) > 100, files) == []
 
 

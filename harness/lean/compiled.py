@@ -34,6 +34,11 @@ def source_modules(root: Path, library: str) -> list[str]:
     )
 
 
+def source_imports(text: str) -> list[str]:
+    """The modules that a Lean source imports, each on a line of its own."""
+    return re.findall(r"^(?:public +)?(?:meta +)?import +(?:all +)?([\w.]+)", text, re.MULTILINE)
+
+
 def digest(parts: Iterable[str]) -> str:
     """One hash of several strings."""
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()
