@@ -15,7 +15,7 @@ if __name__ == "__main__":
     parser.add_argument("mathlib", help="its Mathlib: the repository, the commit and any changes")
     args = parser.parse_args()
     os.environ[mathlib.SETTING] = str(args.project.resolve())
-    if pytest.main(["tests/test_mathlib.py"]) != pytest.ExitCode.OK:
+    if pytest.main(["tests/test_mathlib.py", "tests/test_mathlib_hunts.py"]) != pytest.ExitCode.OK:
         sys.exit("The check failed, so the record stays as it is.")
     mathlib.write(Path.cwd(), args.mathlib)
     print(f"Wrote {mathlib.RECORD}")
