@@ -62,7 +62,7 @@ def test_a_branching_recursion_stops_when_its_time_is_up(cases):
 
 
 def test_the_library_s_rates_do_not_pass_with_a_better_power(lean):
-    """`benchmarks/verdicts.py` hunts all the copies; these stand for the ways in which one ends."""
+    """`benchmarks/better_powers.py` hunts all the copies. These show the ways in which one ends."""
     expected = {
         "plugin_c0_horizon": "refuted",
         "textbook_minimax_q_steps": "refuted",
