@@ -7,7 +7,6 @@ exactly.
 """
 
 import math
-import statistics
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -18,13 +17,14 @@ from flint import arb
 from harness.arithmetic import Array
 from harness.hunt.notions.scope import NODE_COST, BatchTooLarge, Unsettled
 from harness.hunt.notions.values import TooLarge
-from harness.hunt.search.events import is_probability
 from harness.hunt.search.evidence import Evidence, Model, Simulated, traits
 from harness.hunt.search.family import TOO_LARGE, Arrays, Batch, Exact, Family, NoModels, Shape
 from harness.hunt.search.islands import Island
+from harness.hunt.search.ladder import Ladder, below
 from harness.hunt.search.plan import Plan
 from harness.hunt.search.scoring import Status
 from harness.hunt.search.shapes import Shapes
+from harness.hunt.search.simulation import Simulator
 
 #: The work of a step apart from its evaluation, and of a model that is too large.
 _STEP_WORK, _WASTED_WORK = 50 * NODE_COST, 5000 * NODE_COST
@@ -34,9 +34,6 @@ _PLAIN_STEPS = 4
 _EXPLOIT, _CLIMB = 0.65, 0.3
 #: The share of steps that try a tiny shape, while all that were tried were too large to confirm.
 _TINY = 0.6
-#: The share of the work that takes counts up their ladder. It drops to the second after this many
-#: steps, unless the highest rung comes closer than the lowest by this factor.
-_LADDER_SHARE, _IDLE_LADDER_SHARE, _FIRST_RUNGS, _RISE = 0.4, 0.05, 20, 1.05
 #: From this ratio on a bound is attained. This many such batches halve the promise of their sizes.
 _ATTAINED, _ATTEMPTS = 0.9995, 2
 #: Each size's chance of being a rare one: when models meet the hypotheses, and when none does.
@@ -49,12 +46,9 @@ _NEWS_SHARE = 0.6
 _INQUIRIES = 2
 #: A model that fails by less than this in floats may be rounding, and casts no doubt.
 _CLEAR_MARGIN = 1e-3
-#: A simulated counterexample is tried again on fresh draws, this many times with this many each.
-_REPEATS, _REPEAT_DRAWS = 16, 256
-#: By how many standard errors it must then fail: to be evaluated exactly, and to be reported.
+#: By how many standard errors a simulated model must fail: to be evaluated exactly, and to be
+#: reported.
 _WORTH_CHECKING, _LIKELY = 2, 6
-#: Before it is reported, one run with this many draws must show this share of the gap.
-_MORE_DRAWS, _KEPT_GAP = 8192, 0.5
 
 
 @dataclass
@@ -82,14 +76,9 @@ class Search:
     #: The shape to try next, where the last one had too few samples or steps for the hypotheses.
     larger: Shape | None = None
 
-    #: The work and the steps that went to the ladder of counts, and the best closeness by count.
-    ladder_work: int = 0
-    rungs_tried: int = 0
-    on_rungs: dict[int, float] = field(default_factory=dict)
-
     def __post_init__(self) -> None:
         self.shapes = Shapes(self.plan, self.rng)
-        self.rungs = self.shapes.rungs()
+        self.ladder = Ladder(self.shapes)
 
     @property
     def finished(self) -> bool:
@@ -169,46 +158,18 @@ class Search:
             rarity = min(rarity + 0.1, 0.7)
         return None
 
-    def _base(self) -> Shape:
-        """The sizes that a ladder starts from: those of the closest small model in which no type
-        is degenerate."""
-        small = {
-            sizes: closeness
-            for sizes, closeness in self.evidence.closest.items()
-            if self.shapes.is_plain(sizes)
-        }
-        return Shape(max(small, key=small.__getitem__)) if small else self.shapes.first()
-
-    def _ladder_share(self) -> float:
-        """A large share at first, and later only while models come closer on the higher rungs."""
-        if self.rungs_tried < _FIRST_RUNGS:
-            return _LADDER_SHARE
-        best = [closeness for _, closeness in sorted(self.on_rungs.items())]
-        return _LADDER_SHARE if best and best[-1] > _RISE * best[0] > 0 else _IDLE_LADDER_SHARE
-
     def _next_rung(self) -> Island | None:
-        """An island of the ladder, if it is the ladder's turn.
-
-        A wrong rate shows only after many steps, while the closest models often have few. So a
-        share of the work takes each count up a ladder of values, with the other sizes small.
-        """
+        """An island of the ladder, if it is the ladder's turn."""
         has_start = self.evidence.confirmed or self.evidence.real
-        is_due = has_start and self.ladder_work < self._ladder_share() * self.work
-        if self.only or self.larger or not is_due or not (rung := next(self.rungs, None)):
+        if self.only or self.larger or not has_start:
             return None
-        i, count, is_single = rung
-        sizes = [1] * len(self.shapes.kinds) if is_single else list(self._base().sizes)
-        sizes[i] = count
-        island = self._island(Shape(tuple(sizes)))
+        if not (rung := self.ladder.next_rung(self.work)):
+            return None
+        island = self._island(self.ladder.shape(rung, self.evidence.closest))
         if not island or (not island.family.genes and island.record is not None):
             return None
-        lower = [
-            other
-            for shape, other in self.islands.items()
-            if other and shape.sizes[i] < count and other.family.genes == island.family.genes
-        ]
-        if lower:
-            island.adopt(max(lower, key=lambda x: (x.family.shape.sizes[i], x.best)), self.rng)
+        if lower := below(rung, island, self.islands.values()):
+            island.adopt(lower, self.rng)
         return island
 
     def step(self, limit: float = math.inf) -> None:
@@ -221,10 +182,7 @@ class Search:
         else:
             self._visit(island, limit)
         if rung:
-            self.ladder_work += self.work - before
-            self.rungs_tried += 1
-            size = max(rung.family.shape.sizes)
-            self.on_rungs[size] = max(rung.record_closeness, self.on_rungs.get(size, -math.inf))
+            self.ladder.visited(rung, self.work - before)
 
     def _visit(self, island: Island, limit: float) -> None:
         family, evidence = island.family, self.evidence
@@ -303,66 +261,34 @@ class Search:
     def _try(self, island: Island, batch: Batch, i: int) -> None:
         """Follow up a model that seems to refute the goal."""
         family, arrays, closeness = island.family, batch.model(i), float(batch.closeness[i])
-        simulated = self._simulate(family, arrays) if batch.evaluation.simulated else None
+        simulator = Simulator(family, arrays)
+        simulated = simulator.sides() if batch.evaluation.simulated else None
         if not batch.evaluation.simulated or (
             simulated and simulated.standard_errors > _WORTH_CHECKING
         ):
             exact = self._decide(family, arrays, closeness)
             if simulated and not exact.complete:
                 # Floats are not to be trusted on a far model, and here nothing checks them.
-                is_trusted = exact.satisfied and not family.shape.far
-                is_new = not self.evidence.likely and simulated.standard_errors > _LIKELY
-                if is_trusted and is_new and self._persists(family, arrays, simulated):
-                    self._suspect(family, simulated)
+                if exact.satisfied and not family.shape.far:
+                    self._suspect(simulator, simulated)
             elif closeness > 1 + _CLEAR_MARGIN and self._leave_open(family, exact):
                 self.evidence.undecided += 1
+        self.work += simulator.work
         if not self.evidence.counterexample:
             island.false_alarm(batch.evaluation.simulated)
             if not family.genes:
                 island.record = arrays
 
-    def _simulate(self, family: Family, arrays: Arrays) -> Simulated | None:
-        """A model's two sides on fresh draws, if its hypotheses hold on all of them."""
-        if not self.plan.goal.is_inequality:
-            return None
-        sides = []
-        for seed in range(1, _REPEATS + 1):
-            try:
-                batch = family.from_values(arrays, 1, draws=_REPEAT_DRAWS, seed=seed)
-            except TooLarge:
-                return None
-            self.work += batch.evaluation.work
-            if batch.status[0] != Status.TESTED or not batch.sides:
-                return None
-            sides.append([x.item() for x in batch.sides])
-            if seed == 3 and sum(small - large for small, large in sides) < 0:
-                return None
-        small, large = map(statistics.fmean, zip(*sides, strict=True))
-        error = statistics.stdev(a - b for a, b in sides) / math.sqrt(_REPEATS)
-        return Simulated(Model.of(family, arrays, 1), small, large, error, _REPEATS * _REPEAT_DRAWS)
-
-    def _persists(self, family: Family, arrays: Arrays, simulated: Simulated) -> bool:
-        """Whether a simulated failure keeps its size with more draws.
-
-        The absolute value or the square of a simulated mean is too large on average. That bias is
-        many standard errors, but it shrinks as the draws grow.
-        """
-        try:
-            batch = family.from_values(arrays, 1, draws=_MORE_DRAWS, seed=_REPEATS + 1)
-        except TooLarge:
-            return True
-        self.work += batch.evaluation.work
-        small, large = batch.sides or (np.zeros(1), np.zeros(1))
-        return bool((small - large).item() > _KEPT_GAP * (simulated.small - simulated.large))
-
-    def _suspect(self, family: Family, simulated: Simulated) -> None:
-        """Report a simulated failure, unless it is of a mean that undrawn outcomes could move."""
-        is_event = any(map(is_probability, self.plan.problem.conclusion.children))
-        if is_event or family.latest.rarest * simulated.draws > 1:
-            self.evidence.likely = simulated
-        else:
+    def _suspect(self, simulator: Simulator, simulated: Simulated) -> None:
+        """Report a failure that only simulation shows, as far as that can be trusted."""
+        is_new = not self.evidence.likely and simulated.standard_errors > _LIKELY
+        if not (is_new and simulator.persists(simulated)):
+            return
+        if simulator.missed_outcomes(simulated):
             self.evidence.undecided += 1
             self.evidence.gaps["some of their outcomes are too rare to simulate"] = None
+        else:
+            self.evidence.likely = simulated
 
     def _inquire(self, island: Island, batch: Batch) -> None:
         """Follow up a model that floats left open, unless its conclusion holds anyway."""

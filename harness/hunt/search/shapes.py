@@ -1,9 +1,5 @@
 """Choose the shapes to search: mostly small ones, and now and then any scale."""
 
-import itertools
-from collections.abc import Iterator
-from typing import NamedTuple
-
 import numpy as np
 
 from harness.arithmetic import Array
@@ -19,19 +15,8 @@ _RARE_TYPE, _LARGEST_TYPE = 7, 33
 _RARE_OCTAVES, _DEEPEST = 11, 40
 #: The share of shapes that are far, and of those that have another method than the usual one.
 _FAR, _OTHER_METHOD = 0.25, 0.3
-#: The values that every count is taken through: one that sizes a variable, and one of steps.
-_DIMENSION_RUNGS, _STEP_RUNGS = (5, 7, 10, 14), (12, 48, 192, 768)
 #: Counts that hypotheses ask for are those of this share of the models, and go up to this.
 _LESS_DEMANDING, _LARGEST_NEEDED = 0.9, 10**9
-
-
-class Rung(NamedTuple):
-    """A value for the count at one position of a shape."""
-
-    position: int
-    size: int
-    #: Whether every other size is 1. One state has one path, so a long one is cheap and exact.
-    is_single: bool
 
 
 class Shapes:
@@ -94,27 +79,6 @@ class Shapes:
         larger = sizes[i] + 1 if self.kinds[i] == "type" or not sizes[i] else 2 * sizes[i]
         sizes[i] = larger if self.kinds[i] == "int" else self._allowed(self.kinds[i], larger)
         return shape._replace(sizes=tuple(sizes))
-
-    def is_plain(self, sizes: tuple[int, ...]) -> bool:
-        """Whether each type has two elements, and each other size is 1 or 2."""
-        pairs = zip(self.kinds, sizes, strict=True)
-        return all(size == 2 or (size == 1 and kind != "type") for kind, size in pairs)
-
-    def rungs(self) -> Iterator[Rung]:
-        """The rungs of each count, from the small to the large, and then again, for ever."""
-        ladders = [
-            [
-                (i, size)
-                for size in (_STEP_RUNGS if x in self.plan.step_counts else _DIMENSION_RUNGS)
-            ]
-            for i, x in enumerate(self.plan.sizes)
-            if x.type.op == "nat"
-        ]
-        rungs = [Rung(i, n, False) for level in zip(*ladders, strict=True) for i, n in level]
-        if "type" in self.kinds:
-            longest = [rung for rung in rungs if rung.size == _STEP_RUNGS[-1]]
-            rungs[:0] = [rung._replace(is_single=True) for rung in longest]
-        return itertools.cycle(rungs)
 
     def large_enough(self, shape: Shape, needed: Array) -> Shape | None:
         """A shape with the counts that one of the less demanding models needs, if they are larger.
