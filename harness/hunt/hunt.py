@@ -12,6 +12,7 @@ from harness.hunt import constants, verdict
 from harness.hunt.outcome import Constant, Outcome, Part
 from harness.hunt.runs import RUN, Pool, Progress, Runs
 from harness.hunt.search.evidence import Evidence
+from harness.hunt.search.family import Exact
 from harness.hunt.search.plan import Plan
 from harness.hunt.search.shrink import Found, shrink
 from harness.hunt.statements.goals import Statement
@@ -58,7 +59,8 @@ def hunt(
     rng = np.random.default_rng(seed) if simplify else None
     limit = math.inf if seconds == math.inf else time.monotonic() + _SHRINKING
     hunted = (
-        _part(plan, found, rng, limit) for plan, found in zip(plans, runs.evidence, strict=True)
+        _part(plan, found, runs.refutations.get(plan), rng, limit)
+        for plan, found in zip(plans, runs.evidence, strict=True)
     )
     parts = [
         Part(goal, cause=f"it cannot be evaluated: {reason}", obstacle=reason)
@@ -81,10 +83,16 @@ def best_constant(
     return hunt(claim, seconds=seconds, evaluations=evaluations, seed=seed).constant
 
 
-def _part(plan: Plan, evidence: Evidence, rng: np.random.Generator | None, deadline: float) -> Part:
+def _part(
+    plan: Plan,
+    evidence: Evidence,
+    exact: Exact | None,
+    rng: np.random.Generator | None,
+    deadline: float,
+) -> Part:
     if evidence.counterexample:
         family, arrays = evidence.counterexample.in_plan(plan)
-        found = Found(family, arrays, family.exactly(arrays))
+        found = Found(family, arrays, exact or family.exactly(arrays))
         if rng:
             family.deadline = deadline
             found = shrink(found, rng)

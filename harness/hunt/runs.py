@@ -20,6 +20,7 @@ from threadpoolctl import ThreadpoolController
 
 from harness.hunt.notions.scope import OutOfTime
 from harness.hunt.search.evidence import Evidence
+from harness.hunt.search.family import Exact
 from harness.hunt.search.plan import Plan
 from harness.hunt.search.search import Search
 from harness.hunt.statements.goals import Goal
@@ -121,6 +122,8 @@ class Runs:
     def __post_init__(self) -> None:
         self.evidence = [Evidence() for _ in self.plans]
         self.done = 0
+        #: The exact form of each counterexample that was found in this process.
+        self.refutations: dict[Plan, Exact] = {}
 
     def _budget(self, number: int) -> float:
         return min(RUN, self.evaluations - number * RUN)
@@ -153,6 +156,7 @@ class Runs:
             raise
         finally:
             self.evidence, self.done = self._merged(run.evidence), self.done + 1
+            self.refutations |= {s.plan: s.refutation for s in run.searches if s.refutation}
 
     def _run_on(self, executor: Executor, workers: int) -> None:
         """Hand out runs until the hunt is over, or a worker is lost."""

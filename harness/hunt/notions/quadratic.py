@@ -171,6 +171,7 @@ def _least_ratio(scope: Scope, node: Node) -> Table:
     """The infimum of `N x / D x` where `D x > 0`, for the body `(N, D, equations…)`."""
     (N, D), solvable = _restricted(scope, node, 2)
     N, D = np.broadcast_arrays(N, D)
+    scope.evaluation.spend(scope.exact * N.size * N.shape[-1] * _BISECTIONS * 10)
     ratio = per_matrix(_exact_least_ratio, N, D) if scope.exact else _float_least_ratio(N, D)
     return Table(np.where(solvable == 1, ratio, numbers.nan(ratio)))
 

@@ -76,6 +76,8 @@ class Evaluation:
     rarest: float = 1
     #: How many conditions were unknown in exact numbers, so that both branches were enclosed.
     open_conditions: int = 0
+    #: The finite types that depend on no bound variable.
+    spaces: dict[Node, Space] = field(default_factory=dict)
     #: Why some term had no value.
     gaps: list[str] = field(default_factory=list)
 
@@ -171,6 +173,14 @@ class Scope:
 
     def space(self, type_: Node) -> Space:
         """A finite type, numbered."""
+        if any(x in type_.free for x, _ in self.frames):
+            return self._numbered(type_)
+        spaces = self.evaluation.spaces
+        if type_ not in spaces:
+            spaces[type_] = self._numbered(type_)
+        return spaces[type_]
+
+    def _numbered(self, type_: Node) -> Space:
         if type_.op == "fin":
             return Space("fin", values.count(self.data(type_.children[0])))
         if type_.op in ("prop", "nat"):

@@ -18,6 +18,8 @@ _DIMENSIONS, _STEPS = (5, 7, 10, 14), (12, 48, 192, 768)
 #: The ladder's share of the work. It drops to the second after this many visits, unless the highest
 #: rung comes closer than the lowest by this factor.
 _SHARE, _IDLE_SHARE, _FIRST_VISITS, _RISE = 0.4, 0.05, 20, 1.05
+#: Most counterexamples are small, so the ladder leaves them this much work, about 0.3 seconds.
+_START = 75_000_000
 
 
 class Rung(NamedTuple):
@@ -51,7 +53,7 @@ class Ladder:
         """The next rung, unless the ladder has had its share of the search's `work`."""
         best = [closeness for _, closeness in sorted(self._closest.items())]
         is_promising = self._visits < _FIRST_VISITS or best[-1] > _RISE * best[0] > 0
-        is_due = self._work < (_SHARE if is_promising else _IDLE_SHARE) * work
+        is_due = self._work < (_SHARE if is_promising else _IDLE_SHARE) * (work - _START)
         return next(self._rungs, None) if is_due else None
 
     def shape(self, rung: Rung, closest: dict[tuple[int, ...], float]) -> Shape:
