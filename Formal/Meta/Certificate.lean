@@ -11,6 +11,7 @@ public import Formal.Meta.Certificate.Matrix
 public import Formal.Meta.Certificate.Measure
 public import Formal.Meta.Certificate.Optimal
 public import Formal.Meta.Certificate.Reachability
+public import Formal.Meta.Certificate.Samples
 public import Formal.Meta.Certificate.Series
 public import Formal.Meta.Certificate.Supremum
 public import Formal.Meta.Certificate.Values

@@ -30,6 +30,14 @@ def tally : {N : Nat} → (Fin N → S) → (S → Nat) → S → Nat
 /-- How often each outcome occurs in a sample. -/
 def counts (x : Fin N → S) : S → Nat := tally x fun _ => 0
 
+theorem counts_zero (x : Fin 0 → S) : counts x = fun _ => 0 := by rw [counts, tally]
+
+theorem counts_vecCons (a : S) (x : Fin N → S) : counts (vecCons a x) = bump (counts x) a 1 := by
+  suffices ∀ c, tally x (bump c a 1) = bump (tally x c) a 1 from this _
+  induction N with
+  | zero => exact fun _ => rfl
+  | succ N ih => exact fun c => by rw [tally, tally, ← ih]; congr 1; grind [bump]
+
 theorem sum_draws (x : Fin N → S) (g : S → K) : ∑ i, g (x i) = ∑ s, (counts x s : K) * g s := by
   suffices ∀ c, ∑ s, (tally x c s : K) * g s = ∑ i, g (x i) + ∑ s, (c s : K) * g s by
     simp [counts, this]
@@ -143,40 +151,58 @@ meta section
 
 open Lean Lean.Meta Hunt.Certificate
 
-/-- Rewrites a sum or product over the draws of `x` by its counts, and unfolds a definition that is
-applied to the draws. -/
-private def byDraws (x : Expr) : Simp.Simproc := fun e => do
+/-- If `f` is `fun i => … (row i) …` for a row of draws in `x`, that row. A row is `x` at `depth`
+indices. -/
+private def rowIn? (x : Expr) (depth : Nat) (f : Expr) : MetaM (Option Expr) := do
+  unless x.occurs f do return none
+  let .forallE _ domain _ _ ← whnfR (← inferType f) | return none
+  withLocalDeclD `i domain fun i => do
+    let isDraw (y : Expr) := y.getAppFn == x && y.getAppNumArgs == depth + 1 &&
+      y.appArg! == i && !y.hasLooseBVars && !i.occurs y.appFn!
+    return ((← Core.betaReduce (f.app i)).find? isDraw).map (·.appFn!)
+
+/-- Rewrites a sum or product over a row of draws by its counts, and unfolds a definition that is
+applied to draws. It fails at any other use of the sample `x`. -/
+private def byDraws (x : Expr) (depth : Nat) : Simp.Simproc := fun e => do
   if !x.occurs e || e.isAppOf ``counts then return .done { expr := e }
-  let .forallE _ draws outcomes _ ← inferType x | return .continue
-  let isOverDraws (f : Expr) : MetaM Bool := do
-    let .forallE _ domain _ _ ← whnfR (← inferType f) | return false
-    pure (x.occurs f) <&&> isDefEq domain draws
-  unless ← pure e.getAppFn.isConst <&&> e.getAppArgs.anyM (isOverDraws ·) do return .continue
+  if e.getAppFn == x then throwError "the order of the draws may matter"
   unless e.isAppOf ``sum || e.isAppOf ``prod do
+    let hasDraws (f : Expr) : MetaM Bool :=
+      pure (f.eta.getAppFn == x) <||> Option.isSome <$> rowIn? x depth f
+    unless ← pure e.getAppFn.isConst <&&> e.getAppArgs.anyM (hasDraws ·) do return .continue
     return (← withTransparency .all (unfoldDefinition? e)).elim .continue (.visit { expr := · })
+  let some row ← rowIn? x depth e.appArg! | return .continue
+  let .forallE _ draws outcomes _ ← whnfR (← inferType row) | return .continue
   let g ← withLocalDeclD `i draws fun i => withLocalDeclD `s outcomes fun s => do
     let body := (← Core.betaReduce (e.appArg!.app i)).replace fun y =>
-      if y == x.app i then s else none
-    if x.occurs body || i.occurs body then return none
+      if y == row.app i then s else none
+    if i.occurs body then return none
     return some (← mkLambdaFVars #[s] body)
   let some g := g | return .continue
-  let h ← mkAppM (if e.isAppOf ``sum then ``sum_draws else ``prod_draws) #[x, g]
+  let h ← mkAppM (if e.isAppOf ``sum then ``sum_draws else ``prod_draws) #[row, g]
   let some (_, left, right) := (← inferType h).eq? | return .continue
-  return if ← withDefault (isDefEq left e) then .done { expr := right, proof? := h } else .continue
+  unless ← withDefault (isDefEq left e) do return .continue
+  return .visit { expr := ← Core.betaReduce right, proof? := h }
+
+/-- For a function `f` of a sample whose rows of draws stand at `depth` indices: the function `F`
+of its counts, of the type `tables`, and a proof that `f x` is `F` at the counts of `x`. -/
+def throughCounts? (f tables : Expr) (depth : Nat) : MetaM (Option (Expr × Expr)) := do
+  withLocalDeclD `x (← whnf (← inferType f)).bindingDomain! fun x => withDefault do
+    let context ← Simp.mkContext { dsimp := false } (congrTheorems := ← getSimpCongrTheorems)
+    let some (result, _) ← observing? <|
+      Simp.main (f.beta #[x]) context (methods := { pre := byDraws x depth }) | return none
+    let F ← withLocalDeclD `c tables fun c =>
+      mkLambdaFVars #[c] <| result.expr.replace fun y =>
+        if y.isAppOfArity ``counts 4 && y.appArg!.getAppFn == x then mkAppN c y.appArg!.getAppArgs
+        else none
+    if x.occurs F then return none
+    return some (F, ← mkLambdaFVars #[x] (← result.getProof))
 
 /-- A sum over samples whose terms depend on the counts alone. -/
 @[certificate_extension overSamples] def sumByCounts : Extension := fun e => do
-  let f := e.appArg!
-  withLocalDeclD `x (← whnf (← inferType f)).bindingDomain! fun x => withDefault do
-    let context ← Simp.mkContext { dsimp := false } (congrTheorems := ← getSimpCongrTheorems)
-    let (result, _) ← Simp.main (f.beta #[x]) context (methods := { pre := byDraws x })
-    let counted ← mkAppM ``counts #[x]
-    let F ← withLocalDeclD `c (← inferType counted) fun c =>
-      mkLambdaFVars #[c] <| result.expr.replace fun y =>
-        if y.isAppOfArity ``counts 4 then c else none
-    if x.occurs F then return none
-    let h ← mkLambdaFVars #[x] (← result.getProof)
-    Finding.ofProof (mkAppN (mkConst ``overSamples_eq) (e.getAppArgs ++ #[F, h]))
+  let outcomes := (← whnf (← inferType e.appArg!)).bindingDomain!.bindingBody!
+  let some (F, h) ← throughCounts? e.appArg! (← mkArrow outcomes Nat.mkType) 0 | return none
+  Finding.ofProof (mkAppN (mkConst ``overSamples_eq) (e.getAppArgs ++ #[F, h]))
 
 end
 
