@@ -7,6 +7,7 @@ public import Formal.MDP.Mirror
 public import Formal.Meta.Certificate.Analysis
 public import Formal.Meta.Certificate.Counts
 public import Formal.Meta.Certificate.Finite
+public import Formal.Meta.Certificate.FirstTime
 public import Formal.Meta.Certificate.Matrix
 public import Formal.Meta.Certificate.Measure
 public import Formal.Meta.Certificate.Optimal

@@ -21,6 +21,12 @@ theorem ite_eq_ite {α : Type} {c c' : Prop} [Decidable c] {x x' y y' : α} (hc 
   subst hc hx hy
   congr
 
+theorem pow_mul_eq {K : Type} [Lean.Grind.Semiring K] (x : K) (c n : Nat) :
+    x ^ (c * n) = (x ^ c) ^ n := by
+  induction n <;>
+    simp only [Nat.mul_zero, Nat.mul_succ, Lean.Grind.Semiring.pow_zero,
+      Lean.Grind.Semiring.pow_add, Lean.Grind.Semiring.pow_one, *]
+
 meta section
 
 open Lean Meta
@@ -45,6 +51,16 @@ private def withPlainIndices (e : Expr) : EvalM Step := do
   let args ← e.getAppArgs.mapM fun x => do
     if (← inferType x).isConstOf ``Nat then withOffset x else return x
   discreteArguments normal (mkAppN e.getAppFn args)
+
+/-- The step that takes `x ^ n` apart, if `n` has a variable and is a sum or a multiple. -/
+private def splitPower? (K : Numbers) (x n : Expr) : EvalM (Option Step) := do
+  unless ← isSymbolic n do return none
+  let by_ (name : Name) (a b : Expr) : EvalM (Option Step) := do
+    Step.ofProof (← mkAppOptM name #[K.type, none, x, a, b])
+  match_expr n with
+  | HAdd.hAdd _ _ _ _ a b => by_ ``Grind.Semiring.pow_add a b
+  | HMul.hMul _ _ _ _ a b => if ← isSymbolic a then return none else by_ ``pow_mul_eq a b
+  | _ => return none
 
 /-- The next form of a number, unless it is an atom: a call whose `match` cannot be decided, or a
 notion that only its rules or extensions know. -/
@@ -97,6 +113,7 @@ partial def expandNumber (K : Numbers) (e : Expr) : EvalM Step := do
     let (x, n) := (e.appFn!.appArg!, e.appArg!)
     if let (true, some (k, c + 1)) := (← isSymbolic n, ← (isOffset? n).run) then
       return ← after (← Step.ofProof (K.lemma ``pow_succ_eq #[x, mkNatAdd k (mkNatLit c)]))
+    if let some s ← splitPower? K x n then return ← after s
     let some s ← replaceArgument? e 4 (← expand x) | throwUnknown e
     return s
   if ← pure (name == ``NatCast.natCast) <&&> isOwn K e 1 then

@@ -45,6 +45,13 @@ theorem fin_mk_eq {n i j : Nat} (hi : i < n) (hj : j < n) (h : i = j) :
   refine ⟨fun h _ _ => h _, fun h v => cast (congrArg p ?_) (h (v 0) fun i => v i.succ)⟩
   exact funext fun i => by cases i using Fin.cases <;> simp
 
+/-- Neither part has one quantifier inside the other kind, so each may be a linear problem. -/
+@[certificate_rule] theorem exists_unique_iff (p : α → Prop) :
+    (∃ a, p a ∧ ∀ b, p b → b = a) ↔ (∀ a b, p a → p b → a = b) ∧ ∃ a, p a := by grind
+
+@[certificate_rule] theorem exists_unique_iff' (p : α → Prop) :
+    (∃ a, p a ∧ ∀ b, p b → a = b) ↔ (∀ a b, p a → p b → a = b) ∧ ∃ a, p a := by grind
+
 /-! ### Bounded quantifiers -/
 
 @[certificate_rule] theorem forall_lt_iff (n : Nat) (p : Nat → Prop) :

@@ -1,7 +1,7 @@
 module
 
-public import Hunt.Certificate.Definition
-public meta import Hunt.Certificate.Definition
+public import Hunt.Certificate.Greedy
+public meta import Hunt.Certificate.Greedy
 public meta import Hunt.Claim
 public meta import Lean.Elab.Tactic.ElabTerm
 
@@ -31,7 +31,8 @@ elab "claim% " name:ident : term => do
 syntax assignment := atomic(rawIdent " := ") term
 
 /-- `x defined` gives the next variable the value that a hypothesis `∀ i, x i = …` states.
-`u defined from v` gives it the sequence that a recurrence generates from the first terms of `v`. -/
+`u defined from v` gives it the sequence that a recurrence generates from the first terms of `v`, or
+the greedy choices that a hypothesis asks for, with ties broken by `v`. -/
 syntax definition := atomic(rawIdent &" defined") (" from " term)?
 
 /-- `witness x := v` is a value to try for each `∃ x` in the statement. -/
@@ -121,9 +122,13 @@ private def define? (model : Instance) (x : MVarId) (first : Option Expr) : Eval
     clauses (← instantiateMVars (← h.getType))
   let some value ← parts.findSomeM? fun clause => do
       let some first := first | explicitValue? (.mvar x) clause
-      let some (value, proof) ← recurrentValue? (.mvar x) first clause | return none
-      let proved := clause.replace fun e => if e == .mvar x then value else none
-      modify fun s => { s with verdicts := s.verdicts.insert proved (.ok ⟨true, proof⟩) }
+      let some (value, proof) ←
+        [recurrentValue?, greedyValue?].findSomeM? (· (.mvar x) first clause) | return none
+      let at_ (value : Expr) := clause.replace fun e => if e == .mvar x then value else none
+      -- If the given terms meet an inequality they are the sequence, and one that is easy to bound.
+      unless clause.getForallBody.isEq do
+        if (← attempt (prove (at_ first))).isSome then return first
+      modify fun s => { s with verdicts := s.verdicts.insert (at_ value) (.ok ⟨true, proof⟩) }
       return value
     | return false
   x.assign value

@@ -76,7 +76,9 @@ class _Steps:
             value, is_sampled = self.witness.values[x], x in self.witness.goal.problem.variables
             is_endless = any(domain.op == "nat" for domain in signature(x)[0])
             if is_sampled and is_endless:
-                first = list(itertools.takewhile(is_rational, value))
+                first = self.witness.tie_breaks.get(x) or list(
+                    itertools.takewhile(is_rational, value)
+                )
                 return [f"{start} defined from {self._value(x, first or None)}"]
             if not is_sampled and (is_endless or not is_rational(value)):
                 return [f"{start} defined"]

@@ -104,6 +104,8 @@ class Witness:
     - A function is a list by the positions of its argument. A sequence repeats its last item.
     - `defined` names the hypothesis that gives a variable its value. Such a sequence has its first
       terms here, and goes on by that hypothesis; such a function on an infinite type is `None`.
+    - `tie_breaks` has, for such a sequence of greedy choices, the choices that are kept wherever
+      they are best ones.
 
     `left` and `right` are the sides as they are written: `Fraction`s, or balls if irrational, and
     `None` if the conclusion has no sides. `right` includes the scale. If they are tables, these are
@@ -118,6 +120,7 @@ class Witness:
     entry: tuple[int, ...]
     defined: dict[Node, str] = field(default_factory=dict)
     error: float | None = None
+    tie_breaks: dict[Node, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, family: Family, exact: Exact) -> "Witness":
@@ -130,7 +133,12 @@ class Witness:
         sides = [arithmetic.exact(side) for side in exact.sides] if exact.sides else [None, None]
         left, right = sides[::-1] if goal.reversed and goal.is_inequality else sides
         defined = {x: definition.name for x, definition in family.plan.problem.definitions.items()}
-        return cls(goal, found, left, right, exact.entry, defined)
+        ties = {
+            x: reader.read(family.slots[x].value(reader.scope, exact.arrays[x]), x.type)
+            for x in defined
+            if x in exact.arrays and signature(x)[1].op == "fin"
+        }
+        return cls(goal, found, left, right, exact.entry, defined, tie_breaks=ties)
 
     @classmethod
     def simulated(cls, plan: Plan, likely: Simulated) -> "Witness":
