@@ -46,14 +46,16 @@ namespace Coupled
 theorem t (u v : Nat → Rat) (hu : ∀ n, u (n + 1) = u n + v n)
     (hv : ∀ n, v (n + 1) = v n - u n) : u 3 = u 0 := sorry
 """
+INDUCTION = """\
+theorem t (u : Nat → Rat) (h : ∀ n, 0 ≤ u n) (hu : ∀ n, u (n + 1) = u n / 2 + 1) :
+    u 2 ≤ u 0 := sorry
+"""
 NORMAL = """\
 import Formal.Foundation.Probability.Normal
 open Formal
 theorem t {ℝ : Type} [RealField ℝ] (x : ℝ) : Φ x ≤ 3 / 4 := sorry
 """
 
-#: It has too many samples.
-UNCERTIFIED = {"SampleSize.lean"}
 FALSE_CASES = {}
 for case in csv.DictReader(
     (CASES / "expected.tsv").read_text("utf-8").splitlines(), delimiter="\t"
@@ -96,9 +98,21 @@ def test_every_false_statement_is_certified(lean, file, pattern, least):
     assert complaint(targets.find([f"{file}:{name}" for name in names])) is None
 
 
-@pytest.mark.parametrize("file", sorted(FALSE_CASES.keys() - UNCERTIFIED))
+@pytest.mark.parametrize("file", sorted(FALSE_CASES))
 def test_the_false_cases_are_certified(lean, file):
     assert complaint(targets.find([f"{CASES / file}:{name}" for name in FALSE_CASES[file]])) is None
+
+
+@pytest.mark.parametrize(
+    ("file", "names"),
+    [
+        ("BetterPowers.lean", ["plugin_c0_horizon", "textbook_minimax_q_steps"]),
+        ("unseen/Round1.lean", ["Round1.constant_step_floor", "Round1.policy_iteration_steps"]),
+    ],
+    ids=["sample sizes", "sequences"],
+)
+def test_some_benchmarks_are_certified(lean, file, names):
+    assert complaint(targets.find([f"{ROOT / 'benchmarks' / file}:{n}" for n in names])) is None
 
 
 def test_scaled_results_are_certified(lean):
@@ -134,9 +148,10 @@ def test_the_side_on_the_right_is_scaled(lean, tmp_path):
     [
         ("theorem t (x : Rat) : x ≤ 1 := sorry\nexample : 1 = 2 := rfl", "an error elsewhere"),
         (COUPLED, "no hypothesis gives u by an equation, or by a recurrence of its own"),
+        (INDUCTION, "needs induction"),
         (NORMAL, "the conclusion was not decided: Φ "),
     ],
-    ids=["error", "coupled", "normal"],
+    ids=["error", "coupled", "induction", "normal"],
 )
 def test_the_reason_for_no_certificate_is_given(lean, tmp_path, capsys, text, reason):
     (mine := tmp_path / "Mine.lean").write_text(text, encoding="utf-8")

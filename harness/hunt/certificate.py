@@ -175,6 +175,8 @@ def _reason(complaint: str, own: range) -> str:
     """Why there is no certificate, from Lean's complaint. The theorem stands on the lines `own`."""
     if "maximum number of heartbeats" in complaint or "deterministic) timeout" in complaint:
         return _TOO_LONG
+    if "maximum recursion depth" in complaint:
+        return "a term unfolds too deeply, as when a hypothesis on a sequence needs induction"
     errors = re.split(rf"^{_LABEL}:(\d+):\d+: error: ", complaint, flags=re.MULTILINE)
     for line, message in zip(errors[1::2], errors[2::2], strict=True):
         if int(line) not in own:

@@ -131,3 +131,26 @@ example : ∑' n : Nat, 1 / (n + 1 : ℝ) ^ 2 ≤ 2 := by evaluate
 /-- error: ∃ x, x ^ 3 = 2 ranges over an infinite set, and no value settles it -/
 #guard_msgs in
 example : ∃ x : ℝ, x ^ 3 = 2 := by evaluate
+
+/-! ### First times, unique solutions and shifted powers -/
+
+example : (sInf fun x : ℝ => ∃ k : Nat, 2 ≤ k ∧ k = x ∧ (1 / 2 : ℝ) ^ k ≤ 1 / 5) = 3 := by evaluate
+example : (sInf fun x : ℝ => ∃ k : Nat, x = k ∧ k + 1 = 0) = 0 := by evaluate
+example : ∃ x : ℝ, 2 * x = 1 ∧ ∀ y, 2 * y = 1 → y = x := by evaluate
+example : ¬∃ x : ℝ, 0 ≤ x ∧ ∀ y, 0 ≤ y → x = y := by evaluate
+example : ∑' t : Nat, (1 / 2 : ℝ) ^ (3 + 2 * t) = 1 / 6 := by evaluate
+
+/-! ### Greedy choices -/
+
+-- A tie keeps the given choice, and a given choice that is not the best is replaced.
+example : ¬∀ u : Nat → Fin 3, (∀ n (a : Fin 3), a.val * n ≤ (u n).val * n) → u 0 ≠ 1 ∨ u 5 ≠ 2 := by
+  counterexample
+    | u defined from fun _ => 1
+
+/-! ### Optimal values with one next state -/
+
+def ring₃ : MDP (Fin 3) Bool ℝ :=
+  ⟨fun s a t => if (if a then s + 1 else s) = t then 1 else 0,
+    fun s a => if s = 2 ∧ a then 1 else 0, 1 / 2⟩
+
+example : (ring₃ (ℝ := ℝ)).Vopt = ![2 / 7, 4 / 7, 8 / 7] := by evaluate
