@@ -29,6 +29,10 @@ _TOO_LONG = (
     "the model takes more steps to evaluate than Lean's default limit, as when a sum runs over "
     "thousands of paths or samples"
 )
+_TOO_DEEP = (
+    "a term unfolds too deeply, as when a path has many hundreds of steps, or a hypothesis on a "
+    "sequence needs induction"
+)
 
 
 def _one_line(text: str) -> str:
@@ -175,8 +179,8 @@ def _reason(complaint: str, own: range) -> str:
     """Why there is no certificate, from Lean's complaint. The theorem stands on the lines `own`."""
     if "maximum number of heartbeats" in complaint or "deterministic) timeout" in complaint:
         return _TOO_LONG
-    if "maximum recursion depth" in complaint:
-        return "a term unfolds too deeply, as when a hypothesis on a sequence needs induction"
+    if "maximum recursion depth" in complaint or "deep recursion" in complaint:
+        return _TOO_DEEP
     errors = re.split(rf"^{_LABEL}:(\d+):\d+: error: ", complaint, flags=re.MULTILINE)
     for line, message in zip(errors[1::2], errors[2::2], strict=True):
         if int(line) not in own:
