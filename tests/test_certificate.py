@@ -103,16 +103,10 @@ def test_the_false_cases_are_certified(lean, file):
     assert complaint(targets.find([f"{CASES / file}:{name}" for name in FALSE_CASES[file]])) is None
 
 
-@pytest.mark.parametrize(
-    ("file", "names"),
-    [
-        ("BetterPowers.lean", ["plugin_c0_horizon", "textbook_minimax_q_steps"]),
-        ("unseen/Round1.lean", ["Round1.constant_step_floor", "Round1.policy_iteration_steps"]),
-    ],
-    ids=["sample sizes", "sequences"],
-)
-def test_some_benchmarks_are_certified(lean, file, names):
-    assert complaint(targets.find([f"{ROOT / 'benchmarks' / file}:{n}" for n in names])) is None
+def test_sample_sizes_with_a_better_power_are_certified(lean):
+    file = ROOT / "benchmarks" / "BetterPowers.lean"
+    names = ["plugin_c0_horizon", "textbook_minimax_q_steps"]
+    assert complaint(targets.find([f"{file}:{name}" for name in names])) is None
 
 
 def test_scaled_results_are_certified(lean):

@@ -140,12 +140,23 @@ example : ∃ x : ℝ, 2 * x = 1 ∧ ∀ y, 2 * y = 1 → y = x := by evaluate
 example : ¬∃ x : ℝ, 0 ≤ x ∧ ∀ y, 0 ≤ y → x = y := by evaluate
 example : ∑' t : Nat, (1 / 2 : ℝ) ^ (3 + 2 * t) = 1 / 6 := by evaluate
 
-/-! ### Greedy choices -/
+/-! ### Sequences that inequalities define -/
 
 -- A tie keeps the given choice, and a given choice that is not the best is replaced.
 example : ¬∀ u : Nat → Fin 3, (∀ n (a : Fin 3), a.val * n ≤ (u n).val * n) → u 0 ≠ 1 ∨ u 5 ≠ 2 := by
   counterexample
     | u defined from fun _ => 1
+
+-- The least score, which depends on the choice before.
+example : ¬∀ u : Nat → Fin 2, (∀ n a, (u (n + 1) + u n + 1).val ≤ (a + u n + 1).val) →
+    u 3 = u 0 := by
+  counterexample
+    | u defined from fun _ => 0
+
+-- Terms that meet a recurrent inequality are kept, so that the other hypothesis needs no induction.
+example : ¬∀ e : Nat → Rat, (∀ n, 0 ≤ e n) → (∀ n, e (n + 1) ≤ e n / 2 + 1) → e 1 ≤ e 0 := by
+  counterexample
+    | e defined from sequence 0 [1, 0]
 
 /-! ### Optimal values with one next state -/
 
