@@ -20,14 +20,17 @@ class Binder:
     `kind` is `field` (the type of numbers), `type`, `instance`, `value` or `hypothesis`; or it is
     `witness`, for the `x` of a conclusion `¬∃ x, …`. `pattern` is a variable's node or, for a
     structure, `{"constructor": name, "fields": [pattern, …]}`, with `None` for a proof. There
-    `"family"` says whether it is a function to such structures, and `"argument"` names the finite
-    object that a `@[hunt_model]` takes. Instances and hypotheses have no pattern.
+    `"family"` says whether it is a function to such structures, `"indices"` counts its arguments if
+    there are several, and `"argument"` names the finite object that a `@[hunt_model]` takes.
+    `"names"` lists the fields if some are implicit. Instances and hypotheses have no pattern.
     """
 
     name: str
     kind: str
     type: str
     pattern: Any = None
+    #: For a type that may be infinite: a notion that is used on it, and is tame on finite types.
+    tamed: str | None = None
 
 
 @dataclass(frozen=True)
@@ -240,7 +243,8 @@ class _Outline:
             return None if pattern is None else self.made[pattern]
 
         data = self.data(i)
-        return Binder(data["name"], data["kind"], data["type"], resolve(data["pattern"]))
+        pattern = resolve(data["pattern"])
+        return Binder(data["name"], data["kind"], data["type"], pattern, data.get("tamed"))
 
     def goals(self, i: int, goal: Goal) -> Iterator[Goal]:
         """The goals of the node `i`, each continuing `goal`."""
