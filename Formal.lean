@@ -171,10 +171,13 @@ public import Formal.Meta.Certificate
 public import Formal.Meta.Certificate.Analysis
 public import Formal.Meta.Certificate.Counts
 public import Formal.Meta.Certificate.Finite
+public import Formal.Meta.Certificate.FirstTime
 public import Formal.Meta.Certificate.Matrix
 public import Formal.Meta.Certificate.Measure
+public import Formal.Meta.Certificate.Multinomial
 public import Formal.Meta.Certificate.Optimal
 public import Formal.Meta.Certificate.Reachability
+public import Formal.Meta.Certificate.Samples
 public import Formal.Meta.Certificate.Series
 public import Formal.Meta.Certificate.Supremum
 public import Formal.Meta.Certificate.Values
