@@ -748,30 +748,40 @@ theorem td_theorem3 (h : M.IsValid) (hmix : Mixes M.P M.law m ρ) (pos : 0 < ω)
 
 /-- Sharper: each part holds with the smaller of `5 + 12 τ` and `1 + 12 K` for its constant. Here
 `K` is at most `clippedLog m / (1 - ρ)` whatever `T` and the step size, so each rate loses a
-logarithm. `ω` need only be a lower bound on the eigenvalues. -/
-theorem td_sharp (h : M.IsValid) (hmix : Mixes M.P M.law m ρ) (pos : 0 < ω)
-    (le : ∀ x, ω * ‖x‖ ^ 2 ≤ M.valueNormSq x) (hT : 1 ≤ T) :
+logarithm. Only (b) and (c) need features of full rank, and there `ω` is any positive lower bound on
+the eigenvalues. -/
+theorem td_sharp (h : M.IsValid) (hmix : Mixes M.P M.law m ρ) (hT : 1 ≤ T) :
     let K := ∑ k ∈ range T, ⨆ s, tvDist ((M.P ^ k) s) M.law
     let B (ε : ℝ) : ℝ := min (1 + 12 * K) (5 + 12 * TD.mixingTime m ρ ε)
     let G := M.rmax + 2 * M.R
-    let decaying (t : ℕ) := 1 / (ω * (t + 1) * (1 - M.γ))
     K ≤ clippedLog m / (1 - ρ) ∧
     M.averageError (fun _ => 1 / √T) T ≤
       (‖M.θstar - M.θ₀‖ ^ 2 + G ^ 2 * B (1 / √T)) / (2 * √T * (1 - M.γ)) ∧
-    (∀ a q : ℝ, 0 < a → 0 ≤ q → q = 1 - 2 * a * (1 - M.γ) * ω → M.lastError (fun _ => a) T ≤
-      q ^ T * ‖M.θstar - M.θ₀‖ ^ 2 + (1 - q ^ T) * (a * G ^ 2 * B a / (2 * (1 - M.γ) * ω))) ∧
-    M.averageError decaying T ≤ G ^ 2 * B (decaying T) * harmonic T / (T * (1 - M.γ) ^ 2 * ω) := by
+    ∀ ω : ℝ, 0 < ω → (∀ x, ω * ‖x‖ ^ 2 ≤ M.valueNormSq x) →
+      let decaying (t : ℕ) := 1 / (ω * (t + 1) * (1 - M.γ))
+      (∀ a q : ℝ, 0 < a → 0 ≤ q → q = 1 - 2 * a * (1 - M.γ) * ω → M.lastError (fun _ => a) T ≤
+        q ^ T * ‖M.θstar - M.θ₀‖ ^ 2 + (1 - q ^ T) * (a * G ^ 2 * B a / (2 * (1 - M.γ) * ω))) ∧
+      M.averageError decaying T ≤
+        G ^ 2 * B (decaying T) * harmonic T / (T * (1 - M.γ) ^ 2 * ω) := by
   open Bridge in
   have harmonic_eq : (harmonic T : ℝ) = Formal.harmonic T := by
     rw [harmonic, Formal.harmonic, ← sum_range_eq, ← Rat.coe_castHom, map_sum]
     simp
+  have valid := h.toFormal
   simp only [M.averageError_eq, M.lastError_eq, M.valueNormSq_eq, TD.mixingTime, harmonic_eq,
     sInf_eq_mixingTime, euclideanNorm_eq, sqrt_eq, clippedLog_eq, tvDist_eq, Bridge.iSup_eq, pow_eq,
-    sum_range_eq, min_eq] at le ⊢
-  have sharp := Formal.Main.td_sharp (M := M.toFormal) h.toFormal hmix.toFormal
-    ⟨pos, fun y => le (.toLp 2 y)⟩ hT
-  simp only [Formal.mixDist, Formal.TD.Problem.G, Formal.TD.Problem.decayingStep] at sharp
-  exact sharp
+    sum_range_eq]
+  refine ⟨hmix.toFormal.sum_mixDist_le valid.stochastic valid.stationary.toIsDist T, ?_,
+    fun ω pos le => ?_⟩
+  · obtain ⟨withK, withτ⟩ := Formal.TD.sharp_a valid hT
+    rw [min_def]
+    split
+    exacts [withK, withτ m ρ hmix.toFormal]
+  · have sharp := Formal.Main.td_sharp (M := M.toFormal) valid hmix.toFormal
+      ⟨pos, fun y => le (.toLp 2 y)⟩ hT
+    simp only [Formal.mixDist, Formal.TD.Problem.G, Formal.TD.Problem.decayingStep] at sharp
+    simp only [min_eq]
+    exact sharp.2.2
 
 end TD
 
