@@ -26,9 +26,10 @@ public import Mathlib.Probability.Kernel.RadonNikodym
 /-!
 # The headline theorems, in Mathlib's words
 
-A reader who knows Mathlib needs this file alone. Its first part has the definitions, and its last
-part the theorems. The part between them is private and can be skipped: it translates the
-definitions into the library's, from whose theorems these are derived.
+A reader who knows Mathlib needs this file alone. Its first part has the definitions. The second is
+private and can be skipped: it translates the definitions into the library's, from whose theorems
+these are derived. The third shows that the series, the limit and the inverse in the statements
+exist, and the last has the theorems.
 
 The library is imported privately, so Lean itself refuses a definition or a statement here that
 mentions one of its constants.
@@ -590,18 +591,26 @@ theorem integral_meanReward (P : Formal.Measure ℝ (S × A)) :
   rw [meanReward_eq]
   exact Bridge.integral_eq (measurable_iff.2 (isValid h).bddMeasurable_meanReward.measurable)
 
-theorem ρ_eq : (ofFormal M).ρ = M.ρ := by
-  refine (tendsto_iff.2 ((isValid h).tendsto_valueUpTo.congr fun T => ?_)).limUnder_eq
+theorem tendsto_formal_ρ : Tendsto (fun T => (∑ t ∈ range (T + 1), (ofFormal M).γ ^ t *
+      ∫ x, (ofFormal M).meanReward x ∂(ofFormal M).stateLaw t ⊗ₘ (ofFormal M).πe) /
+    ∑ t ∈ range (T + 1), (ofFormal M).γ ^ t) atTop (nhds M.ρ) := by
+  refine tendsto_iff.2 ((isValid h).tendsto_valueUpTo.congr fun T => ?_)
   simp only [stateLaw_eq, show (ofFormal M).πe = toKernel M.πe from rfl, compProd_eq,
     integral_meanReward h, sum_range_eq]
   rfl
 
-theorem q_eq : (ofFormal M).q = M.q := funext fun x => by
+theorem ρ_eq : (ofFormal M).ρ = M.ρ := (tendsto_formal_ρ h).limUnder_eq
+
+theorem hasSum_formal_q (x : S × A) : HasSum (fun k : ℕ => (ofFormal M).γ ^ k *
+    ∫ y, (ofFormal M).meanReward y ∂(((Kernel.id ×ₖ (ofFormal M).πe) ∘ₖ (ofFormal M).p) ^ k) x)
+    (M.q x) := by
   have step : (Kernel.id ×ₖ (ofFormal M).πe) ∘ₖ (ofFormal M).p = toKernel M.step := by
     simp only [ofFormal, kernel_id_eq, kernel_prod_eq, kernel_comp_eq, Formal.DRL.Model.step]
-  simp only [Model.q, step, kernel_pow_eq, toKernel_apply, integral_meanReward h]
-  exact tsum_eq_of_nonneg fun k => mul_nonneg (pow_nonneg h.discount.1 k) <|
-    Formal.integral_nonneg fun y => ((isValid h).meanReward_mem y).1
+  simp only [step, kernel_pow_eq, toKernel_apply, integral_meanReward h]
+  exact (hasSum_iff_of_nonneg fun k => mul_nonneg (pow_nonneg h.discount.1 k) <|
+    Formal.integral_nonneg fun y => ((isValid h).meanReward_mem y).1).2 ((isValid h).hasSum_q x)
+
+theorem q_eq : (ofFormal M).q = M.q := funext fun x => (hasSum_formal_q h x).tsum_eq
 
 theorem measurable_q : Measurable M.q :=
   measurable_iff.2 (isValid h).bddMeasurable_q.measurable
@@ -671,6 +680,135 @@ end Valid
 end DRL
 
 end Translation
+
+/-! ## The series, the limit and the inverse exist
+
+Mathlib gives a default value to a series or a sequence that diverges, to the inverse of a singular
+matrix and to the integral of a function that is not integrable. These lemmas assume no more than
+the theorems do. -/
+
+public section Existence
+
+namespace DQ.Model
+
+variable {S : Type*} [Fintype S] [DecidableEq S] {M : Model S} {ρ : S → ℝ} {C lam : ℝ}
+
+/-- The series in `Q` converges. -/
+theorem summable_Q (hP : ∀ a, M.P a ∈ rowStochastic ℝ S) (hmix : Mixes M.meanP ρ C lam) (s : S)
+    (a : Fin 2) : Summable fun t : ℕ => (M.P a *ᵥ M.meanP ^ t *ᵥ M.meanR) s - ρ ⬝ᵥ M.meanR := by
+  open Bridge in
+  simp only [pow_eq, mulVec_eq, Bridge.dotProduct_eq]
+  exact summable_excess hmix.toFormal ((mem_rowStochastic_iff _).1 (hP a)) _ s
+
+/-- The matrix that `dq_bias_sharp` inverts has an inverse. -/
+theorem isUnit_fundamental (hP : ∀ a, M.P a ∈ rowStochastic ℝ S) (hρ : IsStationary M.meanP ρ)
+    (hmix : Mixes M.meanP ρ C lam) : IsUnit (1 - M.meanP + replicateRow S ρ) := by
+  open Bridge in
+  have stochastic : M.meanP ∈ rowStochastic ℝ S := by
+    rw [meanP, smul_add]
+    exact convex_rowStochastic (hP 0) (hP 1) (by norm_num) (by norm_num) (by norm_num)
+  have ergodic : Formal.IsErgodic (entries M.meanP) ρ :=
+    ⟨(mem_rowStochastic_iff _).1 stochastic, hρ.toFormal, C, lam, hmix.toFormal⟩
+  obtain ⟨B, inverse⟩ :
+      ∃ B, Formal.Matrix.IsInverse (entries (1 - M.meanP + replicateRow S ρ)) B := by
+    rw [Bridge.one_eq]
+    exact ⟨_, ergodic.isInverse⟩
+  exact isUnit_iff_exists.2 ⟨of B, (isInverse_iff _ (of B)).2 inverse⟩
+
+end DQ.Model
+
+namespace MDP.IsStandard
+
+variable {S A : Type*} [Fintype S] [DecidableEq S] {M : MDP S A}
+
+/-- The series in `value` converges. -/
+theorem summable_value (h : M.IsStandard) (policy : S → A) (s : S) : Summable fun t : ℕ =>
+    M.γ ^ t * ((of fun s => M.P s (policy s)) ^ t *ᵥ fun s => M.r s (policy s)) s := by
+  have stochastic : (of fun s => M.P s (policy s)) ∈ rowStochastic ℝ S :=
+    mem_rowStochastic_iff_sum.2 ⟨fun s => (h.kernel s _).1, fun s => (h.kernel s _).2⟩
+  have row (t : ℕ) := mem_rowStochastic_iff_sum.1 (pow_mem stochastic t)
+  have discount (t : ℕ) := pow_nonneg h.discount.1.le t
+  refine (summable_geometric_of_lt_one h.discount.1.le h.discount.2).of_nonneg_of_le
+    (fun t => mul_nonneg (discount t) ?_) fun t => mul_le_of_le_one_right (discount t) ?_
+  · exact sum_nonneg fun u _ => mul_nonneg ((row t).1 s u) (h.reward u _).1
+  · exact (sum_le_sum fun u _ =>
+      mul_le_of_le_one_right ((row t).1 s u) (h.reward u _).2).trans_eq ((row t).2 s)
+
+/-- The empirical process meets the standing assumptions, so its series converges too. -/
+theorem empirical (h : M.IsStandard) {N : ℕ} (hN : 0 < N) (x : S → A → Fin N → S) :
+    (M.empirical x).IsStandard := by
+  open Bridge in
+  refine ⟨fun s a => ?_, h.reward, h.discount⟩
+  simp only [MDP.empirical, frequency_eq]
+  exact (mem_stdSimplex_iff _).2 ((h.toFormal.empirical hN x).kernel.row s a)
+
+end MDP.IsStandard
+
+namespace DRL.Model
+
+variable {S A : Type*} [MeasurableSpace S] [MeasurableSpace A] {M : Model S A} {Cw Cs Cη : ℝ}
+
+/-- The series in `q` converges. -/
+theorem summable_q (h : M.IsValid) (x : S × A) : Summable fun k : ℕ =>
+    M.γ ^ k * ∫ y, M.meanReward y ∂(((Kernel.id ×ₖ M.πe) ∘ₖ M.p) ^ k) x := by
+  obtain ⟨M, rfl⟩ := exists_ofFormal_eq M
+  exact (hasSum_formal_q h x).summable
+
+/-- The limit in `ρ` exists. -/
+theorem tendsto_ρ (h : M.IsValid) : Tendsto (fun T =>
+    (∑ t ∈ range (T + 1), M.γ ^ t * ∫ x, M.meanReward x ∂M.stateLaw t ⊗ₘ M.πe) /
+      ∑ t ∈ range (T + 1), M.γ ^ t) atTop (nhds M.ρ) := by
+  obtain ⟨M, rfl⟩ := exists_ofFormal_eq M
+  rw [ρ_eq h]
+  exact tendsto_formal_ρ h
+
+/-- The error of the learnt `q` is a measurable function of the sample. -/
+theorem measurable_errQ (h : M.IsValid) (Lq : Learner (Obs S A) (S × A)) (n : ℕ) (j : Fin 2) :
+    Measurable fun sample : Fin n → Obs S A => M.errQ (Lq.fit j sample) := by
+  open Bridge in
+  obtain ⟨M, rfl⟩ := exists_ofFormal_eq M
+  let Lw : Learner (Obs S A) S := ⟨fun _ _ _ _ => 0, fun _ _ => measurable_const⟩
+  simp only [errQ_eq h]
+  exact measurable_iff.2 <| (isValid h).measurable_errQ (L := ⟨Lw.toFormal, Lq.toFormal⟩)
+    ⟨Lw.isMeasurable, Lq.isMeasurable⟩ j
+
+/-- The error of the learnt `w` is a measurable function of the sample. -/
+theorem measurable_errW (Lw : Learner (Obs S A) S) (n : ℕ) (j : Fin 2) :
+    Measurable fun sample : Fin n → Obs S A => M.errW (Lw.fit j sample) := by
+  open Bridge in
+  obtain ⟨M, rfl⟩ := exists_ofFormal_eq M
+  let Lq : Learner (Obs S A) (S × A) := ⟨fun _ _ _ _ => 0, fun _ _ => measurable_const⟩
+  have hw : Measurable (ofFormal M).w := (Measure.measurable_rnDeriv _ _).ennreal_toReal
+  simp only [errW_eq]
+  exact measurable_iff.2 <| Formal.DRL.Model.measurable_errW (M := M)
+    (L := ⟨Lw.toFormal, Lq.toFormal⟩) (measurable_iff.1 hw) ⟨Lw.isMeasurable, Lq.isMeasurable⟩ j
+
+variable [MeasurableSpace.CountableOrCountablyGenerated S A]
+
+/-- The estimate is a measurable function of the sample. -/
+theorem measurable_estimate (h : M.IsValid) (Lw : Learner (Obs S A) S)
+    (Lq : Learner (Obs S A) (S × A)) (n : ℕ) : Measurable (M.estimate Lw Lq (n := n)) := by
+  open Bridge in
+  obtain ⟨M, rfl⟩ := exists_ofFormal_eq M
+  rw [funext (estimate_eq Lw Lq)]
+  exact measurable_iff.2 <| Formal.DRL.Model.measurable_estimate (M := M)
+    (L := ⟨Lw.toFormal, Lq.toFormal⟩) (hasRatios h).action.measurable
+    ⟨Lw.isMeasurable, Lq.isMeasurable⟩
+
+/-- The integral that gives the variance of the limit exists. -/
+theorem integrable_φ_sq (h : M.IsValid) (hB : M.HasBounds Cw Cs Cη) :
+    Integrable (fun o => M.φ o ^ 2) M.P := by
+  open Bridge in
+  obtain ⟨M, rfl⟩ := exists_ofFormal_eq M
+  have hφ := (Formal.DRL.influence (isValid h) (hasRatios h)).2.1.measurable
+  have bounded : Formal.EssBounded (M.φ (ofFormal M).w (ofFormal M).η) M.P :=
+    ⟨hφ, _, (isValid h).ae_abs_φ_le (hasRatios h) (hasBounds hB)⟩
+  rw [P_eq, φ_eq h]
+  exact (Bridge.integrable_iff ((measurable_iff.2 hφ).pow_const 2)).2 bounded.sq.integrable
+
+end DRL.Model
+
+end Existence
 
 /-! ## Theorems -/
 
