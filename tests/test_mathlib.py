@@ -55,7 +55,7 @@ def test_the_axioms_are_standard_and_the_statements_are_in_mathlibs_words(projec
 def test_the_finite_theorems_apply_to_concrete_models(project, tmp_path):
     models = (ROOT / "tests/mathlib/Models.lean").read_text(encoding="utf-8")
     assert output(compile_text(project, tmp_path, models)) == ""
-    not_fixed = models.replace("θstar := .single 0 1", "θstar := 0")
+    not_fixed = models.replace("θstar := .single 0 (12 / 19)", "θstar := 0")
     assert "unsolved goals" in compile_text(project, tmp_path, not_fixed).stdout
 
 

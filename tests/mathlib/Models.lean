@@ -12,81 +12,111 @@ noncomputable section
 /-- The law that gives the second state the probability `p`. -/
 def law (p : ℝ) : Fin 2 → ℝ := ![1 - p, p]
 
-/-- The chain that draws each state afresh from `law p`. -/
-def fresh (p : ℝ) : Matrix (Fin 2) (Fin 2) ℝ := of fun _ => law p
+/-- The chain that stays put with probability `l`, and otherwise draws its state from `law p`. -/
+def sticky (p l : ℝ) : Matrix (Fin 2) (Fin 2) ℝ :=
+  !![1 - (1 - l) * p, (1 - l) * p; (1 - l) * (1 - p), 1 - (1 - l) * (1 - p)]
 
-section
-
-variable {p : ℝ} (h : p ∈ Set.Ioo 0 1)
-
-theorem fresh_pow (k : ℕ) : fresh p ^ (k + 1) = fresh p := by
+theorem sticky_pow (p l : ℝ) (k : ℕ) : sticky p l ^ k = sticky p (l ^ k) := by
   induction k with
-  | zero => exact pow_one _
-  | succ k ih => ext; rw [pow_succ, ih]; simp [fresh, law, mul_apply]; ring
-
-include h
-
-theorem law_pos (s : Fin 2) : 0 < law p s := by fin_cases s <;> simp [law, h.1, h.2]
-
-theorem stochastic : fresh p ∈ rowStochastic ℝ (Fin 2) :=
-  mem_rowStochastic_iff_sum.2 ⟨fun _ s => (law_pos h s).le, by simp [fresh, law]⟩
-
-theorem primitive : (fresh p).IsPrimitive :=
-  ⟨fun _ s => (law_pos h s).le, 1, one_pos, fun _ s => by rw [pow_one]; exact law_pos h s⟩
-
-theorem stationary : IsStationary (fresh p) (law p) :=
-  ⟨⟨fun s => (law_pos h s).le, by simp [law]⟩, by ext; simp [fresh, law, vecMul, dotProduct]; ring⟩
-
-end
-
-theorem mixes : Mixes (fresh (1 / 2)) (law (1 / 2)) 1 (1 / 2) := by
-  refine ⟨by norm_num, by norm_num, fun s k => ?_⟩
-  rcases k with _ | k
-  · fin_cases s <;> norm_num [tvDist, law]
-  · rw [fresh_pow]
-    simp [tvDist, fresh]
-
-/-- The treatment moves the chain towards the state that pays. -/
-def experiment : DQ.Model (Fin 2) :=
-  ⟨![fresh (1 / 4), fresh (3 / 4)], fun _ => ![0, 1], ![law (1 / 4), law (3 / 4)]⟩
-
-example : ∃ q : Polynomial ℝ, |experiment.bias (law (1 / 2))| ≤
-    q.eval (Real.log 1) * (1 / (1 - 1 / 2)) ^ 2 * max ‖experiment.r 0‖ ‖experiment.r 1‖ *
-      (1 / 2) ^ 2 := by
-  have mean : experiment.meanP = fresh (1 / 2) := by
+  | zero => simp [sticky, one_fin_two]
+  | succ k ih =>
+    rw [pow_succ, ih]
     ext s t
-    fin_cases t <;> norm_num [DQ.Model.meanP, experiment, fresh, law]
-  refine dq_bias.imp fun q bound => bound _ experiment _ _ _ _
-    (Fin.forall_fin_two.2 ⟨stochastic (by norm_num), stochastic (by norm_num)⟩)
-    (Fin.forall_fin_two.2 ⟨primitive (by norm_num), primitive (by norm_num)⟩)
-    (Fin.forall_fin_two.2 ⟨stationary (by norm_num), stationary (by norm_num)⟩)
-    (mean ▸ stationary (by norm_num)) (mean ▸ mixes) fun s => ?_
-  norm_num [tvDist, experiment, fresh, law]
+    fin_cases s <;> fin_cases t <;> simp [sticky] <;> ring
 
-/-- The reward is the next state, and the one feature is constant. -/
+theorem sticky_mixes {p l : ℝ} (hp : p ∈ Set.Icc 0 (1 / 2)) (hl : l ∈ Set.Ioo 0 1) :
+    Mixes (sticky p l) (law p) (1 - p) l := by
+  refine ⟨hl.1, hl.2, fun s k => ?_⟩
+  have near : 0 ≤ p * l ^ k := mul_nonneg hp.1 (pow_pos hl.1 k).le
+  have far : p * l ^ k ≤ (1 - p) * l ^ k :=
+    mul_le_mul_of_nonneg_right (by linarith [hp.2]) (pow_pos hl.1 k).le
+  have each (t : Fin 2) : |sticky p (l ^ k) s t - law p t| ≤ (1 - p) * l ^ k := by
+    rw [abs_le]
+    fin_cases s <;> fin_cases t <;> constructor <;> simp [sticky, law] <;> linarith
+  rw [sticky_pow, tvDist, Fin.sum_univ_two]
+  linarith [each 0, each 1]
+
+/-- The treatment moves the chain towards the state that pays, and doubles the pay. -/
+def experiment : DQ.Model (Fin 2) where
+  P := ![!![3 / 4, 1 / 4; 1 / 2, 1 / 2], !![1 / 2, 1 / 2; 1 / 2, 1 / 2]]
+  r := ![![0, 1], ![0, 2]]
+  ρ := ![law (1 / 3), law (1 / 2)]
+
+theorem experiment_meanP : experiment.meanP = sticky (3 / 7) (1 / 8) := by
+  norm_num [DQ.Model.meanP, experiment, sticky]
+
+theorem experiment_stochastic : ∀ a, experiment.P a ∈ rowStochastic ℝ (Fin 2) := by
+  norm_num [mem_rowStochastic_iff_sum, experiment]
+
+theorem experiment_primitive (a : Fin 2) : (experiment.P a).IsPrimitive := by
+  have pos : ∀ a s t, 0 < experiment.P a s t := by norm_num [experiment]
+  exact ⟨fun s t => (pos a s t).le, 1, one_pos, by rw [pow_one]; exact pos a⟩
+
+theorem experiment_stationary : ∀ a, IsStationary (experiment.P a) (experiment.ρ a) := by
+  norm_num [FormalMathlib.IsStationary, stdSimplex, experiment, law]
+
+theorem meanP_stationary : IsStationary experiment.meanP (law (3 / 7)) := by
+  norm_num [FormalMathlib.IsStationary, stdSimplex, experiment_meanP, sticky, law]
+
+theorem meanP_mixes : Mixes experiment.meanP (law (3 / 7)) (4 / 7) (1 / 8) := by
+  rw [experiment_meanP, show (4 / 7 : ℝ) = 1 - 3 / 7 by norm_num]
+  exact sticky_mixes (by norm_num) (by norm_num)
+
+theorem experiment_impact : ∀ s, tvDist (experiment.P 1 s) (experiment.P 0 s) ≤ 1 / 4 := by
+  norm_num [tvDist, experiment]
+
+example : ∃ q : Polynomial ℝ, |experiment.bias (law (3 / 7))| ≤
+    q.eval (Real.log (4 / 7)) * (1 / (1 - 1 / 8)) ^ 2 * max ‖experiment.r 0‖ ‖experiment.r 1‖ *
+      (1 / 4) ^ 2 :=
+  dq_bias.imp fun _ bound => bound _ experiment _ _ _ _ experiment_stochastic experiment_primitive
+    experiment_stationary meanP_stationary meanP_mixes experiment_impact
+
+/-- The series in `Q` is geometric here. Its sum gives a bias that is not zero. -/
+theorem experiment_bias : experiment.bias (law (3 / 7)) = -1 / 147 := by
+  have meanR : experiment.meanR = ![0, 3 / 2] := by norm_num [DQ.Model.meanR, experiment]
+  have term (s a : Fin 2) (t : ℕ) :
+      (experiment.P a *ᵥ experiment.meanP ^ t *ᵥ experiment.meanR) s -
+        law (3 / 7) ⬝ᵥ experiment.meanR = 3 / 2 * (experiment.P a s 1 - 3 / 7) * (1 / 8) ^ t := by
+    rw [experiment_meanP, sticky_pow, meanR]
+    generalize (1 / 8 : ℝ) ^ t = l
+    simp only [mulVec, dotProduct, Fin.sum_univ_two]
+    fin_cases s <;> fin_cases a <;> simp [experiment, sticky, law] <;> ring
+  simp only [DQ.Model.bias, DQ.Model.Q, term, tsum_mul_left]
+  rw [tsum_geometric_of_lt_one (by norm_num) (by norm_num), meanR]
+  norm_num [experiment, law]
+
+/-- Successive states are dependent, the reward is the next state, and there is one feature. -/
 def problem : TD.Problem (Fin 2) 1 where
-  P := fresh (1 / 2)
-  law := law (1 / 2)
+  P := !![3 / 4, 1 / 4; 1 / 2, 1 / 2]
+  law := law (1 / 3)
   reward _ := ![0, 1]
-  φ _ := .single 0 1
+  φ := ![.single 0 1, .single 0 (1 / 2)]
   γ := 1 / 2
   rmax := 1
-  R := 1
+  R := 2 / 3
   θ₀ := 0
-  θstar := .single 0 1
+  θstar := .single 0 (12 / 19)
 
 theorem problem_isValid : problem.IsValid where
-  stochastic := stochastic (by norm_num)
-  stationary := stationary (by norm_num)
+  stochastic := experiment_stochastic 0
+  stationary := experiment_stationary 0
   discount := by norm_num [problem]
   reward_le := by simp [problem]
-  φ_le := by simp [problem]
-  fixed := by ext; norm_num [problem, TD.Problem.g, fresh, law]
-  θstar_le := by simp [problem]
-  θ₀_le := by simp [problem]
+  φ_le := by norm_num [problem]
+  fixed := by
+    ext i
+    fin_cases i
+    norm_num [problem, TD.Problem.g, law, EuclideanSpace.inner_single_left]
+  θstar_le := by norm_num [problem]
+  θ₀_le := by norm_num [problem]
 
-theorem least : IsLeast (problem.valueNormSq '' Metric.sphere 0 1) 1 := by
-  have eq (x : EuclideanSpace ℝ (Fin 1)) : problem.valueNormSq x = ‖x‖ ^ 2 := by
+theorem problem_mixes : Mixes problem.P problem.law (2 / 3) (1 / 4) := by
+  rw [show problem.P = sticky (1 / 3) (1 / 4) by norm_num [problem, sticky],
+    show (2 / 3 : ℝ) = 1 - 1 / 3 by norm_num]
+  exact sticky_mixes (by norm_num) (by norm_num)
+
+theorem least : IsLeast (problem.valueNormSq '' Metric.sphere 0 1) (3 / 4) := by
+  have eq (x : EuclideanSpace ℝ (Fin 1)) : problem.valueNormSq x = 3 / 4 * ‖x‖ ^ 2 := by
     simp [TD.Problem.valueNormSq, problem, law, EuclideanSpace.inner_single_left,
       EuclideanSpace.real_norm_sq_eq]
     ring
@@ -94,7 +124,7 @@ theorem least : IsLeast (problem.valueNormSq '' Metric.sphere 0 1) 1 := by
   rintro _ ⟨x, hx, rfl⟩
   simp [eq, mem_sphere_zero_iff_norm.1 hx]
 
-example (T : ℕ) := td_theorem3 (T := T) problem_isValid mixes one_pos least
+example (T : ℕ) := td_theorem3 (T := T) problem_isValid problem_mixes (by norm_num) least
 
 /-- Each action draws the next state from its own law, and the second state pays. -/
 def process : MDP (Fin 2) Bool := ⟨fun _ a => law (if a then 3 / 4 else 1 / 4), fun s _ => s, 1 / 2⟩
