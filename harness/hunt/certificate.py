@@ -29,6 +29,10 @@ _TOO_LONG = (
     "the model takes more steps to evaluate than Lean's default limit, as when a sum runs over "
     "thousands of paths or samples"
 )
+_TOO_DEEP = (
+    "a term unfolds too deeply, as when a path has many hundreds of steps, or a hypothesis on a "
+    "sequence needs induction"
+)
 
 
 def _one_line(text: str) -> str:
@@ -76,7 +80,9 @@ class _Steps:
             value, is_sampled = self.witness.values[x], x in self.witness.goal.problem.variables
             is_endless = any(domain.op == "nat" for domain in signature(x)[0])
             if is_sampled and is_endless:
-                first = list(itertools.takewhile(is_rational, value))
+                first = self.witness.tie_breaks.get(x) or list(
+                    itertools.takewhile(is_rational, value)
+                )
                 return [f"{start} defined from {self._value(x, first or None)}"]
             if not is_sampled and (is_endless or not is_rational(value)):
                 return [f"{start} defined"]
@@ -192,6 +198,8 @@ def _reason(complaint: str, own: range) -> str:
     """Why there is no certificate, from Lean's complaint. The theorem stands on the lines `own`."""
     if "maximum number of heartbeats" in complaint or "deterministic) timeout" in complaint:
         return _TOO_LONG
+    if "maximum recursion depth" in complaint or "deep recursion" in complaint:
+        return _TOO_DEEP
     errors = re.split(rf"^{_LABEL}:(\d+):\d+: error: ", complaint, flags=re.MULTILINE)
     for line, message in zip(errors[1::2], errors[2::2], strict=True):
         if int(line) not in own:
