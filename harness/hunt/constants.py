@@ -179,7 +179,11 @@ def search(
     outcome, witness = ladder.tried[stood or refuted or value], ladder.witness(refuted)
     nearness = float(refuted / stood) ** sign if refuted and stood else 0
     has_run_off = bool(refuted and refuted**sign > _RUN_OFF)
-    if stood:
+    # A huge constant that only extreme models need has met the edge of the search, not a limit.
+    is_huge = bool(refuted and refuted**sign > _EXTREME)
+    if stood and is_huge and _along_with(witness):
+        grows: str | None = _along_with(witness)
+    elif stood:
         grows = _growth(outcome, witness, nearness * has_run_off)
     else:
         grows = _along_with(witness) if has_run_off or not refuted else None

@@ -20,6 +20,8 @@ _GROWTH = 1.15
 _STEADY = 0.75
 #: Growth among sizes below these says little: for a type, and for a count.
 _LEAST_TYPE, _LEAST_COUNT = 8, 16
+#: A ratio is about to pass 1 if one more rise like the last would take it past this.
+_PAST_ONE = 1.02
 #: A rate is put to a real test by a model with this ratio; a tail bound, by one that fails with
 #: this share of the probability that it allows.
 _LEAST_RATIO, _LEAST_FAILURE = 0.1, 0.01
@@ -71,6 +73,20 @@ def growing(
                 first, math.log(2)
             ):
                 yield x.data, size, ratio
+
+
+def _about_to_fail(plan: Plan, evidence: Evidence) -> Iterator[tuple[str, int, float]]:
+    """Each type with whose last two sizes the ratio rose, so fast that the next would break the
+    bound: its name, its largest size, and the ratio there."""
+    for i, x in enumerate(plan.sizes if plan.goal.is_inequality else ()):
+        best: dict[int, float] = {}
+        for sizes, ratio in evidence.closest.items():
+            best[sizes[i]] = max(best.get(sizes[i], 0), ratio)
+        top = max(best, default=0)
+        if x.type.op == "type" and top > 3:
+            a, b, c = (best.get(size, 0) for size in (top - 2, top - 1, top))
+            if 0 < a < b < c and c + min(b - a, c - b) > _PAST_ONE:
+                yield x.data, top, c
 
 
 def _looseness(plan: Plan, evidence: Evidence) -> str | None:
@@ -146,7 +162,7 @@ def doubt(plan: Plan, evidence: Evidence) -> str | None:
                 f"the sequence {x.data} stands under a limit, and each sampled one is constant "
                 "after a few terms. Define it by a formula or a recurrence."
             )
-    for name, size, ratio in growing(plan, evidence):
+    for name, size, ratio in (*growing(plan, evidence), *_about_to_fail(plan, evidence)):
         return (
             f"the ratio of its sides keeps growing with {name}, and is {ratio:.3g} at {name} = "
             f"{size}, so it may fail further on. Try --seconds, or --best-constant."

@@ -15,6 +15,8 @@ from harness.lean.tree import Node, bare, is_numeral, signature
 
 #: The most entries of the variables that are solved for or quantified over.
 _UNKNOWNS = 256
+#: The most points that are evaluated at once. Each multiplies the size of every array.
+_POINTS_AT_ONCE = 64
 
 
 def _natural_exponent(node: Node) -> int | None:
@@ -100,6 +102,10 @@ class Unknowns:
         `points` is (k, size), or (k, …, size) if it differs between models. `shape` is the leading
         shape of the bound variables around the outputs.
         """
+        if len(points) > _POINTS_AT_ONCE:
+            groups = np.array_split(points, math.ceil(len(points) / _POINTS_AT_ONCE))
+            parts = [self.at(group, outputs, shape) for group in groups]
+            return [np.concatenate(output, axis=-1) for output in zip(*parts, strict=True)]
         self.scope.require_room(len(points), shape)
         if points.ndim == 2:
             points = points.reshape(len(points), *[1] * len(shape), self.size)

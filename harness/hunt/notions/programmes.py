@@ -2,7 +2,8 @@
 
 A maximum or an absolute value in a constraint becomes one more unknown that lies above each of its
 cases. SciPy's HiGHS solves the programmes in floats. An exact answer is the primal and the dual
-solution of that basis, recomputed and checked in rationals.
+solution of that basis, recomputed and checked in rationals. If a limit is irrational, as `√δ` in
+`x ≤ √δ`, the answer lies between those for a rational limit on either side of it.
 """
 
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import arb, fmpq
 
-from harness.arithmetic import Array
+from harness.arithmetic import Array, each
 from harness.hunt.notions import numbers
 from harness.hunt.notions.clauses import COMPARISONS, Clause, is_empty
 from harness.hunt.notions.notion import define
@@ -100,13 +101,55 @@ class _System(NamedTuple):
     usable: Array
     shape: tuple[int, ...]
 
+    def rational(self) -> list["_System"]:
+        """Itself or, if `b` is irrational, a slightly tighter and a slightly looser system."""
+        if self.b.dtype != object or numbers.is_rational(self.b):
+            return [self]
+        rounded = (sign * each(numbers.rational_above, sign * self.b) for sign in (1, -1))
+        return [self._replace(b=b) for b in rounded]
+
+
+def _without_limit(table: Node, unknowns: frozenset[Node]) -> Node:
+    """The table `left - right` of an inequality, less a side that has no unknown."""
+    if table.op in ("table", "ite"):
+        first, body, *rest = table.children
+        return Node(table.op, first, _without_limit(body, unknowns), *rest, data=table.data)
+    if table.op == "sub" and unknowns.isdisjoint(table.children[1].free):
+        return table.children[0]
+    if table.op == "sub" and unknowns.isdisjoint(table.children[0].free):
+        return Node("neg", table.children[1])
+    return table
+
+
+def _affine_rows(unknowns: Unknowns, node: Node) -> list[tuple[Array, Array]]:
+    """The `A` and `b` of each table. An irrational limit blurs `b` alone."""
+    tables, shape = node.children[-1].children, unknowns.scope.lead(node)
+    parts = unknowns.affine(tables, shape)
+    if not unknowns.scope.exact or all(numbers.is_rational(b) for _, b in parts):
+        return parts
+    unlimited = [
+        table if row.relation == "Eq" else _without_limit(table, frozenset(node.bound))
+        for row, table in zip(node.data[1], tables, strict=True)
+    ]
+    slopes = [A for A, _ in unknowns.affine(unlimited, shape)]
+    return [
+        (np.broadcast_to(A, blurred.shape), b)
+        for A, (blurred, b) in zip(slopes, parts, strict=True)
+    ]
+
+
+def _is_solvable(rows: Array) -> bool:
+    """Whether exact rows `[A b]` have a rational `A`, and a rational number above each `b`."""
+    return numbers.is_rational(rows[:, :-1]) and numbers.is_rational(
+        each(numbers.rational_above, rows[:, -1])
+    )
+
 
 def _system(scope: Scope, node: Node) -> _System:
     (own, rows), unknowns = node.data, Unknowns(scope, node.bound)
     starts = np.cumsum([0, *unknowns.sizes])
     blocks, strict, usable = [], list[bool](), np.ones(1, bool)
-    parts = unknowns.affine(node.children[-1].children, scope.lead(node))
-    for row, (A, b) in zip(rows, parts, strict=True):
+    for row, (A, b) in zip(rows, _affine_rows(unknowns, node), strict=True):
         block = np.concatenate([A, b[..., None]], axis=-1)
         added = np.arange(unknowns.size) >= starts[own]
         if row.defines is not None:
@@ -119,7 +162,7 @@ def _system(scope: Scope, node: Node) -> _System:
     whole = np.concatenate(blocks, axis=-2)
     shape = whole.shape[:-2]
     whole = whole.reshape(int(np.prod(shape)), *whole.shape[-2:])
-    known = [numbers.is_rational(m) if scope.exact else np.isfinite(m).all() for m in whole]
+    known = [_is_solvable(m) if scope.exact else np.isfinite(m).all() for m in whole]
     usable = usable.reshape(-1) & np.array(known, bool)
     if scope.evaluation.live is not None and shape[-1] > 1:
         usable &= np.broadcast_to(scope.evaluation.live, shape).ravel()
@@ -209,17 +252,24 @@ def _is_feasible(system: _System) -> Array:
     return verdict.astype(TRUTH)
 
 
+def _agreed(verdicts: Sequence[Array]) -> Array:
+    """The verdict on the tightest and the loosest system, where they have the same."""
+    return np.where(verdicts[0] == verdicts[-1], verdicts[0], UNKNOWN).astype(TRUTH)
+
+
 def _feasible(scope: Scope, node: Node) -> Table:
     system = _system(scope, node)
-    return Table(_is_feasible(system).reshape(system.shape))
+    return Table(_agreed([_is_feasible(x) for x in system.rational()]).reshape(system.shape))
 
 
 def _maximum(scope: Scope, node: Node) -> Value:
     """Whether the programme is feasible, and the supremum of its first unknown if it is."""
     system = _system(scope, node)
-    feasible = _is_feasible(system)
-    first = np.eye(system.A.shape[-1], dtype=int)[0]
-    best = -_least(-first, system.A, system.b, -_UNBOUNDED, feasible == 1)
+    brackets, first = system.rational(), np.eye(system.A.shape[-1], dtype=int)[0]
+    feasible = _agreed([_is_feasible(x) for x in brackets])
+    best, *looser = (-_least(-first, x.A, x.b, -_UNBOUNDED, feasible == 1) for x in brackets)
+    if looser:
+        best = numbers.pairwise(lambda a, b: arb(a).union(arb(b)), best, *looser)
     bounded = numbers.lt(best, scope.number(_UNBOUNDED // 2).data) == 1
     feasible = np.where((feasible == 1) & ~bounded, UNKNOWN, feasible)
     return [Table(feasible.reshape(system.shape)), Table(best.reshape(system.shape))]

@@ -1,7 +1,8 @@
 """`∀` and `∃` over real numbers and vectors.
 
-A quantifier is decided if its body is a linear programme or a quadratic form. Any other is tried at
-sample points, which can show only that a `∀` is false or an `∃` true.
+A quantifier is decided if its body is a linear programme, or compares quadratic forms or their
+roots. Any other is tried at sample points, which can show only that a `∀` is false or an `∃` true.
+The opposite may still follow from its linear part alone, or from Hoeffding's lemma.
 """
 
 import itertools
@@ -19,6 +20,7 @@ from harness.hunt.notions.clauses import (
     negation,
     without_maxima,
 )
+from harness.hunt.notions.moments import hoeffding_conditions
 from harness.hunt.notions.notion import define
 from harness.hunt.notions.numbers import TRUTH, UNKNOWN
 from harness.hunt.notions.polynomials import Unknowns, degree, has_irrationals, homogeneity
@@ -63,6 +65,11 @@ def _first_known(scope: Scope, node: Node) -> Table:
     return Table(np.where(first == UNKNOWN, scope.data(node.children[1]), first))
 
 
+def _unknown_unless(condition: Node) -> Node:
+    """True where a condition holds, and unknown elsewhere."""
+    return Node("or", condition, Node("undecided"))
+
+
 def finite_clauses(parts: Sequence[Node]) -> list[Clause]:
     """The clauses of some conjuncts, with only the quantifiers over finite types opened."""
     return list(clauses(Node("and", *parts), lambda x: is_finite(x.type)))
@@ -83,6 +90,13 @@ def _feasible(unknowns: Sequence[Node], parts: Sequence[Node]) -> Node | None:
     return programme("feasible", unknowns, finite_clauses(parts))
 
 
+def _linear_part_fails(unknowns: Sequence[Node], parts: Sequence[Node]) -> Node | None:
+    """True where no `unknowns` meet even the linear ones among some conjuncts, and else unknown."""
+    linear = [part for part in parts if _feasible(unknowns, [part])]
+    feasible = _feasible(unknowns, linear) if linear else None
+    return _unknown_unless(Node("Not", feasible)) if feasible else None
+
+
 def _exists(unknowns: Sequence[Node], parts: Sequence[Node]) -> Node:
     """`∃ unknowns, parts`."""
     if not unknowns:
@@ -91,6 +105,8 @@ def _exists(unknowns: Sequence[Node], parts: Sequence[Node]) -> Node:
     tried = Node("Not", Node("sampled", *unknowns, Node("Not", Node("and", *inside))))
     solved = _feasible(unknowns, inside) if inside else None
     solved = solved or _unique_solution(unknowns, inside)
+    if not solved and (impossible := _linear_part_fails(unknowns, inside)):
+        solved = Node("Not", impossible)
     outside = [part for part in parts if part not in inside]
     return Node("and", *outside, Node("firstKnown", solved, tried) if solved else tried)
 
@@ -114,7 +130,7 @@ def _unique_solution(unknowns: Sequence[Node], parts: Sequence[Node]) -> Node | 
         return Node("forall", x, Node("implies", premise, unique))
 
     possible = Node("and", exists, is_only(substitute(guard, {y: x})))
-    return Node("and", possible, Node("or", is_only(Node("and", *linear)), Node("undecided")))
+    return Node("and", possible, _unknown_unless(is_only(Node("and", *linear))))
 
 
 def existential_block(node: Node) -> tuple[list[Node], list[Node], list[Node]]:
@@ -210,6 +226,41 @@ def _quadratic(unknowns: Sequence[Node], guards: Sequence[Node], atom: Node) -> 
     return Node("and", *(never_negative(unknowns, gap, equations) for gap in gaps))
 
 
+def _scaled_root(node: Node, unknowns: frozenset[Node]) -> tuple[Node, Node] | None:
+    """`c` and `N`, if a term is `c * √N` for a quadratic `N`, as a multiple of a norm is."""
+    pairs = itertools.permutations(node.children) if node.op == "mul" else [(numeral(1), node)]
+    for c, root in pairs:
+        is_root = root.op == "sqrt" and degree(root.children[0], unknowns) == 2
+        if is_root and unknowns.isdisjoint(c.free):
+            return c, root.children[0]
+    return None
+
+
+def _squared(unknowns: Sequence[Node], atom: Node) -> tuple[Node, Node] | None:
+    """For `a * √N ≤ b * √D`: `a² N ≤ b² D`, and the condition under which that says the same."""
+    if atom.op != "le":
+        return None
+    low, high = (_scaled_root(side, frozenset(unknowns)) for side in atom.children)
+    if not (low and high):
+        return None
+    squares = (Node("mul", Node("pow", c, numeral(2)), form) for c, form in (low, high))
+    signs = (Node("le", numeral(0), c) for c, _ in (low, high))
+    return Node("le", *squares), Node("and", *signs, never_negative(unknowns, high[1], ()))
+
+
+def _nonlinear(unknowns: Sequence[Node], guards: Sequence[Node], atom: Node) -> Node | None:
+    """What can be known of `∀ unknowns, guards → atom`, if that is no linear programme."""
+    if form := _quadratic(unknowns, guards, atom):
+        return form
+    squared = _squared(unknowns, atom)
+    if squared and (form := _quadratic(unknowns, guards, squared[0])):
+        return Node("and", Node("implies", squared[1], form), _unknown_unless(squared[1]))
+    if len(unknowns) == 1 and (conditions := hoeffding_conditions(unknowns[0], atom)):
+        return _unknown_unless(conditions)
+    is_linear = _feasible(unknowns, [negation(atom)])
+    return _linear_part_fails(unknowns, [*guards, negation(atom)]) if is_linear else None
+
+
 def _for_all(clause: Clause) -> Node:
     """One clause of a `∀` over real variables."""
     mentioned = Node("and", *clause.guards, clause.atom).free
@@ -228,8 +279,8 @@ def _for_all(clause: Clause) -> Node:
             body = Node("firstKnown", implied, body)
         elif ways and all(ways):
             body = Node("firstKnown", Node("and", *(Node("Not", way) for way in ways if way)), body)
-        elif form := _quadratic(unknowns, inside, atom):
-            body = Node("firstKnown", form, body)
+        elif known := _nonlinear(unknowns, inside, atom):
+            body = Node("firstKnown", known, body)
     others = [x for x in clause.prefix if not is_real_table(x)]
     return over("forall", others, implication(outside, body))
 
@@ -244,23 +295,33 @@ def decision(node: Node) -> Node:
 
 
 def _bounded_factors(clause: Clause) -> Iterator[Node]:
-    """`∀ x, equations → c * D x ≤ N x` as `c ≤` the least ratio of the two forms."""
+    """`∀ x, equations → c * D x ≤ N x` as `c ≤` the least ratio of the two forms, and
+    `N x ≤ c * D x` as `c ≥` the largest."""
     (low, high), unknowns = clause.atom.children, frozenset(clause.prefix)
     equations = affine_equations(unknowns, clause.guards)
-    if low.op != "mul" or equations is None or degree(Node("sub", low, high), unknowns) != 2:
+    if equations is None or degree(Node("sub", low, high), unknowns) != 2:
         return
-    for c, D in (low.children, low.children[::-1]):
-        if unknowns.isdisjoint(c.free):
-            yield Node("le", c, least_ratio(clause.prefix, high, D, equations))
+    for product, N in ((low, high), (high, low)):
+        for c, D in itertools.permutations(product.children) if product.op == "mul" else ():
+            if c.free and unknowns.isdisjoint(c.free) and product is low:
+                yield Node("le", c, least_ratio(clause.prefix, N, D, equations))
+            elif c.free and unknowns.isdisjoint(c.free):
+                largest = Node("neg", least_ratio(clause.prefix, Node("neg", N), D, equations))
+                yield Node("le", largest, c)
 
 
 def aims(node: Node) -> Iterator[Node]:
-    """Bounds that say the same as clauses of a `∀` that compares quadratic forms."""
+    """Conditions that make the clauses of a `∀` true, if they compare quadratic forms or their
+    roots, or are sub-Gaussian bounds."""
     for clause in clauses(node):
-        if clause.atom.op == "le" and all(map(is_real_table, clause.prefix)):
-            yield from _bounded_factors(clause)
-            if clause.guards and (form := _quadratic(clause.prefix, clause.guards, clause.atom)):
-                yield form
+        if clause.atom.op != "le" or not all(map(is_real_table, clause.prefix)):
+            continue
+        squared = _squared(clause.prefix, clause.atom)
+        yield from _bounded_factors(clause._replace(atom=squared[0]) if squared else clause)
+        if clause.guards and (form := _quadratic(clause.prefix, clause.guards, clause.atom)):
+            yield form
+        if len(clause.prefix) == 1 and (met := hoeffding_conditions(*clause.prefix, clause.atom)):
+            yield met
 
 
 define("sampled", form=_tried)

@@ -1,7 +1,8 @@
 """An *island* keeps the best few models of one shape, and breeds a batch from them.
 
 It is an evolution strategy with steps of every scale, mixed with differential evolution. New genes
-favour what tends to be extreme: zeros, corners, tight bounds, small fractions and near twins.
+favour what tends to be extreme: zeros, corners, tight bounds, small fractions and near twins. From
+each fresh start, an island may keep to models with one `symmetry`.
 """
 
 import numpy as np
@@ -11,6 +12,7 @@ from harness.hunt.notions.scope import NODE_COST
 from harness.hunt.search.family import Arrays, Batch, Family
 from harness.hunt.search.layout import EDGE
 from harness.hunt.search.scoring import Noise, Status
+from harness.hunt.search.symmetry import symmetries
 
 #: The models that an island keeps, and the most and the fewest that it breeds at once.
 _ELITE, _BATCH, _SMALL_BATCH = 12, 192, 16
@@ -20,6 +22,8 @@ _PATIENCE = 4
 _PROGRESS = 0.02
 #: Each false alarm widens what is put down to rounding by this factor, up to a limit.
 _WIDENING, _MOST_NOISE = 10, 1e-4
+#: The share of fresh starts that keep to a symmetry, where the models can have one.
+_SYMMETRIC = 0.6
 #: The draws of a simulation, at first and at most.
 _DRAWS, _MOST_DRAWS = 32, 2048
 
@@ -50,6 +54,24 @@ def _periodic(u: Array, terms: int, period: int) -> Array:
     return u.reshape(len(u), terms, u.shape[1] // terms)[:, repeated].reshape(u.shape)
 
 
+def _sources(family: Family, other: Family) -> Array | None:
+    """For the first genes of a family, the positions of the matching genes of another, if its
+    variables differ at most in the lengths of sequences."""
+    if list(family.slots) != list(other.slots):
+        return None
+    sources = [np.empty(0, int)]
+    for slot, source in zip(family.slots.values(), other.slots.values(), strict=True):
+        positions = np.arange(source.genes.start, source.genes.stop).reshape(source.shape)
+        if slot.domains and slot.domains[0].kind == "nat":
+            positions = positions[np.minimum(np.arange(slot.shape[0]), len(positions) - 1)]
+        if positions.shape != slot.shape:
+            return None
+        sources.append(positions.ravel())
+    if family.shape.far and other.shape.far:
+        sources.append(np.arange(other.genes - len(other.slots), other.genes))
+    return np.concatenate(sources)
+
+
 class Island:
     """The best genes of one family of models."""
 
@@ -68,6 +90,9 @@ class Island:
         self.inquiries = 0
         #: How many were checked for something that the evidence lacked.
         self.audits = 0
+        self._symmetries = symmetries(family)
+        #: For each gene, the one that it copies, and how many copy only themselves.
+        self._ties, self._free = np.arange(family.genes), family.genes
         self._guess_extremes()
 
     def _guess_extremes(self) -> None:
@@ -108,6 +133,7 @@ class Island:
         u = np.where(self._unbounded & (moderation < _MODERATE), 1 / 4 + u / 2, u)
         grid = 2 * rng.integers(2, 7, (count, 1))
         u = np.where(coarseness < _COARSE, np.round(grid * u) / grid, u)
+        u = u[:, self._ties]
         for sequence, terms in self._sequences:
             # Step sizes decrease, a recurrence is often tight, and an adversary goes in circles.
             u[::2, sequence] = -np.sort(-u[::2, sequence])
@@ -119,16 +145,26 @@ class Island:
             u[:, -len(self.family.slots) :] = rng.random((count, len(self.family.slots)))
         return np.where(self._has_tight & (corner * _TIGHT < tightness), self._tight, u)
 
+    def _tie(self, ties: Array) -> None:
+        self._ties, self._free = ties, int((ties == np.arange(len(ties))).sum())
+
+    def _choose_symmetry(self, rng: np.random.Generator) -> None:
+        if self._symmetries and rng.random() < _SYMMETRIC:
+            self._tie(self._symmetries[rng.integers(len(self._symmetries))])
+        else:
+            self._tie(np.arange(self.family.genes))
+
     def breed(self, rng: np.random.Generator) -> Array:
         """Children of the best genes, and a few new ones."""
         count, n = self.batch, self.family.genes
         if not len(self.genes):
-            return self.sample(rng, count)
+            self._choose_symmetry(rng)
+            return self.sample(rng, count)[:, self._ties]
         rank, first, second, breadth, reach, move = rng.random((6, count, 1))
         parent, a, b = (
             self.genes[(u[:, 0] * len(self.genes)).astype(int)] for u in (rank**3, first, second)
         )
-        changed = rng.random((count, n)) < np.maximum(breadth**2, 1.5 / max(n, 1))
+        changed = rng.random((count, n)) < np.maximum(breadth**2, 1.5 / max(self._free, 1))
         step = rng.standard_normal((count, n)) * 10 ** np.interp(reach, (0, 1), _STEP_POWERS)
         # A step in the log-odds is small near 0 and 1, where models are the most sensitive.
         odds = (parent + EDGE) / (1 + EDGE - parent) * np.exp(step)
@@ -141,19 +177,28 @@ class Island:
         children = np.where(
             move > _MOVES[2], parent + 2 * reach * (a - b), np.where(changed, moved, parent)
         )
-        return np.clip(children, 0, 1)
+        return np.clip(children[:, self._ties], 0, 1)
+
+    def can_adopt(self, other: "Island") -> bool:
+        """Whether another island has genes, and its variables have the same shapes as these, but
+        for the lengths of sequences."""
+        return bool(len(other.genes)) and _sources(self.family, other.family) is not None
 
     def adopt(self, other: "Island", rng: np.random.Generator) -> None:
-        """Start from the best genes of an island whose variables have the same shapes."""
-        same = [(x, s.genes) for x, s in self.family.slots.items()] == [
-            (x, s.genes) for x, s in other.family.slots.items()
-        ]
-        if same and len(other.genes) and not len(self.genes):
-            shared = min(self.family.genes, other.family.genes)
-            self.genes = self.sample(rng, len(other.genes))
-            self.genes[:, :shared] = other.genes[:, :shared]
-            self.status = np.full(len(self.genes), Status.MISSED)
-            self.closeness = -np.inf * np.ones(len(self.genes))
+        """Start from the best genes of another island, and from its symmetry. Where its sequences
+        are shorter, their last terms repeat."""
+        if len(self.genes) or not self.can_adopt(other):
+            return
+        sources = _sources(self.family, other.family)
+        assert sources is not None
+        self._tie(np.arange(self.family.genes))
+        self.genes = self.sample(rng, len(other.genes))
+        self.genes[:, : len(sources)] = other.genes[:, sources]
+        self.status = np.full(len(self.genes), Status.MISSED)
+        self.closeness = -np.inf * np.ones(len(self.genes))
+        if other._free < other.family.genes:
+            _, first, group = np.unique(other._ties[sources], True, True)
+            self._tie(np.append(first[group], self._ties[len(sources) :]))
 
     @property
     def best(self) -> tuple[int, float]:

@@ -82,6 +82,6 @@ def below(rung: Rung, island: Island, others: Iterable[Island | None]) -> Island
     def height(other: Island) -> int:
         return other.family.shape.sizes[rung.position]
 
-    alike = [x for x in others if x and x.family.genes == island.family.genes]
+    alike = [x for x in others if x and island.can_adopt(x)]
     lower = [x for x in alike if height(x) < rung.size]
     return max(lower, key=lambda x: (height(x), x.best), default=None)

@@ -13,7 +13,16 @@ from harness.hunt.notions.polynomials import degree, homogeneity
 from harness.hunt.search.recipes import Planner, Recipe, isolated
 from harness.hunt.statements.goals import Goal
 from harness.hunt.statements.problem import Hypothesis
-from harness.lean.tree import Node, is_real_table, signature, spine
+from harness.lean.tree import (
+    Node,
+    is_finite,
+    is_real_table,
+    over,
+    signature,
+    spine,
+    substitute,
+    variable,
+)
 
 #: The random assignments of equations to variables that are tried, besides the usual one.
 _ALTERNATIVES = 8
@@ -87,6 +96,13 @@ def _counts(node: Node) -> Iterable[Node]:
         return node.children[1:] if is_sequence or spine(f)[0].op == "recursion" else ()
     positions = {"fin": 0, "range": 0, "overRange": 1, "matrixPower": 1, "iid": 1, "paths": 2}
     return [node.children[positions[node.op]]] if node.op in positions else ()
+
+
+def _at_every_index(premise: Node) -> Node:
+    """A premise about `π i`, say, as one about every `π i`."""
+    finite = [x for x in premise.walk() if x in premise.free and is_finite(x.type)]
+    fresh = {x: variable(x.data, x.type) for x in finite}
+    return over("forall", list(fresh.values()), substitute(premise, fresh))
 
 
 class Plan:
@@ -196,8 +212,8 @@ class Plan:
         """Make the variables that no hypothesis makes so that the rules of the statement apply."""
         known, premises = set(self.problem.variables), list[Clause]()
         for node in self.roots.walk():
-            if node.op == "given" and node.children[1].free <= known:
-                premises += clauses(node.children[1])
+            if node.op == "given" and (premise := _at_every_index(node.children[1])).free <= known:
+                premises += clauses(premise)
         loose = planner.loose()
         for clause in premises:
             used = clause.atom.free & planner.recipes.keys()

@@ -38,6 +38,8 @@ _TINY = 0.6
 _ATTAINED, _ATTEMPTS = 0.9995, 2
 #: Each size's chance of being a rare one: when models meet the hypotheses, and when none does.
 _RARITY, _RARITY_WITHOUT_MODELS = 0.15, 0.5
+#: While shapes have no models, others are drawn, this many in a step, with a rarity rising to this.
+_DRAWS, _MOST_RARITY = 30, 0.7
 #: Exact checks of models that seem fine take at most this share of the work.
 _AUDIT_SHARE = 0.1
 #: They may take this share while the evidence still lacks something.
@@ -127,8 +129,10 @@ class Search:
         larger, self.larger = self.larger, None
         if larger and (island := self._island(larger)):
             return island
-        was_too_large = self.evidence.oversized or TOO_LARGE in self.evidence.gaps
-        tries_tiny = was_too_large and not self.evidence.confirmed and self.rng.random() < _TINY
+        evidence = self.evidence
+        was_cut_short = evidence.begun and not evidence.reached
+        was_too_large = was_cut_short or evidence.oversized or TOO_LARGE in evidence.gaps
+        tries_tiny = was_too_large and not evidence.confirmed and self.rng.random() < _TINY
         if tries_tiny and (island := self._island(self.shapes.tiny())):
             return island
         has_models, varied = bool(self.evidence.satisfied), self.steps >= _PLAIN_STEPS
@@ -151,11 +155,11 @@ class Search:
                 if beyond.family.genes or beyond.record is None:
                     return beyond
         rarity = (_RARITY if has_models else _RARITY_WITHOUT_MODELS) * varied
-        for _ in range(20):
+        for _ in range(_DRAWS):
             island = self._island(self.shapes.draw(rarity, varied))
             if island and (island.family.genes or island.record is None):
                 return island
-            rarity = min(rarity + 0.1, 0.7)
+            rarity = min(rarity + _MOST_RARITY / _DRAWS, _MOST_RARITY)
         return None
 
     def _next_rung(self) -> Island | None:
