@@ -40,7 +40,8 @@ def test_a_downstream_project_builds_the_manuals_examples(lean, tmp_path):
 
 
 def test_the_theorems_that_the_dictionary_names_exist(lean, tmp_path):
-    rows = re.findall(r"\|([^|\n]*)\|\n", (ROOT / "docs/mathlib.md").read_text(encoding="utf-8"))
+    page = (ROOT / "docs/mathlib.md").read_text(encoding="utf-8")
+    rows = re.findall(r"\|([^|\n]*)\|\n", page.partition("## Dictionary")[2])
     names = [name for cell in rows for name in re.findall(r"`([^`]+)`", cell)]
     assert len(names) > 20
     lean.build()

@@ -15,7 +15,7 @@ from harness.hunt.search.plan import Plan
 from harness.hunt.search.symmetry import symmetries
 from harness.hunt.verdict import doubt
 
-KINDS = Path(__file__).parent / "lean" / "Kinds.lean"
+KINDS = Path(__file__).parent / "data" / "Pairs.lean"
 NAMES = re.findall(r"^theorem (\w+)", KINDS.read_text(encoding="utf-8"), re.MULTILINE)
 
 

@@ -90,12 +90,15 @@ def test_the_manuals_examples_compile(project, tmp_path):
     assert "error" in compile_text(project, tmp_path, false).stdout
 
 
-def test_the_identifications_that_the_manual_names_exist(project, tmp_path):
-    dictionary = PAGE.partition("## Dictionary")[2]
-    cells = re.findall(r"\|([^|\n]*)\|[^|\n]*\|\n", dictionary)
-    names = [name for cell in cells for name in re.findall(r"`([^`]+)`", cell)]
-    assert len(names) > 20
-    checks = [f"#check {BRIDGE}.Bridge.{name}" for name in [*names, "no_such_theorem"]]
+@pytest.mark.parametrize(
+    "heading, namespace", [("Dictionary", f"{BRIDGE}.Bridge"), ("Default values", BRIDGE)]
+)
+def test_the_lemmas_that_the_manual_names_exist(project, tmp_path, heading, namespace):
+    section = PAGE.partition(f"## {heading}")[2].partition("\n#")[0]
+    last_but_one = re.findall(r"\|([^|\n]*)\|[^|\n]*\|\n", section)
+    names = [name for cell in last_but_one for name in re.findall(r"`([^`]+)`", cell)]
+    assert len(names) > 5
+    checks = [f"#check {namespace}.{name}" for name in [*names, "no_such_theorem"]]
     said = compile_text(project, tmp_path, "\n".join([f"import {BRIDGE}", *checks])).stdout
     errors = [line for line in said.splitlines() if ": error" in line]
     assert len(errors) == 1 and "no_such_theorem" in errors[0]
