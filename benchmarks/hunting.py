@@ -65,7 +65,8 @@ def targeted(family: Family, score: Score, rng: np.random.Generator) -> None:
     def attempt(x: tuple[float, ...]) -> None:
         hypothesis.target(float(score(np.array([x]))[0]))
 
-    attempt()
+    with suppress(hypothesis.errors.Unsatisfiable):  # The shape has more genes than it can draw.
+        attempt()
 
 
 def dirichlet(family: Family, score: Score, rng: np.random.Generator) -> None:
