@@ -61,3 +61,16 @@ def test_a_ratio_that_one_more_state_would_take_past_one_has_not_held(kinds, rat
     evidence = Evidence(confirmed=1, real=1, closest=closest)
     cause = doubt(Plan(kinds["true_sub_gaussian"].goals[0]), evidence)
     assert ("keeps growing with S" in (cause or "")) == is_doubted
+
+
+@pytest.mark.parametrize("short, is_doubted", [(0.05, True), (0.5, False)])
+def test_a_rate_that_long_runs_come_far_closer_to_has_not_held(lean, tmp_path, short, is_doubted):
+    (file := tmp_path / "Rate.lean").write_text(
+        "import Formal\nopen Formal\n"
+        "theorem rate (x : Rat) (T : Nat) : ∑ t < T, x ^ 2 ≤ 2 * T * x ^ 2 := sorry\n",
+        encoding="utf-8",
+    )
+    (found,) = targets.find([str(file)])
+    closest = {(2,): short, (12,): 0.02, (48,): 0.6, (192,): 0.02, (768,): 0.55}
+    cause = doubt(Plan(found.statement.goals[0]), Evidence(confirmed=1, real=1, closest=closest))
+    assert ("keeps growing with T" in (cause or "")) == is_doubted

@@ -22,6 +22,9 @@ _STEADY = 0.75
 _LEAST_TYPE, _LEAST_COUNT = 8, 16
 #: A ratio is about to pass 1 if one more rise like the last would take it past this.
 _PAST_ONE = 1.02
+#: A run of this many steps is a long one. One that comes this many times closer than any short run
+#: suggests a wrong rate.
+_LONG_RUN, _CLOSER = 48, 2
 #: A rate is put to a real test by a model with this ratio; a tail bound, by one that fails with
 #: this share of the probability that it allows.
 _LEAST_RATIO, _LEAST_FAILURE = 0.1, 0.01
@@ -87,6 +90,18 @@ def _about_to_fail(plan: Plan, evidence: Evidence) -> Iterator[tuple[str, int, f
             a, b, c = (best.get(size, 0) for size in (top - 2, top - 1, top))
             if 0 < a < b < c and c + min(b - a, c - b) > _PAST_ONE:
                 yield x.data, top, c
+
+
+def _closer_in_long_runs(plan: Plan, evidence: Evidence) -> Iterator[tuple[str, int, float]]:
+    """Each count of steps whose long runs came much closer than its short ones: its name, and the
+    closest run's length and ratio. Unlike `growing`, this needs no steady rise, which a search that
+    is lucky at some lengths and not at others does not show."""
+    for x in plan.step_counts if plan.goal.is_inequality else ():
+        runs = [(ratio, sizes[plan.sizes.index(x)]) for sizes, ratio in evidence.closest.items()]
+        short = max((ratio for ratio, steps in runs if steps < _LEAST_COUNT), default=0)
+        ratio, steps = max((run for run in runs if run[1] >= _LONG_RUN), default=(0, 0))
+        if short > 0 and ratio > max(_CLOSER * short, _LEAST_RATIO):
+            yield x.data, steps, ratio
 
 
 def _looseness(plan: Plan, evidence: Evidence) -> str | None:
@@ -162,7 +177,8 @@ def doubt(plan: Plan, evidence: Evidence) -> str | None:
                 f"the sequence {x.data} stands under a limit, and each sampled one is constant "
                 "after a few terms. Define it by a formula or a recurrence."
             )
-    for name, size, ratio in (*growing(plan, evidence), *_about_to_fail(plan, evidence)):
+    rises = growing, _about_to_fail, _closer_in_long_runs
+    for name, size, ratio in (rise for find in rises for rise in find(plan, evidence)):
         return (
             f"the ratio of its sides keeps growing with {name}, and is {ratio:.3g} at {name} = "
             f"{size}, so it may fail further on. Try --seconds, or --best-constant."
