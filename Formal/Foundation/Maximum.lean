@@ -91,6 +91,8 @@ theorem iSup_eq (a : ι) (h : ∀ i, f i ≤ f a) : ⨆ i, f i = f a :=
 @[simp] theorem iSup_const [h : Nonempty ι] (c : K) : ⨆ _ : ι, c = c :=
   h.elim fun a => iSup_eq a fun _ => le_rfl
 
+theorem iSup_bool (f : Bool → K) : ⨆ a, f a = max (f false) (f true) := rfl
+
 theorem abs_iSup_sub_iSup_le [Nonempty ι] (h : ∀ i, |f i - g i| ≤ c) :
     |(⨆ i, f i) - ⨆ i, g i| ≤ c := by
   obtain ⟨i, hi⟩ := exists_eq_iSup f

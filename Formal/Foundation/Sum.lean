@@ -69,6 +69,12 @@ theorem sum_flatMap (l : List ι) (e : ι → List κ) (f : κ → K) :
 theorem sum_perm {l' : List ι} (h : l.Perm l') (f : ι → K) : ∑ i ∈ l, f i = ∑ i ∈ l', f i := by
   induction h <;> grind [sum_cons]
 
+theorem sum_filter_of_zero {keep : ι → Bool} (h : ∀ i, ¬keep i → f i = 0) :
+    ∑ i ∈ l.filter keep, f i = ∑ i ∈ l, f i := by
+  induction l with
+  | nil => rfl
+  | cons i l ih => by_cases k : keep i <;> simp [k, ih, h i]
+
 theorem sum_congr (h : ∀ i, f i = g i) : ∑ i ∈ l, f i = ∑ i ∈ l, g i := by simp only [h]
 
 theorem sum_congr_of_mem (h : ∀ i ∈ l, f i = g i) : ∑ i ∈ l, f i = ∑ i ∈ l, g i := by

@@ -148,12 +148,6 @@ theorem procProb_normalisedNoise_le (hp : IsStochastic p) (hx : ∀ h, ‖x h‖
     normalisedNoise_mul]
   exact mul_le_mul_of_nonneg_left small (sq_nonneg R)
 
-private theorem sum_filter_of_zero {l : List κ} {keep : κ → Bool} {f : κ → ℝ}
-    (h : ∀ i, ¬keep i → f i = 0) : ∑ i ∈ l.filter keep, f i = ∑ i ∈ l, f i := by
-  induction l with
-  | nil => rfl
-  | cons i l ih => by_cases k : keep i <;> simp [k, ih, h i]
-
 /-- **The self-normalised bound.** Let the vectors `x` lie in the unit ball, with at most `n` of
 them not zero in `T` steps, and let `Y` lie in `[0, R]`. Outside probability `δ`, the bound holds at
 all times. -/

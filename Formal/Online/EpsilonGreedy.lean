@@ -72,8 +72,6 @@ theorem isHomogeneous_corridor (m : Nat) : (corridor (𝕜 := 𝕜) m).IsHomogen
   · simp only [corridor]; positivity
   · cases a <;> by_cases far : s.1 = m <;> norm_num [corridor, far]
 
-private theorem iSup_bool (f : Bool → 𝕜) : ⨆ a, f a = max (f false) (f true) := rfl
-
 private theorem bellman_inside {n d m : 𝕜} (hd : d ≤ m) :
     max (1 / 2 + max ((n - 1) / 2) (n - 1 - m)) (max ((n - 1) / 2) (n - d)) =
       max (n / 2) (n - d) := by
