@@ -9,7 +9,7 @@ from harness.hunt.statements.goals import Statement
 from harness.hunt.verdict import Verdict
 from harness.lean.catalogue import Result
 
-#: The models that a hunt tries for each part of a statement. A count, unlike a time, repeats.
+#: The models that a hunt tries for a statement. A count, unlike a time, repeats.
 EVALUATIONS = 5_000
 #: The same for a statement that negates a claim. Its hunt ends at the first counterexample.
 REFUTATION = 200_000
